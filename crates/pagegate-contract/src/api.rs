@@ -1,0 +1,1 @@
+//! The requests and responses of the daemon's HTTP API.

@@ -1,0 +1,1 @@
+//! Checks an HTML page, repairs it within a budget and commits it atomically.

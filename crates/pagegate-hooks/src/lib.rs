@@ -1,0 +1,1 @@
+//! Answers the hooks of coding agents with pagegate's verdict.

@@ -1,0 +1,1 @@
+//! Turns a syntax fault into its one safe patch, or a refusal.

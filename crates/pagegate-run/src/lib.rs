@@ -1,0 +1,1 @@
+//! Starts an agent, settles its processes and gates the page that it wrote.

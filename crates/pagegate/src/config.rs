@@ -1,0 +1,1 @@
+//! `pagegate.toml`: the one settings file of every interface.

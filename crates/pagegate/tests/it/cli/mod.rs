@@ -1,0 +1,1 @@
+//! `check`, `fix` and their output formats.

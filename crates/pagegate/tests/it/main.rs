@@ -1,0 +1,6 @@
+//! Tests that drive the built binary.
+
+mod cli;
+mod daemon;
+mod hooks;
+mod outcomes;

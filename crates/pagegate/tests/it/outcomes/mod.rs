@@ -1,0 +1,1 @@
+//! Records, `export`, `report` and telemetry.
