@@ -1,0 +1,426 @@
+use oxc_syntax::identifier::is_identifier_part;
+
+use super::{Bracket, Kind, Token, line_end};
+
+/// An iterator over the tokens of any text, comments included. It never fails: a string that is
+/// not closed ends with its line, so that the lines after a fault are still read as code.
+pub struct Scanner<'a> {
+    code: &'a str,
+    jsx: bool,
+    at: usize,
+    /// What each open `{`, template and JSX element returns to.
+    nesting: Vec<Nest>,
+    /// For each open `(`, whether it follows `if`, `for` or `while`, so that a statement comes next.
+    parentheses: Vec<bool>,
+    previous: Option<Token>,
+    /// Whether an operand can come next, which makes `/` a regular expression and `<` a JSX tag.
+    expects_operand: bool,
+    after_line_break: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Nest {
+    Braces,
+    Template,
+    JsxOpeningTag,
+    JsxClosingTag,
+    JsxChildren,
+}
+
+/// Operators of more than one character, longest first.
+const OPERATORS: [&str; 33] = [
+    ">>>=", "...", "===", "!==", "**=", "<<=", ">>=", ">>>", "&&=", "||=", "??=", "=>", "==", "!=",
+    "<=", ">=", "&&", "||", "??", "?.", "++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",
+    "<<", ">>", "**",
+];
+
+/// Whether `character` can be part of a name or a number.
+pub fn is_word_character(character: char) -> bool {
+    is_identifier_part(character)
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(code: &'a str, jsx: bool) -> Self {
+        Self {
+            code,
+            jsx,
+            at: 0,
+            nesting: Vec::new(),
+            parentheses: Vec::new(),
+            previous: None,
+            expects_operand: true,
+            after_line_break: true,
+        }
+    }
+
+    fn rest(&self) -> &'a [u8] {
+        &self.code.as_bytes()[self.at..]
+    }
+
+    fn character(&self) -> Option<char> {
+        self.code[self.at..].chars().next()
+    }
+
+    fn previous_text(&self) -> &'a str {
+        self.previous.map_or("", |token| token.text(self.code))
+    }
+
+    fn take(&mut self, length: usize, kind: Kind) -> (Kind, bool) {
+        self.at += length;
+        (kind, false)
+    }
+
+    fn skip_space(&mut self) {
+        while let Some(&byte) = self.rest().first() {
+            match byte {
+                b' ' | b'\t' | 0x0b | 0x0c => self.at += 1,
+                b'\n' | b'\r' => {
+                    self.after_line_break = true;
+                    self.at += 1;
+                }
+                0x80.. => match self.character() {
+                    Some(space)
+                        if (space.is_whitespace() && space != '\u{85}') || space == '\u{feff}' =>
+                    {
+                        self.at += space.len_utf8();
+                    }
+                    _ => return,
+                },
+                _ => return,
+            }
+        }
+    }
+
+    fn skip_word(&mut self) {
+        loop {
+            self.at += self
+                .rest()
+                .iter()
+                .take_while(|b| b.is_ascii_alphanumeric() || matches!(b, b'_' | b'$'))
+                .count();
+            match self.character() {
+                Some(character) if !character.is_ascii() && is_word_character(character) => {
+                    self.at += character.len_utf8();
+                }
+                _ => return,
+            }
+        }
+    }
+
+    fn code_token(&mut self) -> (Kind, bool) {
+        match *self.rest() {
+            [b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' | b'#', ..] | [b'\\', b'u', ..] => {
+                self.at += 1;
+                self.skip_word();
+                (Kind::Word, false)
+            }
+            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => self.number(),
+            [quote @ (b'\'' | b'"'), ..] => self.string(quote),
+            [b'`', ..] => {
+                self.nesting.push(Nest::Template);
+                self.take(1, Kind::TemplateStart)
+            }
+            [b'/', b'/' | b'*', ..] | [b'<', b'!', b'-', b'-', ..] => self.comment(),
+            [b'-', b'-', b'>', ..] if self.after_line_break => self.comment(),
+            [b'/', ..] if self.expects_operand => self.regex(),
+            [b'<', next, ..]
+                if self.jsx
+                    && self.expects_operand
+                    && (next.is_ascii_alphabetic() || next == b'>') =>
+            {
+                self.nesting.push(Nest::JsxOpeningTag);
+                self.take(1, Kind::JsxMarkup)
+            }
+            [b'(', ..] => self.take(1, Kind::Open(Bracket::Round)),
+            [b')', ..] => self.take(1, Kind::Close(Bracket::Round)),
+            [b'[', ..] => self.take(1, Kind::Open(Bracket::Square)),
+            [b']', ..] => self.take(1, Kind::Close(Bracket::Square)),
+            [b'{', ..] => self.open_braces(1),
+            [b'}', ..] => {
+                self.nesting.pop();
+                self.take(1, Kind::Close(Bracket::Curly))
+            }
+            [b';' | b',' | b':' | b'~', ..] | [b'?', b'.', b'0'..=b'9', ..] => {
+                self.take(1, Kind::Punctuation)
+            }
+            [b'\\' | b'@', ..] => self.take(1, Kind::Stray),
+            [byte, next, ..] if byte.is_ascii_punctuation() && next.is_ascii_punctuation() => {
+                let operator =
+                    OPERATORS.iter().find(|operator| self.rest().starts_with(operator.as_bytes()));
+                self.take(operator.map_or(1, |operator| operator.len()), Kind::Punctuation)
+            }
+            [byte, ..] if byte.is_ascii_punctuation() => self.take(1, Kind::Punctuation),
+            _ => self.word_or_stray(Kind::Word),
+        }
+    }
+
+    fn word_or_stray(&mut self, word: Kind) -> (Kind, bool) {
+        let start = self.at;
+        self.skip_word();
+        if self.at > start {
+            return (word, false);
+        }
+        self.take(self.character().map_or(0, char::len_utf8), Kind::Stray)
+    }
+
+    fn open_braces(&mut self, length: usize) -> (Kind, bool) {
+        self.nesting.push(Nest::Braces);
+        self.take(length, Kind::Open(Bracket::Curly))
+    }
+
+    fn number(&mut self) -> (Kind, bool) {
+        let start = self.at;
+        self.skip_word();
+        if self.rest().first() == Some(&b'.') {
+            self.at += 1;
+            self.skip_word();
+        }
+        let so_far = &self.code[start..self.at];
+        let in_exponent = so_far.ends_with(['e', 'E']) && !so_far.contains(['x', 'X']);
+        if in_exponent && matches!(self.rest(), [b'+' | b'-', b'0'..=b'9', ..]) {
+            self.at += 1;
+            self.skip_word();
+        }
+        (Kind::Number, false)
+    }
+
+    /// Steps over a backslash and the byte, or CRLF, that it escapes.
+    fn skip_escape(&mut self) {
+        self.at += if self.rest().starts_with(b"\\\r\n") { 3 } else { self.rest().len().min(2) };
+    }
+
+    fn string(&mut self, quote: u8) -> (Kind, bool) {
+        self.at += 1;
+        loop {
+            let is_special = |&byte: &u8| byte == quote || matches!(byte, b'\\' | b'\n' | b'\r');
+            self.at += self.rest().iter().position(is_special).unwrap_or(self.rest().len());
+            match self.rest().first() {
+                Some(b'\\') => self.skip_escape(),
+                Some(&byte) if byte == quote => return self.take(1, Kind::String),
+                _ => return (Kind::String, true),
+            }
+        }
+    }
+
+    fn regex(&mut self) -> (Kind, bool) {
+        self.at += 1;
+        let mut in_class = false;
+        loop {
+            match *self.rest() {
+                [] | [b'\n' | b'\r', ..] => return (Kind::Regex, true),
+                [b'\\', next, ..] if next != b'\n' && next != b'\r' => self.at += 1,
+                [b'[', ..] => in_class = true,
+                [b']', ..] => in_class = false,
+                [b'/', ..] if !in_class => {
+                    self.at += 1;
+                    self.skip_word();
+                    return (Kind::Regex, false);
+                }
+                _ => {}
+            }
+            self.at += 1;
+        }
+    }
+
+    fn comment(&mut self) -> (Kind, bool) {
+        if !self.rest().starts_with(b"/*") {
+            self.at = line_end(self.code, self.at);
+            return (Kind::Comment, false);
+        }
+        let close = memchr::memmem::find(&self.rest()[2..], b"*/");
+        let length = close.map_or(self.rest().len(), |at| at + 4);
+        self.after_line_break |= memchr::memchr2(b'\n', b'\r', &self.rest()[..length]).is_some();
+        self.at += length;
+        (Kind::Comment, close.is_none())
+    }
+
+    fn template_token(&mut self) -> (Kind, bool) {
+        if self.rest().starts_with(b"${") {
+            return self.open_braces(2);
+        }
+        if self.rest().starts_with(b"`") {
+            self.nesting.pop();
+            return self.take(1, Kind::TemplateEnd);
+        }
+        loop {
+            self.at += memchr::memchr3(b'`', b'$', b'\\', self.rest()).unwrap_or(self.rest().len());
+            match self.rest() {
+                [] => return (Kind::TemplateText, true),
+                [b'`', ..] | [b'$', b'{', ..] => return (Kind::TemplateText, false),
+                [b'\\', ..] => self.skip_escape(),
+                _ => self.at += 1,
+            }
+        }
+    }
+
+    fn jsx_tag_token(&mut self) -> (Kind, bool) {
+        match *self.rest() {
+            [b'/', b'/' | b'*', ..] => self.comment(),
+            [b'/', b'>', ..] => {
+                self.nesting.pop();
+                self.take(2, Kind::JsxMarkup)
+            }
+            [b'>', ..] => {
+                if self.nesting.pop() == Some(Nest::JsxOpeningTag) {
+                    self.nesting.push(Nest::JsxChildren);
+                }
+                self.take(1, Kind::JsxMarkup)
+            }
+            [b'{', ..] => self.open_braces(1),
+            [quote @ (b'\'' | b'"'), ..] => {
+                let close = memchr::memchr(quote, &self.rest()[1..]);
+                self.at += close.map_or(self.rest().len(), |at| at + 2);
+                (Kind::JsxText, close.is_none())
+            }
+            [b'=' | b'.' | b':' | b'-', ..] => self.take(1, Kind::JsxMarkup),
+            _ => self.word_or_stray(Kind::JsxMarkup),
+        }
+    }
+
+    fn jsx_child_token(&mut self) -> (Kind, bool) {
+        match self.rest() {
+            [b'{', ..] => self.open_braces(1),
+            [b'<', b'/', ..] => {
+                self.nesting.pop();
+                self.nesting.push(Nest::JsxClosingTag);
+                self.take(2, Kind::JsxMarkup)
+            }
+            [b'<', ..] => {
+                self.nesting.push(Nest::JsxOpeningTag);
+                self.take(1, Kind::JsxMarkup)
+            }
+            // One token for each line, so that the indentation of the next line is seen.
+            rest => {
+                let length =
+                    rest.iter().position(|byte| matches!(byte, b'{' | b'<' | b'\n' | b'\r'));
+                self.take(length.unwrap_or(rest.len()), Kind::JsxText)
+            }
+        }
+    }
+
+    fn operand_can_follow(&mut self, token: Token) -> bool {
+        let text = token.text(self.code);
+        match token.kind {
+            Kind::Word => {
+                let is_keyword = matches!(
+                    text,
+                    "return"
+                        | "typeof"
+                        | "instanceof"
+                        | "in"
+                        | "of"
+                        | "new"
+                        | "delete"
+                        | "void"
+                        | "throw"
+                        | "case"
+                        | "do"
+                        | "else"
+                        | "yield"
+                        | "await"
+                        | "default"
+                );
+                is_keyword && !matches!(self.previous_text(), "." | "?.")
+            }
+            Kind::Open(Bracket::Round) => {
+                self.parentheses.push(matches!(self.previous_text(), "if" | "for" | "while"));
+                true
+            }
+            Kind::Close(Bracket::Round) => self.parentheses.pop().unwrap_or(false),
+            Kind::Open(_) | Kind::Close(Bracket::Curly) | Kind::Stray => true,
+            Kind::Punctuation => !matches!(text, "++" | "--"),
+            _ => false,
+        }
+    }
+}
+
+impl Iterator for Scanner<'_> {
+    type Item = Token;
+
+    fn next(&mut self) -> Option<Token> {
+        let nest = self.nesting.last().copied();
+        if nest != Some(Nest::Template) {
+            self.skip_space();
+        }
+        if self.at >= self.code.len() {
+            return None;
+        }
+        let start = self.at;
+        let (kind, unterminated) = match nest {
+            None | Some(Nest::Braces) => self.code_token(),
+            Some(Nest::Template) => self.template_token(),
+            Some(Nest::JsxOpeningTag | Nest::JsxClosingTag) => self.jsx_tag_token(),
+            Some(Nest::JsxChildren) => self.jsx_child_token(),
+        };
+        let token =
+            Token { kind, start, end: self.at, leads_line: self.after_line_break, unterminated };
+        if kind != Kind::Comment {
+            self.expects_operand = self.operand_can_follow(token);
+            self.previous = Some(token);
+            self.after_line_break = false;
+        }
+        Some(token)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn check(code: &str, jsx: bool, expected: &[&str]) {
+        let texts: Vec<&str> = Scanner::new(code, jsx).map(|token| token.text(code)).collect();
+        assert_eq!(texts, expected);
+    }
+
+    #[test]
+    fn tells_a_regular_expression_from_a_division() {
+        check("a / b / c", false, &["a", "/", "b", "/", "c"]);
+        check("f(a) / 2", false, &["f", "(", "a", ")", "/", "2"]);
+        check(
+            "if (a) /[/)]/g.test(b)",
+            false,
+            &["if", "(", "a", ")", "/[/)]/g", ".", "test", "(", "b", ")"],
+        );
+        check("a.in / 2", false, &["a", ".", "in", "/", "2"]);
+    }
+
+    #[test]
+    fn an_open_string_ends_with_its_line() {
+        check("a = 'x\";\r\nb", false, &["a", "=", "'x\";", "b"]);
+        check("'a\\\r\nb'", false, &["'a\\\r\nb'"]);
+    }
+
+    #[test]
+    fn templates_nest() {
+        check(
+            "`a${{b: `c`}}\\``",
+            false,
+            &["`", "a", "${", "{", "b", ":", "`", "c", "`", "}", "}", "\\`", "`"],
+        );
+    }
+
+    #[test]
+    fn jsx_text_holds_no_strings_or_brackets() {
+        let expected =
+            ["<", "b", "c", "=", "\"(\"", ">", "it's :)", "{", "a", "}", "</", "b", ">", ";"];
+        check("<b c=\"(\">it's :){a}</b>;", true, &expected);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn tokens_advance_on_character_boundaries(code in r#"[a1é“ \n\r'"`\\/*<>{}()\[\]$.=-]{0,40}"#, jsx: bool) {
+            let mut end = 0;
+            for token in Scanner::new(&code, jsx) {
+                prop_assert!(token.start >= end && token.end > token.start);
+                prop_assert!(code.get(token.range()).is_some());
+                end = token.end;
+            }
+            super::super::imbalance(&code, jsx);
+        }
+    }
+}
