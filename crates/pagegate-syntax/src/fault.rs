@@ -1,0 +1,140 @@
+use std::ops::Range;
+
+use pagegate_contract::{Diagnostic, DiagnosticSource, Label};
+
+use crate::{Script, SourceFile};
+
+/// Why a candidate is broken, or why a part of it could not be judged.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Fault {
+    /// An index into the checked files.
+    pub file: usize,
+    pub code: FaultCode,
+    pub span: Range<usize>,
+    pub message: String,
+    pub labels: Vec<FaultLabel>,
+    pub hints: Vec<String>,
+    /// The script that is at fault, or that the page ends in.
+    pub script: Option<Script>,
+}
+
+/// A further place that explains a fault.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FaultLabel {
+    pub file: usize,
+    pub span: Range<usize>,
+    pub message: String,
+}
+
+/// The kind of a fault. The names are stable, and `docs/checks.md` lists them.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
+pub enum FaultCode {
+    JsUnexpectedToken,
+    JsUnexpectedEnd,
+    JsUnterminatedString,
+    JsUnterminatedTemplate,
+    JsUnterminatedComment,
+    JsUnterminatedRegex,
+    JsUnbalancedBracket,
+    JsInvalidCharacter,
+    JsInvalidRegex,
+    JsRedeclared,
+    JsModuleSyntax,
+    JsUnsupportedSyntax,
+    JsEarlyError,
+    JsEndTagInScript,
+    JsMarkupInScript,
+    JsMarkdownFence,
+    JsTemplateSyntax,
+    JsInvalidImportMap,
+    JsTooComplex,
+    JsCheckerError,
+    HtmlEmptyPage,
+    HtmlCutOff,
+    HtmlTooComplex,
+}
+
+impl FaultCode {
+    pub fn as_str(self) -> &'static str {
+        self.into()
+    }
+
+    pub fn is_html(self) -> bool {
+        self.as_str().starts_with("HTML_")
+    }
+
+    /// Whether the page merely ends early, as one does while it is still being written.
+    pub fn ends_early(self) -> bool {
+        matches!(self, Self::HtmlEmptyPage | Self::HtmlCutOff)
+    }
+
+    /// Whether this says that the check gave up, and not that the candidate is broken.
+    pub fn is_limit(self) -> bool {
+        matches!(self, Self::JsTooComplex | Self::JsCheckerError | Self::HtmlTooComplex)
+    }
+}
+
+impl Fault {
+    pub(crate) fn new(
+        file: usize,
+        code: FaultCode,
+        span: Range<usize>,
+        message: impl Into<String>,
+    ) -> Self {
+        let message = message.into();
+        Self { file, code, span, message, labels: Vec::new(), hints: Vec::new(), script: None }
+    }
+
+    /// Adds a label in the fault's own file.
+    pub(crate) fn label(mut self, span: Range<usize>, message: impl Into<String>) -> Self {
+        self.labels.push(FaultLabel { file: self.file, span, message: message.into() });
+        self
+    }
+
+    pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.hints.push(hint.into());
+        self
+    }
+
+    /// The fault as it goes on the wire. `files` are the ones that were checked.
+    pub fn to_diagnostic(&self, files: &[SourceFile]) -> Diagnostic {
+        let locate = |file: usize, span: &Range<usize>, message: &str| {
+            let file = &files[file];
+            let (line, column) = file.text().position(span.start);
+            let (end_line, end_column) = file.text().position(span.end);
+            let (file, message) = (file.name().to_owned(), message.to_owned());
+            Label { file, line, column, end_line, end_column, message }
+        };
+        let Label { file, line, column, end_line, end_column, message } =
+            locate(self.file, &self.span, &self.message);
+        let source = match files[self.file].as_page() {
+            None => DiagnosticSource::File,
+            Some(_) if self.code.is_html() => DiagnosticSource::Html,
+            Some(_) => DiagnosticSource::InlineScript,
+        };
+        Diagnostic {
+            code: self.code.to_string(),
+            file,
+            line,
+            column,
+            end_line,
+            end_column,
+            message,
+            source,
+            labels: self.labels.iter().map(|it| locate(it.file, &it.span, &it.message)).collect(),
+            hints: self.hints.clone(),
+        }
+    }
+}

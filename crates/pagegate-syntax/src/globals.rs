@@ -1,0 +1,66 @@
+//! The global scope that a page's classic scripts share.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+/// Properties of `window` that cannot be redefined.
+const UNFORGEABLE: [&str; 7] =
+    ["top", "location", "window", "document", "undefined", "NaN", "Infinity"];
+
+/// The top-level declarations of one classic script, in source order.
+pub(crate) type Declarations = Vec<Declaration>;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Declaration {
+    pub(crate) name: Box<str>,
+    /// In the script's code.
+    pub(crate) span: Range<usize>,
+    pub(crate) binding: Binding,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Binding {
+    /// `let`, `const` or `class`.
+    Lexical,
+    Function,
+    Variable,
+}
+
+/// The names declared so far, each with the script that declared it first.
+#[derive(Default)]
+pub(crate) struct Globals<'a>(FxHashMap<&'a str, (usize, &'a Declaration)>);
+
+/// A declaration that stops its script from running.
+pub(crate) struct Clash<'a> {
+    pub(crate) declaration: &'a Declaration,
+    /// The earlier script and its declaration; `None` where the browser owns the name.
+    pub(crate) earlier: Option<(usize, &'a Declaration)>,
+}
+
+impl<'a> Globals<'a> {
+    /// Adds what a script declares. As in a browser, one that clashes declares nothing.
+    pub(crate) fn declare(
+        &mut self,
+        script: usize,
+        declarations: &'a Declarations,
+    ) -> Result<(), Clash<'a>> {
+        for declaration in declarations {
+            if declaration.binding != Binding::Variable && UNFORGEABLE.contains(&&*declaration.name)
+            {
+                return Err(Clash { declaration, earlier: None });
+            }
+            let earlier = self.0.get(&*declaration.name).copied();
+            if earlier.is_some_and(|(_, earlier)| {
+                earlier.binding == Binding::Lexical || declaration.binding == Binding::Lexical
+            }) {
+                return Err(Clash { declaration, earlier });
+            }
+        }
+        self.0.reserve(declarations.len());
+        for declaration in declarations {
+            self.0.entry(&declaration.name).or_insert((script, declaration));
+        }
+        Ok(())
+    }
+}

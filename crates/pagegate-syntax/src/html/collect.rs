@@ -1,0 +1,207 @@
+//! Keeps the code that a browser would run, as the tags go by.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use encoding_rs::Encoding;
+use html5gum::State;
+use rustc_hash::FxHashSet;
+
+use super::tags::{self, Listener, Next, Tag, Unfinished};
+use super::tree::{Element, Tree};
+use super::{Ending, Load, Page, Timing, entities, handlers, load, script_type};
+use crate::script::Decoded;
+use crate::{Grammar, Host, Script};
+
+pub(super) fn collect(text: &str, encoding: &'static Encoding) -> Page {
+    let mut collector = Collector {
+        text,
+        encoding,
+        tree: Tree::new(),
+        page: Page::default(),
+        read_to: 0,
+        open: None,
+        base: None,
+        root_handlers: FxHashSet::default(),
+    };
+    let unfinished = tags::read(text.as_bytes(), &mut collector);
+    collector.finish(unfinished)
+}
+
+struct Collector<'a> {
+    text: &'a str,
+    encoding: &'static Encoding,
+    tree: Tree,
+    page: Page,
+    /// The end of the last token.
+    read_to: usize,
+    open: Option<Open>,
+    base: Option<String>,
+    /// Handlers of `<html>` and `<body>`, which a second such tag cannot replace.
+    root_handlers: FxHashSet<(Vec<u8>, String)>,
+}
+
+/// An element whose end matters.
+struct Open {
+    start_tag: Range<usize>,
+    /// `None` unless its text is run.
+    grammar: Option<Grammar>,
+    content: Content,
+}
+
+enum Content {
+    RawText,
+    Script,
+    SvgScript(Decoded),
+}
+
+impl Listener for Collector<'_> {
+    fn tag(&mut self, tag: &Tag<'_>) -> Next {
+        self.read_text_before(&tag.range);
+        let next = if tag.is_end {
+            self.tree.end_tag(tag);
+            self.close(tag);
+            Next::Markup
+        } else {
+            let element = self.tree.start_tag(tag);
+            self.close_svg_script(tag);
+            self.start(tag, element)
+        };
+        if self.tree.is_exhausted() {
+            self.page.bad_ending = Some(Ending::TooComplex { at: tag.range.start });
+            return Next::Stop;
+        }
+        next
+    }
+
+    fn declaration(&mut self, range: Range<usize>) {
+        self.read_text_before(&range);
+    }
+
+    fn allows_cdata(&mut self) -> bool {
+        self.tree.in_foreign_content()
+    }
+}
+
+impl Collector<'_> {
+    fn read_text_before(&mut self, token: &Range<usize>) {
+        let start = std::mem::replace(&mut self.read_to, token.end);
+        let text = &self.text[start..token.start];
+        if !text.is_empty()
+            && self.tree.text(text)
+            && let Some(Open { content: Content::SvgScript(code), .. }) = &mut self.open
+        {
+            entities::push_svg_text(code, text, start);
+        }
+    }
+
+    fn start(&mut self, tag: &Tag<'_>, element: Element) -> Next {
+        if element == Element::Dropped {
+            return Next::Markup;
+        }
+        let is_live = !self.tree.in_template();
+        if is_live {
+            self.add_handlers(tag, element);
+        }
+        let next =
+            if element == Element::Html { tags::content_of(&tag.name) } else { Next::Markup };
+        let (content, is_script) = match (element, &*tag.name, &next) {
+            (Element::Html, b"base", _) if is_live && self.base.is_none() => {
+                self.base = tag.get("href");
+                return next;
+            }
+            _ if self.open.is_some() => return next,
+            (Element::Html, b"script", _) => (Content::Script, true),
+            (Element::Svg, b"script", _) => (Content::SvgScript(Decoded::default()), true),
+            (_, _, Next::Text(State::RawText | State::RcData)) => (Content::RawText, false),
+            _ => return next,
+        };
+        let grammar = (is_script && is_live).then(|| self.inline_grammar(tag, element)).flatten();
+        self.open = Some(Open { start_tag: tag.range.clone(), grammar, content });
+        self.close_svg_script(tag);
+        next
+    }
+
+    /// The grammar of a script's own text. One with an address loads that in its place.
+    fn inline_grammar(&mut self, tag: &Tag<'_>, element: Element) -> Option<Grammar> {
+        let grammar = script_type::grammar_of(tag, element)?;
+        let src = match element {
+            Element::Svg => tag.get("href").or_else(|| tag.get("xlink:href")),
+            _ => tag.get("src"),
+        };
+        let Some(src) = src else { return Some(grammar) };
+        let path = load::local_path(&src, self.base.as_deref());
+        let path = path.filter(|_| grammar != Grammar::ImportMap)?;
+        let timing =
+            if tag.has("defer") || tag.has("async") { Timing::Later } else { Timing::InOrder };
+        // Modules are always UTF-8, and so is what Babel fetches.
+        let encoding = (grammar == Grammar::Classic).then(|| {
+            let label = tag.get("charset").unwrap_or_default();
+            Encoding::for_label(label.as_bytes()).unwrap_or(self.encoding)
+        });
+        self.page.loads.push(Load { src, path, grammar, tag: tag.range.clone(), timing, encoding });
+        None
+    }
+
+    fn add_handlers(&mut self, tag: &Tag<'_>, element: Element) {
+        let mut seen = Vec::new();
+        for attribute in &tag.attributes {
+            let [b'o' | b'O', b'n' | b'N', event @ ..] = attribute.name else { continue };
+            let event = String::from_utf8_lossy(event).to_ascii_lowercase();
+            if !handlers::is_handler(&event, &tag.name, element) || seen.contains(&event) {
+                continue;
+            }
+            let is_root = element == Element::Html && matches!(&*tag.name, b"html" | b"body");
+            if !is_root || self.root_handlers.insert((tag.name.clone(), event.clone())) {
+                let range = attribute.value.clone();
+                let decoded = entities::attribute(&self.text[range.clone()], range.start);
+                let host = Host::Attribute { quote: attribute.quote };
+                let script = Script::new(range, Grammar::Handler, host);
+                self.page.scripts.push(Script { decoded: decoded.map(Arc::new), ..script });
+            }
+            seen.push(event);
+        }
+    }
+
+    fn close(&mut self, end_tag: &Tag<'_>) {
+        self.close_svg_script(end_tag);
+        let closed = self.open.take_if(|open| !matches!(open.content, Content::SvgScript(_)));
+        if let Some(Open { start_tag, grammar: Some(grammar), .. }) = closed {
+            let range = start_tag.end..end_tag.range.start;
+            let host = Host::Element { start_tag, end_tag: Some(end_tag.range.clone()) };
+            self.page.scripts.push(Script::new(range, grammar, host));
+        }
+    }
+
+    /// Other tags can close an SVG script too, but only its own end tag runs it.
+    fn close_svg_script(&mut self, tag: &Tag<'_>) {
+        let is_closed = |open: &mut Open| {
+            matches!(open.content, Content::SvgScript(_)) && !self.tree.in_svg_script()
+        };
+        if let Some(Open { start_tag, grammar: Some(grammar), content: Content::SvgScript(code) }) =
+            self.open.take_if(is_closed)
+            && tag.is_end
+            && tag.name == b"script"
+        {
+            let script = Script::new(start_tag.end..tag.range.start, grammar, Host::SvgElement);
+            self.page.scripts.push(Script { decoded: Some(Arc::new(code)), ..script });
+        }
+    }
+
+    fn finish(mut self, unfinished: Option<Unfinished>) -> Page {
+        let ending = match (self.open, unfinished) {
+            (Some(Open { start_tag, content: Content::Script, grammar }), _) => {
+                let host = Host::Element { start_tag: start_tag.clone(), end_tag: None };
+                let grammar = grammar.unwrap_or(Grammar::Classic);
+                let script = Script::new(start_tag.end..self.text.len(), grammar, host);
+                Some(Ending::InScript { start_tag, script })
+            }
+            (Some(Open { start_tag, .. }), _) => Some(Ending::InText { start_tag }),
+            (None, Some(Unfinished::Tag(start))) => Some(Ending::InTag { start }),
+            (None, Some(Unfinished::Comment(start))) => Some(Ending::InComment { start }),
+            (None, None) => None,
+        };
+        self.page.bad_ending = self.page.bad_ending.or(ending);
+        self.page
+    }
+}

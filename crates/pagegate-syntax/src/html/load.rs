@@ -1,0 +1,75 @@
+//! Turns a script's `src` into a path.
+
+use std::ops::Range;
+
+use encoding_rs::Encoding;
+use percent_encoding::percent_decode_str;
+
+use crate::Grammar;
+
+/// A local script that a page loads.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Load {
+    /// The address as the page gives it.
+    pub src: String,
+    /// The file that it names, separated by `/`: from the project's root if it starts with `/`,
+    /// else from the page's folder. It may hold `..`.
+    pub path: String,
+    pub grammar: Grammar,
+    /// The tag that loads it.
+    pub tag: Range<usize>,
+    pub(crate) timing: Timing,
+    pub(crate) encoding: Option<&'static Encoding>,
+}
+
+/// When a classic script runs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Timing {
+    InOrder,
+    /// With `defer` or `async`.
+    Later,
+}
+
+/// The path of `src` under the page's `<base>`; `None` unless it names a local file.
+pub(super) fn local_path(src: &str, base: Option<&str>) -> Option<String> {
+    let path = url_path(src).filter(|path| !path.is_empty())?;
+    let base = base.map_or(Some(String::new()), url_path)?;
+    let folder = match base.rfind('/') {
+        _ if path.starts_with('/') => "",
+        _ if base.ends_with("/..") || base == ".." => &format!("{base}/"),
+        last_slash => &base[..last_slash.map_or(0, |at| at + 1)],
+    };
+    Some(percent_decode_str(&format!("{folder}{path}")).decode_utf8_lossy().into_owned())
+}
+
+/// The path of a URL; `None` if it has a scheme or a host.
+fn url_path(url: &str) -> Option<String> {
+    let url = url.trim_matches(|it| it <= ' ').replace(['\t', '\n', '\r'], "").replace('\\', "/");
+    let path = url.split(['?', '#']).next().unwrap_or_default();
+    let has_scheme = path.split_once(':').is_some_and(|(scheme, _)| {
+        scheme.starts_with(|it: char| it.is_ascii_alphabetic())
+            && scheme.chars().all(|it| it.is_ascii_alphanumeric() || "+-.".contains(it))
+    });
+    (!has_scheme && !path.starts_with("//")).then(|| path.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_becomes_the_path_that_a_server_would_get() {
+        for (src, base, expected) in [
+            (" js\\my%20app.js?v=2#a ", None, Some("js/my app.js")),
+            ("a.js", Some("lib/index.html"), Some("lib/a.js")),
+            ("a.js", Some(".."), Some("../a.js")),
+            ("/a.js", Some("lib/"), Some("/a.js")),
+            ("/a.js", Some("https://example.test/"), None),
+            ("//example.test/a.js", None, None),
+            ("data:text/javascript,1", None, None),
+            ("?v=2", None, None),
+        ] {
+            assert_eq!(local_path(src, base).as_deref(), expected, "{src}");
+        }
+    }
+}

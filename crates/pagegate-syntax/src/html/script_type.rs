@@ -1,0 +1,53 @@
+//! Whether a `<script>` runs, and by which grammar.
+
+use super::tags::Tag;
+use super::tree::Element;
+use crate::Grammar;
+
+/// The grammar of a script element; `None` for one that is data, or that is never run.
+pub(super) fn grammar_of(tag: &Tag<'_>, element: Element) -> Option<Grammar> {
+    let is_html = element == Element::Html;
+    let language = || Some(format!("text/{}", tag.get("language").filter(|it| !it.is_empty())?));
+    let given = tag.get("type").or_else(|| is_html.then(language).flatten());
+    let given = given.unwrap_or_default().to_ascii_lowercase();
+    Some(match given.trim_ascii() {
+        _ if given == "module" => Grammar::Module,
+        _ if given == "importmap" => Grammar::ImportMap,
+        name if given.is_empty() || is_javascript_type(name) => {
+            if is_html && (tag.has("nomodule") || is_for_another_event(tag)) {
+                return None;
+            }
+            Grammar::Classic
+        }
+        "text/babel" | "text/jsx" if has_typescript_preset(tag) => Grammar::Tsx,
+        "text/babel" | "text/jsx" => Grammar::Jsx,
+        "text/typescript" | "application/typescript" => Grammar::TypeScript,
+        "text/tsx" => Grammar::Tsx,
+        _ => return None,
+    })
+}
+
+#[rustfmt::skip]
+fn is_javascript_type(name: &str) -> bool {
+    match name.split_once('/') {
+        Some(("text" | "application", "javascript" | "ecmascript" | "x-javascript" | "x-ecmascript")) => true,
+        Some(("text", "jscript" | "livescript")) => true,
+        Some(("text", name)) => matches!(name.strip_prefix("javascript1.").map(str::as_bytes), Some([b'0'..=b'5'])),
+        _ => false,
+    }
+}
+
+/// With both `for` and `event`, a script runs only if they name the window's load.
+fn is_for_another_event(tag: &Tag<'_>) -> bool {
+    let value = |name| tag.get(name).map(|value| value.trim_ascii().to_ascii_lowercase());
+    value("for").zip(value("event")).is_some_and(|(target, event)| {
+        target != "window" || !matches!(event.as_str(), "onload" | "onload()")
+    })
+}
+
+/// Pages also register TypeScript presets of their own, under names such as `tsx`.
+fn has_typescript_preset(tag: &Tag<'_>) -> bool {
+    let names = [tag.get("data-presets"), tag.get("data-plugins")];
+    let mut names = names.iter().flatten().flat_map(|list| list.split([',', '-']));
+    names.any(|name| matches!(name.trim(), "typescript" | "tsx" | "ts"))
+}
