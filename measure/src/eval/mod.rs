@@ -1,3 +1,5 @@
+pub(crate) mod same_program;
+
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {}
 
