@@ -1,0 +1,43 @@
+//! Reasons to drop or doubt a reading. Each can be stated in a sentence, and the finding carries
+//! that sentence.
+//!
+//! The two strengths are what keeps repairs right. Ruling out a rival can let a wrong reading
+//! win, so it needs something that practically nobody writes. Doubting the last reading only
+//! costs a refusal, so anything unusual will do.
+
+mod calls;
+mod indentation;
+pub(crate) mod platform;
+mod quotes;
+mod shape;
+mod values;
+
+pub(crate) use indentation::Indentation;
+pub(crate) use quotes::of_text;
+pub(crate) use shape::of_tree;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Finding {
+    None,
+    /// The reading stands against others, but is not committed.
+    Doubts(&'static str),
+    /// The reading is dropped.
+    RulesOut(&'static str),
+}
+
+impl Finding {
+    pub(crate) fn or_worse(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::None, _) | (Self::Doubts(_), Self::RulesOut(_)) => other,
+            _ => self,
+        }
+    }
+
+    fn rules_out_if(condition: bool, reason: &'static str) -> Self {
+        if condition { Self::RulesOut(reason) } else { Self::None }
+    }
+
+    fn doubts_if(condition: bool, reason: &'static str) -> Self {
+        if condition { Self::Doubts(reason) } else { Self::None }
+    }
+}

@@ -1,0 +1,185 @@
+//! What the text of its strings says about a reading.
+
+use pagegate_contract::RepairRule;
+use pagegate_syntax::scan::{Kind, Token};
+
+use super::Finding;
+use crate::reading::{Reading, ReadingKind};
+use crate::scene::Scene;
+use crate::trial::{Excerpt, touches};
+
+pub(crate) fn of_text(scene: &Scene<'_>, reading: &Reading, excerpt: &Excerpt) -> Finding {
+    if reading.kind != ReadingKind::Token {
+        return Finding::None;
+    }
+    let edited = excerpt.edited(reading);
+    let mut finding = Finding::None;
+    for (at, token) in excerpt.tokens.iter().enumerate() {
+        let is_edited = |edit: &std::ops::Range<usize>| {
+            if edit.is_empty() {
+                touches(token, edit)
+            } else {
+                token.start < edit.end && edit.start < token.end
+            }
+        };
+        if token.kind == Kind::String && !token.unterminated && edited.iter().any(is_edited) {
+            finding = finding.or_worse(of_string(scene, reading, excerpt, at));
+        }
+    }
+    finding
+}
+
+fn of_string(scene: &Scene<'_>, reading: &Reading, excerpt: &Excerpt, at: usize) -> Finding {
+    let literal = excerpt.tokens[at].text(&excerpt.text);
+    let text = content(literal);
+    let other = if literal.starts_with('"') { '\'' } else { '"' };
+    let joined: Vec<&str> =
+        concatenation(excerpt, at).map(|token| content(token.text(&excerpt.text))).collect();
+    let is_unpaired =
+        |quote: char| joined.iter().map(|text| count_quotes(text, quote)).sum::<usize>() % 2 == 1;
+
+    let mut finding = Finding::None;
+    if count_quotes(text, other) > 0 && is_unpaired(other) {
+        // Markup is often built over several statements, and code that escapes text names quotes.
+        let is_plausible =
+            is_half_of_attribute(text, other) || (text.len() == 1 && handles_quotes(scene));
+        finding =
+            if is_plausible { Finding::Doubts(UNPAIRED) } else { Finding::RulesOut(UNPAIRED) };
+    }
+    let is_curly_unpaired = text.matches('“').count() != text.matches('”').count()
+        || text.ends_with('’') && !text.contains('‘');
+    finding = finding
+        .or_worse(Finding::rules_out_if(is_curly_unpaired && reading.rule.is_none(), UNPAIRED))
+        .or_worse(Finding::rules_out_if(
+            has_placeholder(text),
+            "it leaves a `${...}` in a plain string",
+        ))
+        .or_worse(Finding::doubts_if(
+            holds_concatenation(text),
+            "it turns a concatenation into text",
+        ));
+
+    finding.or_worse(match reading.rule {
+        Some(RepairRule::NormalizeMismatchedStringQuote) => {
+            let is_joined = |neighbour: Option<&Token>| {
+                neighbour.is_some_and(|token| matches!(token.text(&excerpt.text), "+" | "+="))
+            };
+            let adds_nothing = text.is_empty() && is_joined(excerpt.tokens.get(at.wrapping_sub(1)));
+            Finding::doubts_if(
+                ends_before_attribute_value(&joined, text),
+                "the quote that it replaces opens an attribute's value",
+            )
+            .or_worse(Finding::doubts_if(adds_nothing, "it appends an empty string"))
+            .or_worse(Finding::doubts_if(is_unpaired(other), UNPAIRED))
+        }
+        Some(RepairRule::NormalizeHtmlAttributeQuotes) => Finding::doubts_if(
+            is_unpaired('"')
+                && other == '\''
+                && !is_half_of_attribute(&text.replace('\\', ""), '"'),
+            UNPAIRED,
+        ),
+        _ => Finding::None,
+    })
+}
+
+const UNPAIRED: &str = "it leaves a string holding an unpaired quote";
+
+fn content(literal: &str) -> &str {
+    &literal[1..literal.len() - 1]
+}
+
+/// The closed strings that are joined with the one at `at`, that one included, in order.
+fn concatenation(excerpt: &Excerpt, at: usize) -> impl Iterator<Item = &Token> {
+    let reach = |tokens: &mut dyn Iterator<Item = &Token>, inward: fn(Kind) -> bool| {
+        let mut depth = 0usize;
+        tokens
+            .take_while(|token| {
+                if matches!(token.kind, Kind::Open(_) | Kind::Close(_)) {
+                    let was_inside = depth > 0;
+                    depth = if inward(token.kind) { depth + 1 } else { depth.saturating_sub(1) };
+                    return was_inside || depth > 0;
+                }
+                depth > 0
+                    || token.kind != Kind::Punctuation
+                    || matches!(token.text(&excerpt.text), "+" | "." | "?." | "*" | "/" | "-")
+            })
+            .count()
+    };
+    let before =
+        reach(&mut excerpt.tokens[..at].iter().rev(), |kind| matches!(kind, Kind::Close(_)));
+    let after = reach(&mut excerpt.tokens[at + 1..].iter(), |kind| matches!(kind, Kind::Open(_)));
+    let mut depth = 0isize;
+    excerpt.tokens[at - before..=at + after].iter().filter(move |token| {
+        depth += isize::from(matches!(token.kind, Kind::Open(_)))
+            - isize::from(matches!(token.kind, Kind::Close(_)));
+        depth == 0 && token.kind == Kind::String && !token.unterminated
+    })
+}
+
+/// Counts `quote` in a string's text. An apostrophe inside a word is no quote.
+fn count_quotes(text: &str, quote: char) -> usize {
+    let is_apostrophe = |at: usize| {
+        quote == '\''
+            && text[..at].trim_end_matches('\\').ends_with(char::is_alphanumeric)
+            && text[at + 1..].starts_with(char::is_alphabetic)
+    };
+    text.match_indices(quote).filter(|&(at, _)| !is_apostrophe(at)).count()
+}
+
+/// `<a href="` or `">`: text that opens or closes an attribute's value and leaves the rest to
+/// another string.
+fn is_half_of_attribute(text: &str, quote: char) -> bool {
+    let opens = text
+        .strip_suffix(quote)
+        .is_some_and(|before| before.ends_with('=') && before.contains([' ', '<', '[']));
+    let closes = text.strip_prefix(quote).is_some_and(|after| {
+        after.trim_start_matches([' ', '/']).starts_with('>')
+            || after.starts_with(' ') && after.contains('=')
+    });
+    opens || closes
+}
+
+/// Whether `text` ends with `name=` inside a tag, where a quote would have to come next.
+fn ends_before_attribute_value(joined: &[&str], text: &str) -> bool {
+    let Some(before) = text.strip_suffix('=') else { return false };
+    let stem = before.trim_end_matches(|character: char| {
+        character.is_ascii_alphanumeric() || matches!(character, '-' | '_' | ':')
+    });
+    let is_markup =
+        joined.iter().any(|text| text.contains(['<', '>', '['])) || stem.starts_with(' ');
+    stem.len() < before.len() && stem.ends_with([' ', '[']) && is_markup
+}
+
+/// Whether the error's line, or another string of the script, treats a quote as data.
+fn handles_quotes(scene: &Scene<'_>) -> bool {
+    let line = &scene.code[scene.line.clone()];
+    ["quot", "&#3", "&#03", "&#x2", "&apos", "\\\"", "\\'", "/\"", "/'"]
+        .iter()
+        .any(|sign| line.contains(sign))
+        || scene.tokens.iter().enumerate().any(|(at, token)| {
+            matches!(token.text(scene.code), "'\"'" | "\"'\"")
+                && scene.text_before(at) != "{"
+                && scene.text(at + 1) != ":"
+        })
+}
+
+fn has_placeholder(text: &str) -> bool {
+    text.split_once("${").is_some_and(|(_, after)| after.contains('}'))
+}
+
+/// `" + x + "`: a quote next to a `+`, on the side where code would be.
+fn holds_concatenation(text: &str) -> bool {
+    let is_quote = |character: char| matches!(character, '"' | '\'' | '`');
+    text.match_indices('+').any(|(at, _)| {
+        let before = text[..at].trim_end();
+        let after = text[at + 1..].trim_start_matches([' ', '\\']);
+        let is_quoted_sign =
+            before.len() == at && before.ends_with(is_quote) && after.starts_with(is_quote);
+        !is_quoted_sign
+            && (before.ends_with(is_quote)
+                || after.starts_with(is_quote)
+                || (before.len() < at
+                    && after.starts_with('n')
+                    && text[at + 1..].trim_start().starts_with('\\')))
+    })
+}

@@ -1,0 +1,237 @@
+//! What its syntax tree says about a reading: constructs that parse but that nobody writes.
+
+use std::ops::Range;
+
+use oxc_ast::AstKind;
+use oxc_ast::ast::{ArrayExpressionElement, Expression, Program, SequenceExpression, Statement};
+use oxc_ast_visit::{Visit, walk};
+use oxc_span::{GetSpan, Span};
+use oxc_syntax::operator::UnaryOperator;
+use pagegate_syntax::scan::{Bracket, Kind};
+
+use super::{Finding, calls, platform, values};
+use crate::reading::{Reading, ReadingKind};
+use crate::scene::Scene;
+use crate::trial::Excerpt;
+
+pub(crate) fn of_tree(
+    scene: &Scene<'_>,
+    reading: &Reading,
+    excerpt: &Excerpt,
+    program: &Program<'_>,
+) -> Finding {
+    // What a cut-off script lacks is not known, so its tree proves nothing. A rule that only
+    // mends the inside of a literal or a single character leaves the author's own tree.
+    if reading.kind == ReadingKind::CutShort
+        || (reading.kind == ReadingKind::Token && reading.rule.is_some())
+    {
+        return Finding::None;
+    }
+    let edited = excerpt.edited(reading);
+    let edit = edited[0].start..edited[edited.len() - 1].end;
+    let previous = excerpt.tokens.iter().rfind(|token| token.end <= edit.start);
+    let next = excerpt.tokens.iter().find(|token| token.start >= edit.end);
+    let near =
+        previous.map_or(edit.start, |token| token.end)..next.map_or(edit.end, |token| token.start);
+    let regrouped = match reading.kind {
+        ReadingKind::Bracket(Bracket::Round | Bracket::Square) => {
+            excerpt.locate(reading, reading.anchor).min(near.start)
+                ..excerpt.locate(reading, scene.error).max(near.end)
+        }
+        _ => near.clone(),
+    };
+
+    let closes_after_comma = previous.is_some_and(|token| token.text(&excerpt.text) == ",")
+        && excerpt.tokens.iter().any(|token| {
+            token.start >= edit.start
+                && token.end <= edit.end
+                && matches!(token.kind, Kind::Close(_))
+        })
+        && next.is_some_and(|token| token.text(&excerpt.text) == ";")
+        && !scene.code[reading.anchor..reading.end()].contains(['\n', '\r']);
+    let finding = Finding::doubts_if(
+        closes_after_comma,
+        "the list ends with a comma, so an item may be lost too",
+    );
+
+    let mut search = Search { scene, near, regrouped, for_clauses: Vec::new(), finding };
+    search.visit_program(program);
+    search.finding
+}
+
+/// Looks only at the nodes that the reading shapes, so that an oddity elsewhere is not held against it.
+struct Search<'s, 'c> {
+    scene: &'s Scene<'c>,
+    /// The edits and the white space around them.
+    near: Range<usize>,
+    /// The text whose brackets pair up differently from one reading to the next.
+    regrouped: Range<usize>,
+    /// The clauses of `for` loops, where the comma operator is at home.
+    for_clauses: Vec<Span>,
+    finding: Finding,
+}
+
+fn meets(span: Span, range: &Range<usize>) -> bool {
+    span.start as usize <= range.end && range.start <= span.end as usize
+}
+
+impl<'a> Visit<'a> for Search<'_, '_> {
+    fn visit_statement(&mut self, statement: &Statement<'a>) {
+        if meets(statement.span(), &self.near) {
+            walk::walk_statement(self, statement);
+        }
+    }
+
+    fn visit_expression(&mut self, expression: &Expression<'a>) {
+        if meets(expression.span(), &self.regrouped) {
+            walk::walk_expression(self, expression);
+        }
+    }
+
+    fn enter_node(&mut self, kind: AstKind<'a>) {
+        let names = self.scene.names();
+        let finding = match kind {
+            AstKind::ExpressionStatement(statement) => Finding::rules_out_if(
+                is_discarded(&statement.expression),
+                "it leaves a statement that computes a value and drops it",
+            ),
+            AstKind::SequenceExpression(sequence) if !self.for_clauses.contains(&sequence.span) => {
+                self.of_sequence(sequence)
+            }
+            AstKind::ArrayExpression(array) => Finding::rules_out_if(
+                array
+                    .elements
+                    .iter()
+                    .any(|element| matches!(element, ArrayExpressionElement::Elision(_))),
+                "it needs an array hole",
+            ),
+            AstKind::ForStatement(node) => {
+                self.for_clauses.extend(
+                    node.init
+                        .iter()
+                        .map(GetSpan::span)
+                        .chain(node.update.iter().map(GetSpan::span)),
+                );
+                Finding::doubts_if(is_empty(&node.body), EMPTY_BODY)
+            }
+            AstKind::IfStatement(node) => Finding::rules_out_if(
+                meets(node.consequent.span(), &self.near)
+                    && is_empty(&node.consequent)
+                    && !has_comment(self.scene, &node.consequent),
+                EMPTY_BODY,
+            ),
+            AstKind::ForOfStatement(node) => {
+                Finding::rules_out_if(is_empty(&node.body), EMPTY_BODY)
+            }
+            AstKind::WhileStatement(node) => Finding::doubts_if(is_empty(&node.body), EMPTY_BODY),
+            AstKind::LabeledStatement(node) => {
+                Finding::doubts_if(!node.body.is_iteration_statement(), "it needs a label")
+            }
+            AstKind::BlockStatement(block) => self.of_statements(&block.body),
+            AstKind::FunctionBody(body) => self.of_statements(&body.statements),
+            AstKind::Program(program) => self.of_statements(&program.body),
+            AstKind::IdentifierReference(name) => Finding::doubts_if(
+                meets(name.span, &self.near) && !names.is_attested(&name.name),
+                "it leaves a name beside the edit that the script uses nowhere else",
+            ),
+            AstKind::CallExpression(call) => {
+                calls::of_call(names, &call.callee, &call.arguments, false)
+            }
+            AstKind::NewExpression(call) => {
+                calls::of_call(names, &call.callee, &call.arguments, true)
+            }
+            _ => values::of_node(names, kind),
+        };
+        self.finding = self.finding.or_worse(finding);
+    }
+}
+
+const EMPTY_BODY: &str = "it leaves a condition or a loop with nothing to do";
+
+impl Search<'_, '_> {
+    fn of_sequence(&self, sequence: &SequenceExpression<'_>) -> Finding {
+        const COMMA: &str = "it needs a comma operator";
+        let [dropped @ .., _] = sequence.expressions.as_slice() else { return Finding::None };
+        let assigns = |operand: &Expression<'_>| {
+            matches!(
+                operand.without_parentheses(),
+                Expression::AssignmentExpression(_) | Expression::UpdateExpression(_)
+            )
+        };
+        let is_idiom =
+            dropped.iter().all(assigns) && sequence.expressions.last().is_some_and(assigns);
+        let is_habit = self.scene.names().uses_comma_statements || is_idiom;
+        if is_habit && !dropped.iter().any(is_discarded) {
+            Finding::Doubts(COMMA)
+        } else {
+            Finding::RulesOut(COMMA)
+        }
+    }
+
+    fn of_statements(&self, statements: &[Statement<'_>]) -> Finding {
+        let is_jump = |statement: &Statement<'_>| {
+            matches!(
+                statement,
+                Statement::ReturnStatement(_)
+                    | Statement::BreakStatement(_)
+                    | Statement::ContinueStatement(_)
+                    | Statement::ThrowStatement(_)
+            )
+        };
+        let is_hoisted = |statement: &Statement<'_>| {
+            matches!(
+                statement,
+                Statement::FunctionDeclaration(_)
+                    | Statement::EmptyStatement(_)
+                    | Statement::BreakStatement(_)
+            )
+        };
+        let is_unreachable = statements.windows(2).any(|pair| {
+            is_jump(&pair[0])
+                && !is_hoisted(&pair[1])
+                && meets(pair[0].span().merge(pair[1].span()), &self.near)
+        });
+        let has_bare_block = statements.iter().any(|statement| matches!(statement, Statement::BlockStatement(block) if meets(Span::sized(block.span.start, 1), &self.near)));
+        Finding::rules_out_if(is_unreachable, "it leaves code that can never run").or_worse(
+            Finding::rules_out_if(has_bare_block, "it needs a block that belongs to no statement"),
+        )
+    }
+}
+
+fn is_empty(statement: &Statement<'_>) -> bool {
+    match statement {
+        Statement::BlockStatement(block) => block.body.is_empty(),
+        _ => matches!(statement, Statement::EmptyStatement(_)),
+    }
+}
+
+/// An empty block that is longer than its braces and a few spaces holds a comment.
+fn has_comment(_scene: &Scene<'_>, statement: &Statement<'_>) -> bool {
+    statement.span().size() > 4
+}
+
+/// Whether the last thing that `expression` does is to compute a value, with no effect.
+fn is_discarded(expression: &Expression<'_>) -> bool {
+    match expression.without_parentheses() {
+        Expression::LogicalExpression(node) => is_discarded(&node.right),
+        Expression::ConditionalExpression(node) => {
+            is_discarded(&node.consequent) && is_discarded(&node.alternate)
+        }
+        Expression::SequenceExpression(node) => node.expressions.last().is_some_and(is_discarded),
+        Expression::UnaryExpression(node) => match node.operator {
+            UnaryOperator::Delete | UnaryOperator::Void => false,
+            _ => is_discarded(&node.argument),
+        },
+        Expression::StaticMemberExpression(node) => !platform::forces_layout(&node.property.name),
+        Expression::Identifier(_)
+        | Expression::ThisExpression(_)
+        | Expression::ComputedMemberExpression(_)
+        | Expression::BinaryExpression(_)
+        | Expression::ArrayExpression(_)
+        | Expression::ObjectExpression(_)
+        | Expression::TemplateLiteral(_)
+        | Expression::ArrowFunctionExpression(_)
+        | Expression::FunctionExpression(_) => true,
+        other => other.is_literal(),
+    }
+}

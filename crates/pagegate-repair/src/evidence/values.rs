@@ -1,0 +1,162 @@
+//! Values used as what they cannot be: a property of a number, arithmetic on a function.
+
+use oxc_ast::AstKind;
+use oxc_ast::ast::{BinaryExpression, Expression};
+use oxc_syntax::operator::{BinaryOperator, UnaryOperator};
+
+use super::{Finding, platform};
+use crate::names::{Names, Usage};
+
+/// What an expression plainly evaluates to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Value {
+    Number,
+    Text,
+    Boolean,
+    Array,
+    Object,
+    Function,
+    /// The result of a function that returns nothing.
+    Nothing,
+}
+
+pub(super) fn value_of(expression: &Expression<'_>) -> Option<Value> {
+    Some(match expression.without_parentheses() {
+        Expression::NumericLiteral(_) | Expression::UpdateExpression(_) => Value::Number,
+        Expression::StringLiteral(_) | Expression::TemplateLiteral(_) => Value::Text,
+        Expression::BooleanLiteral(_) => Value::Boolean,
+        Expression::NullLiteral(_) => Value::Nothing,
+        Expression::ArrayExpression(_) => Value::Array,
+        Expression::ObjectExpression(_) | Expression::JSXElement(_) => Value::Object,
+        Expression::ArrowFunctionExpression(_) | Expression::FunctionExpression(_) => {
+            Value::Function
+        }
+        Expression::UnaryExpression(node) if node.operator == UnaryOperator::LogicalNot => {
+            Value::Boolean
+        }
+        Expression::UnaryExpression(node) if node.operator.is_arithmetic() => Value::Number,
+        Expression::BinaryExpression(node)
+            if node.operator.is_equality() || node.operator.is_compare() =>
+        {
+            Value::Boolean
+        }
+        Expression::BinaryExpression(node) if is_arithmetic(node.operator) => Value::Number,
+        Expression::LogicalExpression(node)
+            if value_of(&node.right) == Some(Value::Boolean) && node.operator.is_and() =>
+        {
+            Value::Boolean
+        }
+        Expression::StaticMemberExpression(node)
+            if node.property.name == "length"
+                || node.object.is_specific_id("Math") && node.property.name == "PI" =>
+        {
+            Value::Number
+        }
+        Expression::CallExpression(call) => platform::function(&call.callee)?.result?,
+        _ => return None,
+    })
+}
+
+/// Operators that only make sense on numbers; `+` also joins text.
+fn is_arithmetic(operator: BinaryOperator) -> bool {
+    operator.is_arithmetic() && operator != BinaryOperator::Addition
+}
+
+/// How the script uses the variable or property that `expression` ends with.
+pub(super) fn usage_of<'n>(names: &'n Names<'_>, expression: &Expression<'_>) -> Option<&'n Usage> {
+    match expression {
+        Expression::Identifier(name) => names.variable(&name.name),
+        Expression::StaticMemberExpression(member) => names.property(&member.property.name),
+        _ => None,
+    }
+}
+
+pub(super) fn of_node(names: &Names<'_>, kind: AstKind<'_>) -> Finding {
+    match kind {
+        AstKind::StaticMemberExpression(member) => {
+            let value = value_of(&member.object)
+                .or_else(|| is_number_name(names, &member.object).then_some(Value::Number));
+            let lacks_it =
+                value.is_some_and(|value| !platform::has_member(value, &member.property.name));
+            Finding::rules_out_if(lacks_it, "it reads a property that such a value does not have")
+        }
+        AstKind::ComputedMemberExpression(member) => {
+            let is_function = usage_of(names, &member.object).is_some_and(|usage| {
+                usage.calls > 0 && usage.dereferences <= 1 && !usage.is_rebound
+            }) || platform::function(&member.object).is_some();
+            let has_no_elements = is_function
+                || is_number_name(names, &member.object)
+                || matches!(
+                    value_of(&member.object),
+                    Some(Value::Number | Value::Boolean | Value::Function | Value::Nothing)
+                );
+            let is_bad_index = matches!(
+                member.expression,
+                Expression::AssignmentExpression(_) | Expression::SequenceExpression(_)
+            ) || matches!(
+                value_of(&member.expression),
+                Some(Value::Boolean | Value::Array | Value::Object | Value::Function)
+            );
+            Finding::rules_out_if(has_no_elements, "it takes an element of a number or a function")
+                .or_worse(Finding::rules_out_if(
+                    is_bad_index,
+                    "it uses a comparison, an assignment or a list as an index",
+                ))
+        }
+        AstKind::BinaryExpression(node) => of_operands(node),
+        AstKind::LogicalExpression(node) => of_condition(&node.left),
+        AstKind::ConditionalExpression(node) => of_condition(&node.test),
+        AstKind::IfStatement(node) => of_condition(&node.test),
+        AstKind::SpreadElement(node) => Finding::rules_out_if(
+            matches!(value_of(&node.argument), Some(Value::Number | Value::Function)),
+            "it spreads a number or a function",
+        ),
+        _ => Finding::None,
+    }
+}
+
+/// A name that the script computes with, and whose only dereference is the one being judged.
+fn is_number_name(names: &Names<'_>, expression: &Expression<'_>) -> bool {
+    usage_of(names, expression)
+        .is_some_and(|usage| usage.is_number && usage.dereferences <= 1 && usage.calls == 0)
+}
+
+fn of_operands(node: &BinaryExpression<'_>) -> Finding {
+    let operands = [value_of(&node.left), value_of(&node.right)];
+    let has = |values: &[Value]| operands.iter().flatten().any(|value| values.contains(value));
+    let is_null_test = node.operator.is_equality() && (node.left.is_null() || node.right.is_null());
+    let is_bad = match node.operator {
+        operator if is_arithmetic(operator) => {
+            has(&[Value::Text, Value::Array, Value::Object, Value::Function, Value::Nothing])
+        }
+        operator if operator.is_compare() => {
+            has(&[Value::Boolean, Value::Array, Value::Object, Value::Function, Value::Nothing])
+        }
+        operator if operator.is_equality() => {
+            (node.left.is_literal() && node.right.is_literal())
+                || (has(&[Value::Nothing]) && !is_null_test)
+                || matches!(
+                    node.left,
+                    Expression::ArrayExpression(_) | Expression::ObjectExpression(_)
+                )
+        }
+        BinaryOperator::Addition => has(&[Value::Object, Value::Function, Value::Nothing]),
+        _ => false,
+    };
+    Finding::rules_out_if(is_bad, "it computes with a value that is no operand for it")
+}
+
+fn of_condition(condition: &Expression<'_>) -> Finding {
+    let condition = condition.without_parentheses();
+    let is_constant = matches!(
+        condition,
+        Expression::StringLiteral(_)
+            | Expression::NumericLiteral(_)
+            | Expression::TemplateLiteral(_)
+            | Expression::RegExpLiteral(_)
+            | Expression::ArrayExpression(_)
+            | Expression::ObjectExpression(_)
+            | Expression::FunctionExpression(_)
+    );
+    Finding::rules_out_if(is_constant, "it tests a constant")
+}

@@ -1,0 +1,243 @@
+//! Decides a fault from all its readings. Each step only removes readings, and a patch needs
+//! exactly one program to be left.
+
+use pagegate_contract::RepairRule;
+use pagegate_syntax::scan::Bracket;
+use pagegate_syntax::{Edit, ParseErrorKind, check_code};
+
+use crate::evidence::{Finding, Indentation};
+use crate::reading::{Reading, ReadingKind};
+use crate::rivals;
+use crate::rules::{self, Proposer};
+use crate::scene::Scene;
+use crate::trial::{Exhausted, Outcome, Trials, Viable};
+
+/// The most readings that a refusal shows.
+const MOST_HINTS: usize = 4;
+
+pub(crate) enum Verdict {
+    Repair(RepairRule, Reading),
+    /// The readings that stood, the likeliest first.
+    Refuse(Vec<Reading>),
+}
+
+pub(crate) fn decide(scene: &Scene<'_>, out_of_time: &dyn Fn() -> bool) -> Verdict {
+    weigh(scene, &Trials::new(scene, out_of_time)).unwrap_or(Verdict::Refuse(Vec::new()))
+}
+
+fn weigh(scene: &Scene<'_>, trials: &Trials<'_, '_>) -> Result<Verdict, Exhausted> {
+    let mut standing = Vec::new();
+    for reading in readings(scene) {
+        standing.extend(trials.run(&reading, usize::MAX)?);
+    }
+    trace("viable", scene, &standing);
+    standing.retain(|viable| !matches!(viable.finding, Finding::RulesOut(_)));
+
+    let pairs_brackets = standing.iter().any(|viable| viable.reading.kind != ReadingKind::Token);
+    if pairs_brackets {
+        weigh_indentation(scene, trials, &mut standing)?;
+    }
+    let mut programs = merge(trials, standing)?;
+    if pairs_brackets || programs.len() > 1 {
+        keep_farthest(scene, trials, &mut programs)?;
+    }
+    trace("left", scene, &programs);
+
+    if let [only] = programs.as_slice()
+        && let (Some(rule), Finding::None) = (only.reading.rule, only.finding)
+    {
+        return Ok(Verdict::Repair(rule, only.reading.clone()));
+    }
+    // A reading that only moves the error a little is no help to anyone.
+    programs.retain(|viable| {
+        matches!(viable.outcome, Outcome::Parsed { .. }) || viable.reading.rule.is_some()
+    });
+    programs.sort_by_key(|viable| {
+        (
+            viable.reading.kind != ReadingKind::CutShort,
+            viable.finding != Finding::None,
+            viable.reading.rule.is_none(),
+        )
+    });
+    Ok(Verdict::Refuse(
+        programs.into_iter().take(MOST_HINTS).map(|viable| viable.reading).collect(),
+    ))
+}
+
+fn trace(stage: &str, scene: &Scene<'_>, standing: &[Viable]) {
+    if std::env::var_os("JUDGE_TRACE").is_some() {
+        for viable in standing {
+            eprintln!(
+                "  {stage}: {} {:?} {:?} {:?}",
+                viable.reading.describe(scene.code),
+                viable.reading.rule,
+                viable.outcome,
+                viable.finding
+            );
+        }
+    }
+}
+
+fn readings(scene: &Scene<'_>) -> Vec<Reading> {
+    let mut readings = Vec::new();
+    for rule in rules::ALL {
+        if let Proposer::Code(propose) = rule.proposer {
+            readings.extend(
+                propose(scene)
+                    .into_iter()
+                    .map(|reading| Reading { rule: Some(rule.doc.rule), ..reading }),
+            );
+        }
+    }
+    readings.extend(rivals::of(scene));
+    readings
+}
+
+fn patched(
+    scene: &Scene<'_>,
+    trials: &Trials<'_, '_>,
+    reading: &Reading,
+) -> Result<String, Exhausted> {
+    trials.spend(scene.code.len())?;
+    Ok(Edit::apply_all(scene.code, &reading.edits))
+}
+
+/// In a consistently indented script, drops the readings that contradict the indentation.
+fn weigh_indentation(
+    scene: &Scene<'_>,
+    trials: &Trials<'_, '_>,
+    standing: &mut Vec<Viable>,
+) -> Result<(), Exhausted> {
+    // Round and square brackets within one line cannot change what indentation says.
+    let on_one_line = |reading: &Reading| {
+        !scene.code[reading.anchor..reading.end().max(scene.error)].contains(['\n', '\r'])
+    };
+    if standing.iter().all(|viable| {
+        viable.reading.kind != ReadingKind::Bracket(Bracket::Curly) && on_one_line(&viable.reading)
+    }) {
+        return Ok(());
+    }
+    let mut measured = Vec::new();
+    for viable in standing.drain(..) {
+        measured.push((
+            Indentation::of(scene, &viable.reading, &patched(scene, trials, &viable.reading)?),
+            viable,
+        ));
+    }
+    let best = measured
+        .iter()
+        .map(|(indentation, _)| indentation)
+        .min_by_key(|indentation| indentation.flaws);
+    let fewest_flaws = best.filter(|best| best.is_consistent).map_or(usize::MAX, |best| best.flaws);
+    for (indentation, mut viable) in measured {
+        if indentation.flaws <= fewest_flaws {
+            viable.finding = viable.finding.or_worse(indentation.finding);
+            standing.push(viable);
+        }
+    }
+    Ok(())
+}
+
+/// Keeps one reading for each distinct program: the one that a rule owns, written most plainly.
+fn merge(trials: &Trials<'_, '_>, standing: Vec<Viable>) -> Result<Vec<Viable>, Exhausted> {
+    // Trees can only be compared in one window.
+    let start = standing.iter().map(|viable| viable.window.start).min().unwrap_or(0);
+    let mut aligned = Vec::new();
+    for viable in standing {
+        let retried = if viable.window.start == start {
+            None
+        } else {
+            trials.run(&viable.reading, start + 1)?
+        };
+        aligned.push(Viable {
+            outcome: retried.map_or(viable.outcome, |retried| retried.outcome),
+            ..viable
+        });
+    }
+    aligned.sort_by_key(|viable| {
+        let clutter =
+            if let Outcome::Parsed { clutter, .. } = viable.outcome { clutter } else { 0 };
+        (
+            viable.reading.kind != ReadingKind::CutShort,
+            viable.reading.rule.is_none(),
+            viable.finding != Finding::None,
+            clutter,
+        )
+    });
+    let mut programs: Vec<Viable> = Vec::new();
+    for viable in aligned {
+        if !programs.iter().any(|known| is_same_program(known, &viable)) {
+            programs.push(viable);
+        }
+    }
+    Ok(programs)
+}
+
+fn is_same_program(one: &Viable, other: &Viable) -> bool {
+    match (one.outcome, other.outcome) {
+        (Outcome::Parsed { tree: one, .. }, Outcome::Parsed { tree: other, .. }) => one == other,
+        // With no tree to compare, only the two ways to mend one pair of quotes are known to agree.
+        (Outcome::Stopped(stop), Outcome::Stopped(other_stop)) => {
+            stop == other_stop
+                && [one, other].iter().all(|viable| {
+                    viable.reading.rule == Some(RepairRule::NormalizeMismatchedStringQuote)
+                })
+                && one.reading.anchor == other.reading.anchor
+                && one.reading.edits[0].text != other.reading.edits[0].text
+        }
+        _ => false,
+    }
+}
+
+/// Drops the readings that need a further fault where another reading needs none.
+fn keep_farthest(
+    scene: &Scene<'_>,
+    trials: &Trials<'_, '_>,
+    programs: &mut Vec<Viable>,
+) -> Result<(), Exhausted> {
+    let parsed =
+        programs.iter().filter(|viable| matches!(viable.outcome, Outcome::Parsed { .. })).count();
+    let mut reaches = Vec::new();
+    for viable in programs.iter_mut() {
+        let is_bracket = viable.reading.kind != ReadingKind::Token;
+        reaches.push(match viable.outcome {
+            Outcome::Stopped(stop) => {
+                if is_bracket {
+                    viable.finding = viable
+                        .finding
+                        .or_worse(Finding::Doubts("its statement still does not parse"));
+                }
+                stop
+            }
+            Outcome::Parsed { end, .. } if parsed == 1 && !is_bracket => end,
+            Outcome::Parsed { end, .. } => {
+                let reach = reach_in_script(scene, trials, &viable.reading)?;
+                if is_bracket && reach < end {
+                    viable.finding = viable
+                        .finding
+                        .or_worse(Finding::Doubts("its statement is not valid where it stands"));
+                }
+                reach
+            }
+        });
+    }
+    let farthest = reaches.iter().copied().max().unwrap_or(0);
+    let mut reaches = reaches.into_iter();
+    programs.retain(|_| reaches.next() == Some(farthest));
+    Ok(())
+}
+
+/// The offset of the next error in the whole script once `reading` is applied.
+fn reach_in_script(
+    scene: &Scene<'_>,
+    trials: &Trials<'_, '_>,
+    reading: &Reading,
+) -> Result<usize, Exhausted> {
+    Ok(match check_code(&patched(scene, trials, reading)?, scene.grammar) {
+        // Moving a brace can hide a name declared twice, which must not count in its favour.
+        Err(error) if error.kind != ParseErrorKind::Redeclared => {
+            reading.before_edits(error.offset)
+        }
+        _ => usize::MAX,
+    })
+}

@@ -1,0 +1,75 @@
+use pagegate_contract::RepairRule;
+use pagegate_syntax::scan::Kind;
+
+use super::{Proposer, Rule, RuleDoc};
+use crate::reading::{Reading, remove, replace};
+use crate::scene::Scene;
+
+pub(super) const RULE: Rule = Rule {
+    proposer: Proposer::Code(propose),
+    doc: RuleDoc {
+        rule: RepairRule::DecodeHtmlEntityOperator,
+        summary: "`&lt;`, `&gt;` or `&amp;` stands in code, where HTML does not decode it.",
+        details: "Decodes every one in the script's code as one patch, since `a &lt; b` can also parse, as\n\
+                  `a & lt; b`, and would then stay wrong unnoticed. Those in strings and comments stay.",
+        repairs: &[
+            (
+                "for (let i = 0; i &lt; 3; i++) show('&lt;');",
+                "for (let i = 0; i < 3; i++) show('&lt;');",
+            ),
+            (
+                "wide = width &gt; 9;\nif (wide &amp;&amp; on) grow();",
+                "wide = width > 9;\nif (wide && on) grow();",
+            ),
+        ],
+        refuses: &[(
+            "let lt = 4;\nfor (let i = mask &lt; i &lt; 3; i++) step();",
+            "`lt` is also a variable",
+        )],
+    },
+};
+
+const ENTITIES: [(&str, &str); 8] = [
+    ("lt", "<"),
+    ("gt", ">"),
+    ("amp", "&"),
+    ("le", "<="),
+    ("ge", ">="),
+    ("#60", "<"),
+    ("#62", ">"),
+    ("#38", "&"),
+];
+
+fn propose(scene: &Scene<'_>) -> Vec<Reading> {
+    if !scene.code[scene.line.clone()].contains('&') {
+        return Vec::new();
+    }
+    let entities: Vec<(usize, &str)> =
+        (1..scene.tokens.len()).filter_map(|at| Some((at, entity_at(scene, at)?))).collect();
+    let is_at_fault = entities.iter().any(|&(at, _)| scene.line_tokens().contains(&at));
+    let is_also_variable = entities.iter().any(|&(name, _)| {
+        let as_entity =
+            entities.iter().filter(|&&(other, _)| scene.text(other) == scene.text(name)).count();
+        scene.names().variable(scene.text(name)).is_some_and(|usage| usage.count > as_entity)
+    });
+    if !is_at_fault || is_also_variable {
+        return Vec::new();
+    }
+    let edit = |&(name, operator): &(usize, &str)| {
+        let (start, end) = (scene.tokens[name].start, scene.tokens[name].end + 1);
+        if operator == "&" { remove(start..end) } else { replace(start - 1..end, operator) }
+    };
+    vec![Reading::new(entities.iter().map(edit).collect())]
+}
+
+/// The operator that token `name` names, if `&` and `;` stand tight around it.
+fn entity_at(scene: &Scene<'_>, name: usize) -> Option<&'static str> {
+    let token = scene.tokens[name];
+    let is_tight = token.kind == Kind::Word
+        && scene.code[..token.start].ends_with('&')
+        && scene.code[token.end..].starts_with(';');
+    ENTITIES
+        .iter()
+        .find(|(entity, _)| is_tight && *entity == token.text(scene.code))
+        .map(|(_, operator)| *operator)
+}

@@ -1,0 +1,114 @@
+use pagegate_contract::RepairRule;
+use pagegate_syntax::scan::{Kind, line_end, line_start};
+
+use super::{Proposer, Rule, RuleDoc};
+use crate::reading::{Reading, insert};
+use crate::scene::Scene;
+
+pub(super) const RULE: Rule = Rule {
+    proposer: Proposer::Code(propose),
+    doc: RuleDoc {
+        rule: RepairRule::EscapeBackticksInsideTemplate,
+        summary: "Markdown code in a template's text ends the template early.",
+        details: "Escapes the backticks of each `code span` and fenced block, up to the template's real end.",
+        repairs: &[
+            (
+                "notes = `<li>Speed uses `deltaTime` in ms.</li>`;",
+                r"notes = `<li>Speed uses \`deltaTime\` in ms.</li>`;",
+            ),
+            (
+                "help = `Run:\n```sh\nmake\n```\n`;",
+                "help = `Run:\n\\`\\`\\`sh\nmake\n\\`\\`\\`\n`;",
+            ),
+        ],
+        refuses: &[
+            ("first = `one;\nsecond = `two`;", "the first template has lost its closing backtick"),
+            (
+                "row = `<b>{on ? `yes` : ''}</b>`;",
+                "the inner template was meant to be live, and a `$` is lost",
+            ),
+        ],
+    },
+};
+
+/// How far the template is followed, in bytes.
+const REACH: usize = 64 << 10;
+
+fn propose(scene: &Scene<'_>) -> Vec<Reading> {
+    // The text after a false end can pass as code for a few tokens.
+    let line_before = scene.line_leader(scene.line_tokens().start.saturating_sub(1));
+    let ends = (line_before..scene.error_token.min(scene.tokens.len()))
+        .filter(|&at| scene.tokens[at].kind == Kind::TemplateEnd);
+    let recent: Vec<usize> = ends.rev().take(4).collect();
+    recent.into_iter().filter_map(|end| escape_from(scene, end)).collect()
+}
+
+/// Takes the backtick of token `false_end` as the first of the inner ones.
+fn escape_from(scene: &Scene<'_>, false_end: usize) -> Option<Reading> {
+    let start = template_start(scene, false_end)?;
+    let code = &scene.code[..scene.code.floor_char_boundary(scene.error + REACH)];
+    // A tag may read the raw text, which a backslash changes.
+    if scene.text_before(start) == "raw"
+        || scene.kind(start.wrapping_sub(1)) == Some(Kind::TemplateEnd)
+    {
+        return None;
+    }
+    let mut inner = Vec::new();
+    let mut at = scene.tokens[false_end].start;
+    while let Some(span) = code_span(code, scene.tokens[start].end, at) {
+        at = next_backtick(code, span.last()? + 1)?;
+        inner.extend(span);
+    }
+    let edits: Vec<_> = inner.into_iter().map(|at| insert(at, "\\")).collect();
+    (!edits.is_empty()).then(|| Reading::new(edits).anchored_at(scene.tokens[start].start))
+}
+
+fn template_start(scene: &Scene<'_>, end: usize) -> Option<usize> {
+    let level = scene.brackets.open_before(end);
+    (0..end).rev().find(|&at| {
+        scene.tokens[at].kind == Kind::TemplateStart && scene.brackets.open_before(at) == level
+    })
+}
+
+/// The backticks of the Markdown span or fenced block that opens at `at`, if one does.
+fn code_span(code: &str, text_start: usize, at: usize) -> Option<Vec<usize>> {
+    let before = &code[line_start(code, at).max(text_start)..at];
+    if code[at..].starts_with("```") && before.trim().is_empty() {
+        let close = at + 3 + code[at + 3..].find('`')?;
+        let is_fence = code[close..].starts_with("```") && !code[at..close].contains("${");
+        return is_fence.then(|| (at..at + 3).chain(close..close + 3).collect());
+    }
+    let line = &code[at + 1..line_end(code, at)];
+    let span = &line[..line.find('`')?];
+    let is_in_braces =
+        before.matches('{').count() > before.matches('}').count() && !before.contains("//");
+    let follows_code = before.trim_end().ends_with(['?', '=', '+', '&', '|'])
+        || before.trim_end().ends_with("=>")
+        || before.trim_end().ends_with("return");
+    let has_room = before.is_empty()
+        || before.ends_with([' ', '\t', '(', '>', '*', '/', '"', '\''])
+        || before.ends_with(|last: char| !last.is_ascii());
+    let is_tight = !span.is_empty()
+        && span.trim() == span
+        && !span.starts_with([',', ';', ')', ']', '}', '+', ':'])
+        && !span.ends_with(['+', ',', '=', '(']);
+    (has_room
+        && is_tight
+        && !is_in_braces
+        && !follows_code
+        && !span.contains("${")
+        && !span.ends_with('\\'))
+    .then(|| vec![at, at + 1 + span.len()])
+}
+
+/// The next backtick of the template's own text, from `from` on.
+fn next_backtick(code: &str, from: usize) -> Option<usize> {
+    let reopened = format!("`{}", &code[from..]);
+    let mut depth = 0;
+    let end = pagegate_syntax::scan::Scanner::new(&reopened, false).find(|token| {
+        depth += i32::from(token.kind == Kind::TemplateStart)
+            - i32::from(token.kind == Kind::TemplateEnd);
+        depth == 0
+    })?;
+    Some(from + end.start - 1)
+}

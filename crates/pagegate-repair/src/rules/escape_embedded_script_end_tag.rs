@@ -1,0 +1,125 @@
+use pagegate_contract::RepairRule;
+use pagegate_syntax::scan::{Kind, Scanner, Token};
+use pagegate_syntax::{Edit, Host};
+
+use super::{Proposer, Rule, RuleDoc};
+use crate::page::{Placed, find_tag};
+use crate::reading::insert;
+
+pub(super) const RULE: Rule = Rule {
+    proposer: Proposer::Extent(propose),
+    doc: RuleDoc {
+        rule: RepairRule::EscapeEmbeddedScriptEndTag,
+        summary: "A `</script>` inside a string, template, comment or regular expression ends the script.",
+        details: "Writes each such tag as `<\\/script>`, which means the same to JavaScript, where the script\n\
+                  then parses up to a later end tag.",
+        repairs: &[
+            (
+                "<script>page = '<script>go()</script>';</script>",
+                r"<script>page = '<script>go()<\/script>';</script>",
+            ),
+            (
+                "<script>function save() {\n  // no </script> here\n}</script>",
+                "<script>function save() {\n  // no <\\/script> here\n}</script>",
+            ),
+        ],
+        refuses: &[
+            (
+                "<script>page = String.raw`</script>`;</script>",
+                "`String.raw` would keep the backslash",
+            ),
+            (
+                "<script>start(); /* set up</script>\n<script>/* later */ finish();</script>",
+                "the comment was never closed, and the next script is a script of its own",
+            ),
+        ],
+    },
+};
+
+/// One patch escapes at most as many tags as a delivery has characters, and one more to show it.
+const MOST_TAGS: usize = pagegate_contract::MAX_EDITED_CHARACTERS + 1;
+
+fn propose(placed: &Placed<'_>) -> Option<Vec<Edit>> {
+    let Host::Element { end_tag: Some(end_tag), .. } = &placed.script.host else { return None };
+    let (file, start) = (placed.file, placed.script.range.start);
+    let jsx = placed.script.grammar.has_jsx();
+    let error = placed.error? - start;
+    if !may_end_in_literal(placed.text()) {
+        return None;
+    }
+
+    // Every later end tag is escaped for the scan, which then shows the first that stands in code.
+    let tags: Vec<usize> =
+        std::iter::successors(Some(end_tag.start), |&at| find_tag(file, at + 1, "</script"))
+            .take(MOST_TAGS + 1)
+            .collect();
+    let last = *tags.last().filter(|_| tags.len() > 1)?;
+    let edits: Vec<Edit> = tags.iter().map(|&at| insert(at + 1 - start, "\\")).collect();
+    let code = Edit::apply_all(&file[start..last + 1], &edits);
+    let mut scanner = Scanner::new(&code, jsx);
+    let mut literal = Literal::default();
+    let mut escaped_up_to = 0;
+    for (count, &tag) in tags.iter().enumerate() {
+        let at = tag - start + count;
+        if !literal.advance(&mut scanner, &code, at) {
+            let fault_is_the_tag =
+                count > 0 && placed.parses_past(&code[..at], escaped_up_to.max(error).min(at));
+            let reads_raw = code[..at].contains(".raw") && literal.was_tagged;
+            return (fault_is_the_tag && !reads_raw)
+                .then(|| tags[..count].iter().map(|&at| insert(at + 1, "\\")).collect());
+        }
+        let token = literal.token?;
+        let next_tag = tags.get(count + 1).map_or(code.len(), |next| next - start + count + 1);
+        // A line comment ends with the script; a later `<script>` is a script of its own.
+        let is_multiline = token.kind == Kind::TemplateText || token.kind == Kind::Comment;
+        if is_multiline
+            && token.end < next_tag
+            && token.kind == Kind::Comment
+            && find_tag(&code[..token.end], at, "<script").is_some()
+        {
+            return None;
+        }
+        escaped_up_to = token.end.min(next_tag);
+    }
+    None
+}
+
+/// A quick test that spares the scan for most scripts: they end on a line with nothing open.
+fn may_end_in_literal(code: &str) -> bool {
+    let last_line = &code[pagegate_syntax::scan::line_start(code, code.len())..];
+    !last_line.trim().is_empty() || code.contains('`') || code.contains("/*")
+}
+
+/// Follows the scanner from tag to tag.
+#[derive(Default)]
+struct Literal {
+    token: Option<Token>,
+    /// Whether the template being read follows a name.
+    is_tagged: bool,
+    /// Whether an escaped tag lay in such a template.
+    was_tagged: bool,
+}
+
+impl Literal {
+    /// Moves to the token that holds `at`, and tells whether a backslash is harmless in it.
+    fn advance(&mut self, scanner: &mut Scanner<'_>, code: &str, at: usize) -> bool {
+        while self.token.is_none_or(|token| token.end <= at) {
+            let previous = self.token;
+            self.token = scanner.next();
+            let Some(token) = self.token else { return false };
+            if token.kind == Kind::TemplateStart {
+                self.is_tagged |= previous.is_some_and(|tag| {
+                    tag.kind == Kind::Word
+                        && !pagegate_syntax::scan::is_reserved_word(tag.text(code))
+                });
+            }
+        }
+        let Some(token) = self.token else { return false };
+        self.was_tagged |= token.kind == Kind::TemplateText && self.is_tagged;
+        // A literal that the scan's own end left open holds the real end tag, as a last line comment does.
+        token.start <= at
+            && token.end < code.len()
+            && !token.unterminated
+            && matches!(token.kind, Kind::String | Kind::TemplateText | Kind::Comment | Kind::Regex)
+    }
+}

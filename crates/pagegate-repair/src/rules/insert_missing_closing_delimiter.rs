@@ -1,0 +1,103 @@
+use pagegate_contract::RepairRule;
+use pagegate_syntax::Edit;
+use pagegate_syntax::scan::{Bracket, Kind, indent_at, line_start};
+
+use super::{Proposer, Rule, RuleDoc};
+use crate::reading::{Reading, insert};
+use crate::scene::Scene;
+use crate::sites;
+
+pub(super) const RULE: Rule = Rule {
+    proposer: Proposer::Code(propose),
+    doc: RuleDoc {
+        rule: RepairRule::InsertMissingClosingDelimiter,
+        summary: "One `)`, `]` or `}` is missing.",
+        details: "Inserts it where every other place either does not parse or gives code that nobody writes.\n\
+                  A block's `}` goes where the script's consistent indentation ends the block. Nothing is\n\
+                  ever added after the script's last token.",
+        repairs: &[
+            ("const items = [1, 2;", "const items = [1, 2];"),
+            ("if (window.ready {\n  start();\n}", "if (window.ready) {\n  start();\n}"),
+            (
+                "name = document.getElementById('name'.value;",
+                "name = document.getElementById('name').value;",
+            ),
+            (
+                "function save(form) {\n  if (!form) {\n    return;\n  send(form);\n}",
+                "function save(form) {\n  if (!form) {\n    return; }\n  send(form);\n}",
+            ),
+        ],
+        refuses: &[
+            ("total = (a + b * c;", "the bracket could close after `b` or after `c`"),
+            (
+                "function run() {\none();\nif (x) {\ntwo();\n}\nthree();",
+                "no indentation places the brace",
+            ),
+            ("function pay() {\n  charge(amount);", "the output may have been cut off"),
+        ],
+    },
+};
+
+fn propose(scene: &Scene<'_>) -> Vec<Reading> {
+    let Some((opener, sites)) =
+        scene.may_be_bracket_fault().then(|| sites::lost_closer(scene)).flatten()
+    else {
+        return Vec::new();
+    };
+    let Some(bracket) = scene.bracket(opener) else { return Vec::new() };
+    let mut edits = Vec::new();
+    for site in sites {
+        let is_text = matches!(
+            scene.tokens[site].kind,
+            Kind::TemplateStart | Kind::TemplateText | Kind::JsxText
+        );
+        if !is_text && !scene.is_after_last_token(scene.tokens[site].end) {
+            edits.push(close_after(scene, site, bracket));
+        }
+        edits.extend(sites::seams(scene, site).into_iter().map(|at| insert(at, bracket.closer())));
+    }
+    edits
+        .into_iter()
+        .map(|edit| Reading::of(edit).anchored_at(scene.tokens[opener].start).pairing(bracket))
+        .collect()
+}
+
+/// Puts the closer between `token` and the next, where the author would have.
+fn close_after(scene: &Scene<'_>, token: usize, bracket: Bracket) -> Edit {
+    let (code, closer) = (scene.code, bracket.closer());
+    let (end, next) = (scene.tokens[token].end, scene.tokens[token + 1]);
+    let opener = scene
+        .brackets
+        .open_before(token + 1)
+        .filter(|&opener| next.leads_line && scene.tokens[opener + 1].leads_line);
+    if let Some(opener) = opener {
+        let indent = indent_at(code, scene.tokens[opener].start);
+        // What is left of the closer's line: `);`, `else {`, or only its indentation.
+        let continues =
+            next.kind != Kind::Word || matches!(next.text(code), "else" | "catch" | "finally");
+        if continues
+            && indent_at(code, next.start) <= indent + 1
+            && indent_at(code, next.start) >= indent
+        {
+            let line = line_start(code, next.start);
+            let own_space = usize::from(
+                next.kind == Kind::Word
+                    && indent_at(code, next.start) > indent
+                    && next.start > line,
+            );
+            return insert(next.start - own_space, closer);
+        }
+        let gap = &code[end..next.start];
+        let breaks = gap
+            .match_indices(['\n', '\r'])
+            .map(|(at, _)| end + at)
+            .filter(|&at| !code[..at].ends_with('\r'));
+        let mut blank_lines = breaks
+            .filter(|&at| code[line_start(code, at)..at].trim().is_empty() && !gap.contains("/*"));
+        if let Some(at) = blank_lines.find(|&at| indent_at(code, at) == indent) {
+            return insert(at, closer);
+        }
+    }
+    let is_spaced = bracket == Bracket::Curly && scene.text(token) == ";" && next.leads_line;
+    insert(end, if is_spaced { " }" } else { closer })
+}

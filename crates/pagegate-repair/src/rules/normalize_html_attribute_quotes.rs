@@ -1,0 +1,107 @@
+use pagegate_contract::RepairRule;
+
+use super::{Proposer, Rule, RuleDoc, quote_of, unescaped};
+use crate::reading::{Reading, insert};
+use crate::scene::Scene;
+
+pub(super) const RULE: Rule = Rule {
+    proposer: Proposer::Code(propose),
+    doc: RuleDoc {
+        rule: RepairRule::NormalizeHtmlAttributeQuotes,
+        summary: "Markup in a string quotes its attributes with the string's own quote.",
+        details: "Escapes the inner quotes. A value may be joined in from outside the string, and stays\n\
+                  live; the quotes around it are then one patch.",
+        repairs: &[
+            (
+                r#"tag = "<b class="new">" + name + "</b>";"#,
+                r#"tag = "<b class=\"new\">" + name + "</b>";"#,
+            ),
+            (
+                r#"link = "<a href="" + url + "">Open</a>";"#,
+                r#"link = "<a href=\"" + url + "\">Open</a>";"#,
+            ),
+            (r#"find("input[type="text"]");"#, r#"find("input[type=\"text\"]");"#),
+        ],
+        refuses: &[
+            (
+                r#"tag = "<i data-n="' + count() + '">n</i>";"#,
+                "escaping would turn a call into text",
+            ),
+            (r#"tag = "<i class="new title="wide">n</i>";"#, "the quotes do not pair up"),
+            (r#"tag = "<a href="${url}">Open</a>";"#, "the placeholder was meant to be live"),
+        ],
+    },
+};
+
+fn propose(scene: &Scene<'_>) -> Vec<Reading> {
+    let mut readings: Vec<Reading> = Vec::new();
+    for string in scene.strings_before_error() {
+        // The string may start inside a value that an earlier one opened.
+        for starts_in_value in [false, true] {
+            let Some(inner) = inner_quotes(scene, string, starts_in_value) else { continue };
+            let reading = Reading::new(inner.into_iter().map(|at| insert(at, "\\")).collect());
+            if readings.iter().all(|known| known.edits != reading.edits) {
+                readings.push(reading.anchored_at(scene.tokens[string].start));
+            }
+        }
+    }
+    readings
+}
+
+/// Walks the string that starts at token `string` as markup, and on through the strings joined to
+/// it while a value is open. Gives the quotes that belong to attributes.
+fn inner_quotes(scene: &Scene<'_>, string: usize, mut in_value: bool) -> Option<Vec<usize>> {
+    let quote = quote_of(scene, string);
+    let mut inner = Vec::new();
+    let mut text_start = Some(scene.tokens[string].start + 1);
+    for at in unescaped(scene, scene.tokens[string].start + 1, |character| character == quote) {
+        let Some(start) = text_start else {
+            // Between two strings of a concatenation, only the next string's quote is expected.
+            if !scene.code[..at].trim_end().ends_with('+') {
+                break;
+            }
+            text_start = Some(at + 1);
+            continue;
+        };
+        let (before, after) = (&scene.code[start..at], &scene.code[at + 1..scene.line.end]);
+        let is_joined =
+            after.trim_start().starts_with('+') && !after.starts_with(&format!("+{quote}"));
+        let is_inner = !is_joined
+            && if in_value {
+                can_close_value(after, quote)
+            } else {
+                ends_with_attribute_name(before)
+            };
+        if is_inner {
+            inner.push(at);
+            in_value = !in_value;
+        } else if in_value && is_joined {
+            text_start = None;
+        } else {
+            break;
+        }
+    }
+    (!inner.is_empty()).then_some(inner)
+}
+
+/// `<a href=`, ` data-id=` or `[type=`.
+fn ends_with_attribute_name(text: &str) -> bool {
+    let Some(text) = text.trim_end_matches(' ').strip_suffix('=') else { return false };
+    let text = text.trim_end_matches([' ', '^', '$', '*', '~']);
+    let stem = text.trim_end_matches(|character: char| {
+        character.is_ascii_alphanumeric() || matches!(character, '-' | '_' | ':' | '@' | '.')
+    });
+    stem.len() < text.len()
+        && (stem.is_empty() || stem.ends_with([' ', '\t', '[', '"', '\'', '\\']))
+}
+
+/// Whether markup goes on after a quote as it does after an attribute's value.
+fn can_close_value(after: &str, quote: char) -> bool {
+    let rest = after.trim_start_matches([' ', '\t']);
+    let starts_attribute =
+        rest.starts_with(|first: char| first.is_ascii_alphabetic() || matches!(first, '@' | '\\'));
+    starts_attribute
+        || rest.starts_with(['>', ']', quote])
+        || rest.starts_with("/>")
+        || rest.starts_with("?>")
+}

@@ -1,0 +1,46 @@
+use pagegate_contract::RepairRule;
+
+use super::{Proposer, Rule, RuleDoc};
+use crate::reading::{Reading, remove, replace};
+use crate::scene::Scene;
+use crate::sites;
+
+pub(super) const RULE: Rule = Rule {
+    proposer: Proposer::Code(propose),
+    doc: RuleDoc {
+        rule: RepairRule::RemoveExtraClosingDelimiter,
+        summary: "One `)`, `]` or `}` is too many.",
+        details: "Removes it, unless removing another one, or restoring a lost opener, gives another program\n\
+                  that someone could have written.",
+        repairs: &[
+            ("roll = Math.floor(Math.random()));", "roll = Math.floor(Math.random());"),
+            (
+                "function stop() {\n  clear();\n}\n}\nstop();",
+                "function stop() {\n  clear();\n}\n\nstop();",
+            ),
+        ],
+        refuses: &[
+            ("mean = a + b) / 2;", "a `(` may be lost"),
+            ("roll = Math.floorMath.random());", "a `(` was lost between two names"),
+            ("if (ready)\n  prepare();\n  start();\n}", "indentation shows that a `{` is lost"),
+        ],
+    },
+};
+
+fn propose(scene: &Scene<'_>) -> Vec<Reading> {
+    let Some(surplus) = scene.may_be_bracket_fault().then(|| sites::surplus(scene)).flatten()
+    else {
+        return Vec::new();
+    };
+    let reading = |&closer: &usize| {
+        let token = scene.tokens[closer];
+        let is_word = |character: char| pagegate_syntax::scan::is_word_character(character);
+        let keeps_words_apart = scene.code[..token.start].ends_with(is_word)
+            && scene.code[token.end..].starts_with(is_word);
+        let edit =
+            if keeps_words_apart { replace(token.range(), " ") } else { remove(token.range()) };
+        let opener = scene.brackets.partner(closer).unwrap_or(closer);
+        Reading::of(edit).anchored_at(scene.tokens[opener].start).pairing(surplus.bracket)
+    };
+    surplus.closers.iter().map(reading).collect()
+}

@@ -1,0 +1,57 @@
+use pagegate_contract::RepairRule;
+use pagegate_syntax::scan::Kind;
+
+use super::{Proposer, Rule, RuleDoc};
+use crate::reading::{Reading, replace};
+use crate::scene::Scene;
+
+pub(super) const RULE: Rule = Rule {
+    proposer: Proposer::Code(propose),
+    doc: RuleDoc {
+        rule: RepairRule::ReplaceWrongClosingDelimiter,
+        summary: "A bracket is closed by one of another kind, or two closers have changed places.",
+        details: "Replaces the closer, unless the opener could be the wrong one.",
+        repairs: &[
+            (
+                "pick = [1, 2][Math.floor(Math.random() * 2)};",
+                "pick = [1, 2][Math.floor(Math.random() * 2)];",
+            ),
+            (
+                "rows.forEach((row) => {\n  draw(row);\n)};",
+                "rows.forEach((row) => {\n  draw(row);\n});",
+            ),
+        ],
+        refuses: &[("cell = lookup(key];", "this is a call or an index")],
+    },
+};
+
+fn propose(scene: &Scene<'_>) -> Vec<Reading> {
+    let closer = scene.error_token;
+    let Some(Kind::Close(found)) = scene.kind(closer) else { return Vec::new() };
+    let opener = scene.brackets.open_before(closer);
+    let Some((opener, wanted)) = opener.and_then(|opener| Some((opener, scene.bracket(opener)?)))
+    else {
+        return Vec::new();
+    };
+    if wanted == found {
+        return Vec::new();
+    }
+    let correct = replace(scene.tokens[closer].range(), wanted.closer());
+    let mut readings = Vec::new();
+    // If the closer is needed where it is, something before it is missing instead.
+    if scene.unclosed(found) < 0 && scene.unclosed(wanted) > 0 {
+        readings.push(
+            Reading::of(correct.clone()).anchored_at(scene.tokens[opener].start).pairing(wanted),
+        );
+    }
+    if let Some(outer) = scene
+        .brackets
+        .open_before(opener)
+        .filter(|_| scene.kind(closer + 1) == Some(Kind::Close(wanted)))
+    {
+        let swapped =
+            Reading::new(vec![correct, replace(scene.tokens[closer + 1].range(), found.closer())]);
+        readings.push(swapped.anchored_at(scene.tokens[outer].start).pairing(wanted));
+    }
+    readings
+}

@@ -1,0 +1,157 @@
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use pagegate_syntax::scan::{self, Bracket, Brackets, Kind, Layout, Token};
+use pagegate_syntax::{Grammar, check_code, with_program};
+
+use crate::names::Names;
+
+/// How far from the error, in bytes, a fault is looked for on a very long line.
+const LINE_REACH: usize = 600;
+
+/// A broken script and the place of its first error: what rules, rivals and evidence look at.
+pub(crate) struct Scene<'a> {
+    pub(crate) code: &'a str,
+    pub(crate) grammar: Grammar,
+    pub(crate) tokens: Vec<Token>,
+    pub(crate) brackets: Brackets,
+    /// The offset of the token at which the parser stopped, or the code's length.
+    pub(crate) error: usize,
+    /// That token's index; one past the last where the code ends too early.
+    pub(crate) error_token: usize,
+    /// The error's line, or the part of it that is within reach.
+    pub(crate) line: Range<usize>,
+    names: OnceCell<Names<'a>>,
+    layout: OnceCell<Layout>,
+}
+
+impl<'a> Scene<'a> {
+    /// `None` unless the code has a fault of grammar. An error of meaning, such as a name that is
+    /// declared twice, has no one repair.
+    pub(crate) fn new(code: &'a str, grammar: Grammar) -> Option<Self> {
+        if grammar == Grammar::ImportMap {
+            return None;
+        }
+        let (offset, parser_stopped) = match with_program(code, grammar, |_| ()) {
+            Err(error) if error.kind == pagegate_syntax::ParseErrorKind::Limit => return None,
+            Err(error) => (error.offset, true),
+            Ok(()) => (check_code(code, grammar).err()?.offset, false),
+        };
+        let tokens = scan::tokens(code, grammar.has_jsx());
+        let error_token = tokens.partition_point(|token| token.end <= offset);
+        // oxc reads some invisible characters as spaces, so only the whole check finds them.
+        if !parser_stopped && tokens.get(error_token)?.kind != Kind::Stray {
+            return None;
+        }
+        let error = tokens.get(error_token).map_or(code.len(), |token| token.start);
+        let on_line = tokens.get(error_token).or(tokens.last())?.start;
+        let start = scan::line_start(code, on_line)
+            .max(code.floor_char_boundary(on_line.saturating_sub(LINE_REACH)));
+        let reach = tokens.get(error_token).map_or(code.len(), |token| token.end) + LINE_REACH;
+        let end = scan::line_end(code, on_line).min(code.floor_char_boundary(reach));
+        let brackets = Brackets::of(&tokens);
+        let (names, layout) = (OnceCell::new(), OnceCell::new());
+        Some(Self {
+            code,
+            grammar,
+            tokens,
+            brackets,
+            error,
+            error_token,
+            line: start..end,
+            names,
+            layout,
+        })
+    }
+
+    pub(crate) fn names(&self) -> &Names<'a> {
+        self.names.get_or_init(|| Names::of(self))
+    }
+
+    pub(crate) fn layout(&self) -> &Layout {
+        self.layout.get_or_init(|| Layout::of(self.code, &self.tokens))
+    }
+
+    /// The text of a token; empty outside the list.
+    pub(crate) fn text(&self, token: usize) -> &'a str {
+        self.tokens.get(token).map_or("", |token| token.text(self.code))
+    }
+
+    pub(crate) fn kind(&self, token: usize) -> Option<Kind> {
+        self.tokens.get(token).map(|token| token.kind)
+    }
+
+    /// The text of the token before `token`; empty at the start.
+    pub(crate) fn text_before(&self, token: usize) -> &'a str {
+        self.text(token.wrapping_sub(1))
+    }
+
+    /// The first token that ends after `offset`.
+    pub(crate) fn token_at(&self, offset: usize) -> usize {
+        self.tokens.partition_point(|token| token.end <= offset)
+    }
+
+    /// The tokens that start on the error's line.
+    pub(crate) fn line_tokens(&self) -> Range<usize> {
+        let first_from = |offset: usize| self.tokens.partition_point(|token| token.start < offset);
+        first_from(self.line.start)..first_from(self.line.end)
+    }
+
+    /// The strings of the error's line in which a quote fault can lie, in order. After such a
+    /// fault text and code swap places, and the parser seldom gets through more than a few.
+    pub(crate) fn strings_before_error(&self) -> Vec<usize> {
+        const MOST: usize = 6;
+        let line = self.line_tokens();
+        let before = (line.start..line.end.min(self.error_token + 2)).rev();
+        let mut strings: Vec<usize> =
+            before.filter(|&at| self.tokens[at].kind == Kind::String).take(MOST).collect();
+        strings.reverse();
+        strings
+    }
+
+    /// The first token of the line that holds `token`.
+    pub(crate) fn line_leader(&self, token: usize) -> usize {
+        (0..=token).rev().find(|&at| self.tokens[at].leads_line).unwrap_or(0)
+    }
+
+    /// The kind of bracket that a token opens or closes.
+    pub(crate) fn bracket(&self, token: usize) -> Option<Bracket> {
+        match self.kind(token)? {
+            Kind::Open(bracket) | Kind::Close(bracket) => Some(bracket),
+            _ => None,
+        }
+    }
+
+    /// How many more openers than closers of a kind the script has.
+    pub(crate) fn unclosed(&self, bracket: Bracket) -> isize {
+        let count =
+            |kind: Kind| self.tokens.iter().filter(|token| token.kind == kind).count() as isize;
+        count(Kind::Open(bracket)) - count(Kind::Close(bracket))
+    }
+
+    /// Whether a bracket could be at fault: they do not all pair up, and the error does not come
+    /// from a string, whose text would count as brackets.
+    pub(crate) fn may_be_bracket_fault(&self) -> bool {
+        let all_paired = self.brackets.open_before(self.tokens.len()).is_none()
+            && self.brackets.first_unmatched_closer(&self.tokens).is_none();
+        let has_open_string = self
+            .line_tokens()
+            .any(|at| self.tokens[at].unterminated && self.tokens[at].kind == Kind::String);
+        !all_paired && !has_open_string
+    }
+
+    /// Whether `token` is a `{` that holds statements, as far as the token before it tells.
+    pub(crate) fn opens_block(&self, token: usize) -> bool {
+        self.text(token) == "{"
+            && self.kind(token.wrapping_sub(1)) != Some(Kind::JsxText)
+            && matches!(
+                self.text_before(token),
+                "" | ")" | "=>" | ";" | "else" | "try" | "catch" | "finally" | "do"
+            )
+    }
+
+    /// Whether nothing but white space and comments follows `offset`.
+    pub(crate) fn is_after_last_token(&self, offset: usize) -> bool {
+        self.tokens.last().is_none_or(|last| offset >= last.end)
+    }
+}

@@ -1,0 +1,106 @@
+//! Tries a reading on the few statements around the fault, so that its cost does not grow with
+//! the script and another fault elsewhere does not get in its way.
+
+mod tree;
+mod window;
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use pagegate_syntax::scan::Token;
+use pagegate_syntax::with_program;
+
+use crate::evidence::{self, Finding};
+use crate::reading::Reading;
+use crate::scene::Scene;
+use window::{Cut, Windows};
+pub(crate) use window::{Excerpt, Window};
+
+/// The bytes that the readings of one fault may have scanned and parsed in all. It is about a
+/// fifth of a second's work, and makes a refusal the same on every machine.
+const WORK_LIMIT: usize = 24 << 20;
+
+/// A reading that parses past the fault.
+#[derive(Debug)]
+pub(crate) struct Viable {
+    pub(crate) reading: Reading,
+    pub(crate) window: Window,
+    pub(crate) outcome: Outcome,
+    pub(crate) finding: Finding,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    /// The window parses. Readings with the same `tree` in the same window are one program.
+    Parsed { tree: u64, clutter: usize, end: usize },
+    /// The parser got past the fault and stopped at this later offset of the unedited code.
+    Stopped(usize),
+}
+
+/// The work or the time is used up, so not every reading was tried.
+pub(crate) struct Exhausted;
+
+pub(crate) struct Trials<'s, 'a> {
+    scene: &'s Scene<'a>,
+    windows: Windows,
+    work: Cell<usize>,
+    out_of_time: &'s dyn Fn() -> bool,
+}
+
+impl<'s, 'a> Trials<'s, 'a> {
+    pub(crate) fn new(scene: &'s Scene<'a>, out_of_time: &'s dyn Fn() -> bool) -> Self {
+        Self { scene, windows: Windows::default(), work: Cell::new(0), out_of_time }
+    }
+
+    /// Counts `bytes` of work against the limit.
+    pub(crate) fn spend(&self, bytes: usize) -> Result<(), Exhausted> {
+        self.work.set(self.work.get() + bytes);
+        if self.work.get() > WORK_LIMIT || (self.out_of_time)() { Err(Exhausted) } else { Ok(()) }
+    }
+
+    /// Tries `reading` in the smallest window that holds it and starts no later than `latest_start`.
+    pub(crate) fn run(
+        &self,
+        reading: &Reading,
+        latest_start: usize,
+    ) -> Result<Option<Viable>, Exhausted> {
+        let mut window =
+            self.windows.around(self.scene, reading.anchor.min(latest_start), reading.end());
+        loop {
+            let (cut, scanned) = window.cut(self.scene, reading);
+            self.spend(scanned)?;
+            match cut {
+                Cut::Excerpt(excerpt) => return Ok(self.parse(reading, window, &excerpt)),
+                Cut::Malformed => return Ok(None),
+                Cut::Overflows => match self.windows.wider(self.scene, window) {
+                    Some(wider) => window = wider,
+                    None => return Ok(None),
+                },
+            }
+        }
+    }
+
+    fn parse(&self, reading: &Reading, window: Window, excerpt: &Excerpt) -> Option<Viable> {
+        let parsed = with_program(&excerpt.text, self.scene.grammar, |program| {
+            (tree::fingerprint(program), evidence::of_tree(self.scene, reading, excerpt, program))
+        });
+        let (outcome, finding) = match parsed {
+            Ok((print, finding)) => {
+                let end = excerpt.to_code(reading, excerpt.body.end);
+                (Outcome::Parsed { tree: print.hash, clutter: print.clutter, end }, finding)
+            }
+            Err(error) if error.offset >= excerpt.must_reach => (
+                Outcome::Stopped(excerpt.to_code(reading, error.offset.min(excerpt.body.end))),
+                Finding::None,
+            ),
+            Err(_) => return None,
+        };
+        let finding = finding.or_worse(evidence::of_text(self.scene, reading, excerpt));
+        Some(Viable { reading: reading.clone(), window, outcome, finding })
+    }
+}
+
+/// Whether `token` overlaps or abuts `range`.
+pub(crate) fn touches(token: &Token, range: &Range<usize>) -> bool {
+    token.start <= range.end && range.start <= token.end
+}

@@ -1,0 +1,294 @@
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ops::Range;
+
+use pagegate_syntax::scan::{Bracket, Kind, Scanner, Token};
+use pagegate_syntax::with_program;
+
+use crate::reading::Reading;
+use crate::scene::Scene;
+
+/// Where a trial starts: at a statement or a list item, inside a stand-in for what surrounds it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Window {
+    /// An offset into the code.
+    pub(crate) start: usize,
+    context: Context,
+    /// The token that opens the context.
+    opener: Option<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum Context {
+    TopLevel,
+    Block,
+    Switch,
+    Array,
+    Object,
+}
+
+impl Context {
+    fn of(scene: &Scene<'_>, opener: usize) -> Option<Self> {
+        let starts_value =
+            matches!(scene.text_before(opener), "=" | "(" | "," | "[" | ":" | "return");
+        if scene.opens_block(opener) {
+            let keyword = scene
+                .brackets
+                .partner(opener.saturating_sub(1))
+                .map(|head| scene.text_before(head));
+            return Some(if keyword == Some("switch") { Self::Switch } else { Self::Block });
+        }
+        match scene.text(opener) {
+            "[" if starts_value => Some(Self::Array),
+            "{" if starts_value && scene.kind(opener - 1) != Some(Kind::JsxMarkup) => {
+                Some(Self::Object)
+            }
+            _ => None,
+        }
+    }
+
+    /// The stand-in's text before and after the window.
+    fn wrapper(self) -> (&'static str, &'static str) {
+        match self {
+            Self::TopLevel => ("", ""),
+            Self::Block => ("async function* _() {", "\n}"),
+            Self::Switch => ("async function* _() { switch (_) { case _:", "\n} }"),
+            Self::Array => ("async function* _() { _ = [", "\n] }"),
+            Self::Object => ("async function* _() { _ = {", "\n} }"),
+        }
+    }
+
+    fn closer(self) -> Option<Kind> {
+        match self {
+            Self::TopLevel => None,
+            Self::Array => Some(Kind::Close(Bracket::Square)),
+            _ => Some(Kind::Close(Bracket::Curly)),
+        }
+    }
+
+    /// Whether a statement or an item starts at `next`, both tokens being directly in this context.
+    fn splits(self, code: &str, previous: &Token, next: &Token) -> bool {
+        let is_punctuation =
+            |text: &str| previous.kind == Kind::Punctuation && previous.text(code) == text;
+        if matches!(self, Self::Array | Self::Object) {
+            return is_punctuation(",");
+        }
+        let word = if next.kind == Kind::Word { next.text(code) } else { "" };
+        let ends_operand = matches!(
+            previous.kind,
+            Kind::Close(_) | Kind::String | Kind::Number | Kind::TemplateEnd
+        );
+        match word {
+            "else" | "catch" | "finally" | "while" | "in" | "instanceof" | "from" | "as"
+            | "satisfies" => false,
+            "const" | "let" if next.leads_line && ends_operand => true,
+            "" => is_punctuation(";") && !matches!(next.text(code), ";"),
+            _ => {
+                is_punctuation(";")
+                    || (previous.kind == Kind::Close(Bracket::Curly)
+                        && (next.leads_line || word == "function"))
+            }
+        }
+    }
+}
+
+/// A window's text with a reading applied, wrapped so that it parses alone.
+pub(crate) struct Excerpt {
+    pub(crate) text: String,
+    /// The tokens of the body. Like every offset here, theirs are into `text`.
+    pub(crate) tokens: Vec<Token>,
+    /// `text` without the wrapper.
+    pub(crate) body: Range<usize>,
+    /// The end of the first token after both the fault and the edits.
+    pub(crate) must_reach: usize,
+    start: usize,
+}
+
+impl Excerpt {
+    /// Where an offset of the unedited code lies in the excerpt.
+    pub(crate) fn locate(&self, reading: &Reading, offset: usize) -> usize {
+        reading.after_edits(offset) + self.body.start - self.start
+    }
+
+    /// Where each edit's text lies in the excerpt.
+    pub(crate) fn edited(&self, reading: &Reading) -> Vec<Range<usize>> {
+        let ends = reading
+            .edits
+            .iter()
+            .map(|edit| (self.locate(reading, edit.range.end), edit.text.len()));
+        ends.map(|(end, length)| end - length..end).collect()
+    }
+
+    pub(crate) fn to_code(&self, reading: &Reading, offset: usize) -> usize {
+        reading.before_edits(offset + self.start - self.body.start)
+    }
+}
+
+pub(super) enum Cut {
+    Excerpt(Excerpt),
+    /// The tokens alone show that the reading does not get past the fault.
+    Malformed,
+    /// The reading closes the window's context before the fault, so it needs a wider window.
+    Overflows,
+}
+
+impl Window {
+    const WHOLE_SCRIPT: Self = Self { start: 0, context: Context::TopLevel, opener: None };
+
+    /// Applies `reading` and ends the text at the first statement or item boundary after the
+    /// fault. Also gives the number of bytes read.
+    pub(super) fn cut(&self, scene: &Scene<'_>, reading: &Reading) -> (Cut, usize) {
+        /// Most windows end within this many bytes, and then the rest need not be copied.
+        const FIRST_TRY: usize = 8 << 10;
+        let fault_end = scene.error.max(reading.end());
+        let near = scene.code.ceil_char_boundary(fault_end + FIRST_TRY);
+        match self.cut_within(scene, reading, near) {
+            (Cut::Excerpt(_), scanned)
+                if near < scene.code.len() && self.start + scanned + 16 >= near =>
+            {
+                self.cut_within(scene, reading, scene.code.len())
+            }
+            result => result,
+        }
+    }
+
+    fn cut_within(&self, scene: &Scene<'_>, reading: &Reading, limit: usize) -> (Cut, usize) {
+        let (before, after) = self.context.wrapper();
+        let mut text = String::with_capacity(before.len() + limit - self.start + 64);
+        text.push_str(before);
+        let mut copied = self.start;
+        for edit in &reading.edits {
+            text.push_str(&scene.code[copied..edit.range.start]);
+            text.push_str(&edit.text);
+            copied = edit.range.end;
+        }
+        text.push_str(&scene.code[copied..limit]);
+
+        let past = reading.after_edits(scene.error.max(reading.end())) + before.len() - self.start;
+        let mut tokens: Vec<Token> = Vec::new();
+        let mut open: Vec<Kind> = Vec::new();
+        let mut must_reach = None;
+        let mut end = text.len();
+        for mut token in Scanner::new(&text[before.len()..], scene.grammar.has_jsx()) {
+            token.start += before.len();
+            token.end += before.len();
+            if token.kind == Kind::Comment {
+                continue;
+            }
+            let scanned = token.end - before.len();
+            if open.is_empty() {
+                let closes_context = Some(token.kind) == self.context.closer();
+                if closes_context && token.start < past {
+                    return (Cut::Overflows, scanned);
+                }
+                let splits = must_reach.is_some()
+                    && tokens.last().is_some_and(|last| self.context.splits(&text, last, &token));
+                if closes_context || splits {
+                    end = token.start;
+                    break;
+                }
+            }
+            let is_malformed = match token.kind {
+                Kind::Open(bracket) => {
+                    open.push(Kind::Close(bracket));
+                    false
+                }
+                Kind::Close(_) => open.pop() != Some(token.kind),
+                _ => token.unterminated && token.end < text.len(),
+            };
+            if is_malformed && must_reach.is_none() {
+                return (Cut::Malformed, scanned);
+            }
+            must_reach = must_reach.or((token.start >= past).then_some(token.end));
+            tokens.push(token);
+            if is_malformed {
+                end = token.end;
+                break;
+            }
+        }
+        text.truncate(end);
+        text.push_str(after);
+        let must_reach = must_reach.unwrap_or(usize::MAX);
+        let excerpt =
+            Excerpt { text, tokens, body: before.len()..end, must_reach, start: self.start };
+        (Cut::Excerpt(excerpt), end - before.len())
+    }
+}
+
+/// Finds windows, and remembers which of them stand in truly for their surroundings.
+#[derive(Default)]
+pub(super) struct Windows {
+    faithful: RefCell<HashMap<Window, bool>>,
+}
+
+impl Windows {
+    /// The smallest window that holds the error and the code from `start` to `end`.
+    pub(super) fn around(&self, scene: &Scene<'_>, start: usize, end: usize) -> Window {
+        // An edit between two tokens may belong with the first.
+        let first =
+            scene.token_at(start.min(scene.error).saturating_sub(1)).min(scene.tokens.len() - 1);
+        let window = self.from(scene, first, scene.token_at(end).max(scene.error_token));
+        if window.start <= start {
+            window
+        } else {
+            self.wider(scene, window).unwrap_or(Window::WHOLE_SCRIPT)
+        }
+    }
+
+    pub(super) fn wider(&self, scene: &Scene<'_>, window: Window) -> Option<Window> {
+        Some(self.from(scene, window.opener?, scene.error_token))
+    }
+
+    fn from(&self, scene: &Scene<'_>, mut first: usize, last: usize) -> Window {
+        loop {
+            let opener = scene.brackets.open_before(first);
+            let context = match opener {
+                None => Some(Context::TopLevel),
+                Some(opener)
+                    if scene.brackets.partner(opener).is_some_and(|closer| closer <= last) =>
+                {
+                    None
+                }
+                Some(opener) => Context::of(scene, opener),
+            };
+            if let Some(context) = context {
+                let window =
+                    Window { start: item_start(scene, context, opener, first), context, opener };
+                if *self
+                    .faithful
+                    .borrow_mut()
+                    .entry(window)
+                    .or_insert_with(|| is_faithful(scene, window))
+                {
+                    return window;
+                }
+            }
+            match opener {
+                Some(opener) => first = opener,
+                None => return Window::WHOLE_SCRIPT,
+            }
+        }
+    }
+}
+
+/// The offset of the statement or item, directly inside `opener`, that holds token `at`.
+fn item_start(scene: &Scene<'_>, context: Context, opener: Option<usize>, mut at: usize) -> usize {
+    let first = opener.map_or(0, |opener| opener + 1);
+    while at > first && !context.splits(scene.code, &scene.tokens[at - 1], &scene.tokens[at]) {
+        at = scene.brackets.partner(at - 1).map_or(at - 1, |partner| partner.min(at - 1));
+    }
+    scene.tokens[at].start
+}
+
+/// Whether the unedited window fails where the whole script does. The context is a guess from
+/// tokens, and a wrong one would let wrong readings parse or stop right ones.
+fn is_faithful(scene: &Scene<'_>, window: Window) -> bool {
+    let (before, _) = window.context.wrapper();
+    let end = scene.code.ceil_char_boundary(scene.line.end.max(scene.error) + 2000);
+    let text = format!("{before}{}", &scene.code[window.start..end]);
+    with_program(&text, scene.grammar, |_| ()).err().is_some_and(|error| {
+        (error.offset + window.start)
+            .checked_sub(before.len())
+            .is_some_and(|at| scene.token_at(at) == scene.error_token)
+    })
+}
