@@ -1,0 +1,44 @@
+//! The one definition of a recovery and a block, shared by records and reports.
+
+use pagegate_contract::{Action, CheckStatus, RunStatus};
+
+/// The evidence from which a delivery's outcome follows.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Delivery {
+    pub(crate) run_status: RunStatus,
+    pub(crate) initial_status: CheckStatus,
+    pub(crate) finally_passed: bool,
+    pub(crate) action: Action,
+    pub(crate) committed_patch_count: u32,
+}
+
+/// What happened to one page. Every delivery has exactly one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Skipped,
+    Clean,
+    Incomplete,
+    Recovered,
+    Blocked,
+    /// Broken, and delivered as it was.
+    Warned,
+    /// Broken and allowed, but with no proof that a repair reached the user.
+    Unproven,
+}
+
+impl Delivery {
+    pub(crate) fn outcome(self) -> Outcome {
+        let repair_arrived = self.committed_patch_count > 0
+            && self.finally_passed
+            && self.run_status == RunStatus::Succeeded;
+        match (self.initial_status, self.action) {
+            (CheckStatus::Skipped, _) => Outcome::Skipped,
+            (CheckStatus::Pass, _) => Outcome::Clean,
+            (CheckStatus::Incomplete, _) => Outcome::Incomplete,
+            (CheckStatus::Repairable, Action::Fail) => Outcome::Blocked,
+            (CheckStatus::Repairable, Action::Warn) => Outcome::Warned,
+            (CheckStatus::Repairable, Action::Allow) if repair_arrived => Outcome::Recovered,
+            (CheckStatus::Repairable, Action::Allow) => Outcome::Unproven,
+        }
+    }
+}
