@@ -7,13 +7,15 @@ use pagegate_contract::{CheckReason, CheckStatus, Diagnostic};
 use rustc_hash::FxHashMap;
 
 use crate::file::Role;
-use crate::globals::{Declarations, Globals};
+use crate::globals::{Clash, Declarations, Globals};
 use crate::html::Timing;
 use crate::js::{self, Budget};
 use crate::{Fault, FaultCode, Grammar, Host, Script, SourceFile, explain};
 
 /// The check stops at this many broken scripts.
 pub const MAX_FAULTS: usize = 100;
+/// A longer inline script is not worth hashing to see whether the page repeats it.
+const MAX_REPEATED_LENGTH: usize = 1024;
 
 /// What one check found.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -35,6 +37,8 @@ struct Passed {
     declarations: Option<Arc<Declarations>>,
     /// Charged again on reuse, so that the verdict is that of a fresh check.
     cost: u64,
+    /// Whether the budget had no say in how the script was judged.
+    is_reusable: bool,
 }
 
 /// A script and the file that holds it.
@@ -56,61 +60,102 @@ impl Checker {
     /// The same verdict as [`check`].
     pub fn check(&mut self, files: &[SourceFile]) -> Verdict {
         let scripts = locate_scripts(files);
+        let longest = scripts.iter().map(|it| it.script.range.len()).max().unwrap_or(0);
         let mut verdict = Verdict::default();
-        let mut budget = Budget::default();
-        let mut declaring = Vec::new();
-        for (index, located) in scripts.iter().enumerate() {
-            if verdict.faults.len() + verdict.limits.len() >= MAX_FAULTS {
-                break;
-            }
-            match self.judge(located, &mut budget) {
-                Ok(names) => declaring.extend(located.runs.zip(names).map(|it| (it, index))),
-                Err(rejection) => verdict.add(explain::rejection(located, &rejection)),
-            }
-        }
-
-        declaring.sort_by_key(|((runs, _), _)| *runs);
-        let mut globals = Globals::default();
-        for ((_, declarations), index) in &declaring {
-            if let Err(clash) = globals.declare(*index, declarations)
-                && verdict.faults.len() < MAX_FAULTS
-            {
-                verdict.add(explain::clash(&scripts, *index, &clash));
-            }
-        }
-
+        let passed = js::with_stack_for(longest, || self.judge_each(&scripts, &mut verdict));
+        check_shared_names(&scripts, &passed, &mut verdict);
         for (index, file) in files.iter().enumerate() {
-            if let Some(page) = file.as_page()
-                && let Some(ending) = &page.bad_ending
-            {
+            if let Some(ending) = file.as_page().and_then(|page| page.bad_ending.as_ref()) {
                 verdict.add(explain::ending(index, file.text().as_str(), ending));
             }
         }
         verdict.faults.sort_by_key(|fault| (fault.file, fault.span.start));
         // A file that is loaded twice is judged twice.
         verdict.faults.dedup_by_key(|fault| (fault.file, fault.span.start, fault.code));
+        verdict.limits.dedup_by_key(|limit| (limit.file, limit.span.start));
+
+        // Copying the scripts pays only if a patch and another check can follow.
+        if !verdict.faults.is_empty() {
+            for (index, passed) in passed.into_iter().filter(|(_, passed)| passed.is_reusable) {
+                let known = self.passed.entry(scripts[index].script.grammar).or_default();
+                if !known.contains_key(scripts[index].code()) {
+                    known.insert(scripts[index].code().into(), passed);
+                }
+            }
+        }
         verdict
     }
 
-    fn judge(
-        &mut self,
-        located: &Located<'_>,
-        budget: &mut Budget,
-    ) -> Result<Option<Arc<Declarations>>, js::Rejection> {
-        let code = located.script.code(located.text).as_str();
-        let grammar = located.script.grammar;
-        let passed = self.passed.entry(grammar).or_default();
-        if let Some(passed) = passed.get(code)
-            && budget.try_charge(passed.cost)
-        {
-            return Ok(passed.declarations.clone());
+    /// Judges each script on its own, and gives those that pass with their index.
+    fn judge_each(&self, scripts: &[Located<'_>], verdict: &mut Verdict) -> Vec<(usize, Passed)> {
+        let mut budget = Budget::default();
+        let mut passed: Vec<(usize, Passed)> = Vec::with_capacity(scripts.len());
+        // Generated markup repeats its handlers. These are indexes into `passed`.
+        let mut seen: FxHashMap<(Grammar, &str), usize> = FxHashMap::default();
+        for (index, located) in scripts.iter().enumerate() {
+            if verdict.faults.len() + verdict.limits.len() >= MAX_FAULTS {
+                break;
+            }
+            let (grammar, code) = (located.script.grammar, located.code());
+            let may_repeat = code.len() <= MAX_REPEATED_LENGTH || located.script.host == Host::File;
+            let repeated = may_repeat.then(|| seen.get(&(grammar, code))).flatten();
+            let known = repeated.map(|&at| &passed[at].1);
+            let known = known.or_else(|| self.passed.get(&grammar)?.get(code));
+            let judged = match known {
+                Some(known) if known.is_reusable && budget.try_charge(known.cost) => {
+                    Ok(known.clone())
+                }
+                _ => Passed::judge(code, grammar, &mut budget),
+            };
+            match judged {
+                Ok(judged) => {
+                    if may_repeat && repeated.is_none() {
+                        seen.insert((grammar, code), passed.len());
+                    }
+                    passed.push((index, judged));
+                }
+                Err(rejection) => verdict.add(explain::rejection(located, &rejection)),
+            }
         }
+        passed
+    }
+}
+
+impl Passed {
+    fn judge(code: &str, grammar: Grammar, budget: &mut Budget) -> Result<Self, js::Rejection> {
         let before = budget.spent();
         let declarations = js::judge(code, grammar, budget)?;
-        let declarations = (!declarations.is_empty()).then(|| Arc::new(declarations));
-        let cost = budget.spent() - before;
-        passed.insert(code.into(), Passed { declarations: declarations.clone(), cost });
-        Ok(declarations)
+        Ok(Self {
+            declarations: (!declarations.is_empty()).then(|| Arc::new(declarations)),
+            cost: budget.spent() - before,
+            is_reusable: budget.is_ample(),
+        })
+    }
+}
+
+impl Located<'_> {
+    pub(crate) fn code(&self) -> &str {
+        self.script.code(self.text).as_str()
+    }
+}
+
+/// Finds the names that clash with those of another script, of the browser, or of a handler's
+/// parameter.
+fn check_shared_names(scripts: &[Located<'_>], passed: &[(usize, Passed)], verdict: &mut Verdict) {
+    let mut declaring: Vec<_> = passed
+        .iter()
+        .filter_map(|(index, passed)| Some((*index, passed.declarations.as_deref()?)))
+        .collect();
+    declaring.sort_by_key(|(index, _)| scripts[*index].runs);
+    let mut globals = Globals::default();
+    for (index, declarations) in declaring {
+        let clash = match scripts[index].script.parameter {
+            Some(parameter) => Clash::with_parameter(parameter, declarations),
+            None => globals.declare(index, declarations).err(),
+        };
+        if let Some(clash) = clash.filter(|_| verdict.faults.len() < MAX_FAULTS) {
+            verdict.add(explain::clash(scripts, index, &clash));
+        }
     }
 }
 

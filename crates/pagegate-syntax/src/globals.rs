@@ -1,12 +1,17 @@
 //! The global scope that a page's classic scripts share.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Properties of `window` that cannot be redefined.
 const UNFORGEABLE: [&str; 7] =
     ["top", "location", "window", "document", "undefined", "NaN", "Infinity"];
+
+/// Every property of `window` in Chromium 156.
+static WINDOW_PROPERTIES: LazyLock<FxHashSet<&str>> =
+    LazyLock::new(|| include_str!("window_properties.txt").split_whitespace().collect());
 
 /// The top-level declarations of one classic script, in source order.
 pub(crate) type Declarations = Vec<Declaration>;
@@ -38,6 +43,13 @@ pub(crate) struct Clash<'a> {
     pub(crate) earlier: Option<(usize, &'a Declaration)>,
 }
 
+impl<'a> Clash<'a> {
+    pub(crate) fn with_parameter(parameter: &str, declarations: &'a Declarations) -> Option<Self> {
+        let hides = |it: &&Declaration| it.binding == Binding::Lexical && *it.name == *parameter;
+        declarations.iter().find(hides).map(|declaration| Self { declaration, earlier: None })
+    }
+}
+
 impl<'a> Globals<'a> {
     /// Adds what a script declares. As in a browser, one that clashes declares nothing.
     pub(crate) fn declare(
@@ -52,15 +64,24 @@ impl<'a> Globals<'a> {
             }
             let earlier = self.0.get(&*declaration.name).copied();
             if earlier.is_some_and(|(_, earlier)| {
-                earlier.binding == Binding::Lexical || declaration.binding == Binding::Lexical
+                earlier.binding == Binding::Lexical
+                    || (declaration.binding == Binding::Lexical && !is_window_property(earlier))
             }) {
                 return Err(Clash { declaration, earlier });
             }
         }
         self.0.reserve(declarations.len());
         for declaration in declarations {
-            self.0.entry(&declaration.name).or_insert((script, declaration));
+            let known = self.0.entry(&declaration.name).or_insert((script, declaration));
+            if known.1.binding == Binding::Variable && declaration.binding != Binding::Variable {
+                *known = (script, declaration);
+            }
         }
         Ok(())
     }
+}
+
+/// `var name` declares nothing new, so a later `let name` may still hide the window's property.
+fn is_window_property(declaration: &Declaration) -> bool {
+    declaration.binding == Binding::Variable && WINDOW_PROPERTIES.contains(&*declaration.name)
 }

@@ -9,6 +9,8 @@ pub enum Grammar {
     Jsx,
     TypeScript,
     Tsx,
+    /// A `.d.ts` file.
+    TypeDeclarations,
     ImportMap,
     CommonJs,
     /// A `.js` file that no tag loads: a script, a module, CommonJS or JSX.
@@ -23,6 +25,7 @@ impl Grammar {
             "mjs" => Self::Module,
             "cjs" => Self::CommonJs,
             "jsx" => Self::Jsx,
+            "ts" if name.to_ascii_lowercase().ends_with(".d.ts") => Self::TypeDeclarations,
             "ts" => Self::TypeScript,
             "tsx" => Self::Tsx,
             _ => return None,
@@ -34,7 +37,7 @@ impl Grammar {
     }
 
     pub fn has_types(self) -> bool {
-        matches!(self, Self::TypeScript | Self::Tsx)
+        matches!(self, Self::TypeScript | Self::Tsx | Self::TypeDeclarations)
     }
 }
 

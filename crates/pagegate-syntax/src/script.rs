@@ -12,6 +12,8 @@ pub struct Script {
     pub host: Host,
     /// Present where the code differs from the text in `range`.
     pub(crate) decoded: Option<Arc<Decoded>>,
+    /// The parameter of a handler's function.
+    pub(crate) parameter: Option<&'static str>,
 }
 
 /// What holds a script.
@@ -56,7 +58,7 @@ struct Anchor {
 impl Script {
     /// A script whose code is exactly the text in `range`.
     pub fn new(range: Range<usize>, grammar: Grammar, host: Host) -> Self {
-        Self { range, grammar, host, decoded: None }
+        Self { range, grammar, host, decoded: None, parameter: None }
     }
 
     pub fn code<'a>(&'a self, file_text: &'a str) -> Code<'a> {

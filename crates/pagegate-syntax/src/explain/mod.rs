@@ -1,41 +1,181 @@
 //! Turns what the parsers found into faults that a reader can act on.
+//!
+//! A parser reports where it had to stop, which is often far from the mistake. Nothing here
+//! changes a verdict: these modules only look for the cause.
+
+mod brackets;
+mod foreign;
+mod literals;
+mod page_end;
+mod site;
+
+pub(crate) use page_end::ending;
+use site::{Site, quoted};
 
 use crate::check::Located;
 use crate::globals::Clash;
-use crate::html::Ending;
-use crate::js::Rejection;
-use crate::{Fault, FaultCode, ParseErrorKind};
+use crate::js::{Cause, Rejection};
+use crate::{Fault, FaultCode, FaultLabel, Grammar, Host};
+
+/// The first of these that recognises a syntax error explains it.
+const EXPLANATIONS: [fn(&Site<'_>) -> Option<Fault>; 9] = [
+    foreign::fence,
+    foreign::server_template,
+    literals::ended_by_end_tag,
+    foreign::markup,
+    foreign::entity,
+    literals::unterminated,
+    literals::invalid_character,
+    literals::ended_early,
+    brackets::unbalanced,
+];
+
+const RENAME: &str = "If both mean the same variable, assign to it here without declaring it. \
+                      Otherwise rename one of them, with its uses.";
 
 pub(crate) fn rejection(located: &Located<'_>, rejection: &Rejection) -> Fault {
-    let code = match rejection.kind {
-        ParseErrorKind::Syntax => FaultCode::JsUnexpectedToken,
-        ParseErrorKind::Redeclared => FaultCode::JsRedeclared,
-        ParseErrorKind::Early => FaultCode::JsEarlyError,
-        ParseErrorKind::Limit => FaultCode::JsTooComplex,
-    };
-    let span = located.script.code(located.text).range_to_file(rejection.span.clone());
-    let fault = Fault::new(located.file, code, span, rejection.message.clone());
-    Fault { script: Some(located.script.clone().into_owned()), ..fault }
+    let site = Site::new(located, rejection);
+    let plain = |code| site.fault(code, rejection.span.clone(), sentence(&rejection.message));
+    match rejection.cause {
+        Cause::Syntax | Cause::Fence | Cause::Early => module_syntax(&site)
+            .or_else(|| (rejection.cause == Cause::Early).then(|| early(&site)))
+            .or_else(|| EXPLANATIONS.iter().find_map(|explain| explain(&site)))
+            .unwrap_or_else(|| unexpected(&site)),
+        Cause::Redeclared => redeclared(&site),
+        Cause::Unsupported => plain(FaultCode::JsUnsupportedSyntax).hint(plain_javascript(&site)),
+        Cause::Regex => plain(FaultCode::JsInvalidRegex).hint(regex_advice(&site)),
+        Cause::ImportMap => foreign::server_template(&site).unwrap_or_else(|| {
+            plain(FaultCode::JsInvalidImportMap).hint(
+                "An import map is strict JSON: double quotes, no comments, no trailing comma.",
+            )
+        }),
+        Cause::Limit => plain(FaultCode::JsTooComplex)
+            .hint("Flatten the code, or move deeply nested data into a string for `JSON.parse`."),
+        Cause::Crash => plain(FaultCode::JsCheckerError)
+            .hint("This is a bug in pagegate, not in the page. Please report it."),
+    }
 }
 
 pub(crate) fn clash(scripts: &[Located<'_>], script: usize, clash: &Clash<'_>) -> Fault {
-    let message = format!("`{}` is already declared", clash.declaration.name).into();
-    let span = clash.declaration.span.clone();
-    rejection(&scripts[script], &Rejection { span, kind: ParseErrorKind::Redeclared, message })
+    let located = &scripts[script];
+    let name = quoted(&clash.declaration.name);
+    let rejection = Rejection::new(Cause::Redeclared, clash.declaration.span.clone(), "");
+    let site = Site::new(located, &rejection);
+    let fault = |message| site.fault(FaultCode::JsRedeclared, rejection.span.clone(), message);
+    let Some((earlier_script, earlier)) = clash.earlier else {
+        let owner = if located.script.grammar == Grammar::Handler { "handler" } else { "browser" };
+        return fault(format!("{name} is already declared by the {owner}"))
+            .hint(format!("Rename {name}, with its uses."));
+    };
+    let earlier_script = &scripts[earlier_script];
+    if earlier_script.file == located.file && located.script.host == Host::File {
+        return fault(format!("{name} is declared twice, because the page loads this file twice"))
+            .hint("Remove one of the two <script> tags.");
+    }
+    let mut fault = fault(format!("{name} is already declared by another script"))
+        .hint("The classic scripts of a page share one top-level scope.")
+        .hint(RENAME);
+    fault.labels.push(FaultLabel {
+        file: earlier_script.file,
+        span: earlier_script.script.code(earlier_script.text).range_to_file(earlier.span.clone()),
+        message: "first declared here".into(),
+    });
+    fault
 }
 
-pub(crate) fn ending(file: usize, text: &str, ending: &Ending) -> Fault {
-    let cut_off = |span| Fault::new(file, FaultCode::HtmlCutOff, span, "the output was cut off");
-    match ending {
-        Ending::Empty => Fault::new(file, FaultCode::HtmlEmptyPage, 0..0, "the page is empty"),
-        Ending::InTag { start } | Ending::InComment { start } => cut_off(*start..*start + 1),
-        Ending::InText { start_tag } => cut_off(start_tag.clone()),
-        Ending::InScript { start_tag, script } => {
-            let fault = cut_off(start_tag.clone()).label(text.len()..text.len(), "it ends here");
-            Fault { script: Some(script.clone()), ..fault.hint("write the rest of the page") }
-        }
-        Ending::TooComplex { at } => {
-            Fault::new(file, FaultCode::HtmlTooComplex, *at..*at, "elements nest too deeply")
-        }
+fn redeclared(site: &Site<'_>) -> Fault {
+    let span = site.rejection.span.clone();
+    let message = format!("{} is already declared in this scope", quoted(&site.code[span.clone()]));
+    let first = site.rejection.related().map(|(span, _)| span).next();
+    let fault = site.fault(FaultCode::JsRedeclared, span, message).hint(RENAME);
+    site.label_if(fault, first, "first declared here")
+}
+
+/// `import`, `export` or `await` where only a module may have it.
+fn module_syntax(site: &Site<'_>) -> Option<Fault> {
+    let message = &site.rejection.message;
+    let is_await = message.contains("only allowed within async functions");
+    if !(is_await || message.ends_with("outside a module") || message.contains("import.meta ")) {
+        return None;
     }
+    let mut fault = site.fault(FaultCode::JsModuleSyntax, site.first_token(), sentence(message));
+    if is_await {
+        fault = fault.hint("Mark the function around it `async`, or wrap the code in one.");
+    }
+    if site.grammar() == Grammar::Classic {
+        fault = fault.hint(
+            "With type=\"module\" on its <script>, code may use `import`, `export` and a \
+             top-level `await`. Its names are then hidden from other scripts and from handlers.",
+        );
+    }
+    Some(fault)
+}
+
+/// Well-formed code that breaks a rule. A bracket in the wrong place often does.
+fn early(site: &Site<'_>) -> Fault {
+    let message = sentence(&site.rejection.message);
+    site.with_parser_notes(site.fault(
+        FaultCode::JsEarlyError,
+        site.rejection.span.clone(),
+        message,
+    ))
+}
+
+fn unexpected(site: &Site<'_>) -> Fault {
+    let Rejection { message, span, .. } = site.rejection;
+    let lacks_separator = message.starts_with("Expected a semicolon");
+    let is_bare = lacks_separator || message == "Unexpected token";
+    if site.is_at_end() {
+        let message = format!("{} ends in the middle of a statement", site.subject());
+        return site.cut_off(site.fault(FaultCode::JsUnexpectedEnd, site.end(), message));
+    }
+    let token = site.first_token();
+    let found = &site.code[token.clone()];
+    let fault = if is_bare {
+        site.fault(FaultCode::JsUnexpectedToken, token, format!("unexpected {}", quoted(found)))
+    } else if message.starts_with("Expected") || message.starts_with("Unexpected") {
+        site.fault(FaultCode::JsUnexpectedToken, span.clone(), sentence(message))
+    } else {
+        site.fault(FaultCode::JsEarlyError, span.clone(), sentence(message))
+    };
+    if foreign::is_typescript(site) {
+        fault.hint("This looks like TypeScript.").hint(plain_javascript(site))
+    } else if let Some(previous) = site.previous_token().filter(|_| lacks_separator) {
+        let label = "the statement could end here; is an operator, a comma or a `;` missing?";
+        site.label_if(fault, Some(previous.range()), label)
+    } else if is_bare && matches!(found, ";" | "," | ")" | "]" | "}") {
+        fault.hint(format!(
+            "Either a value is missing before this {}, or it is stray.",
+            quoted(found)
+        ))
+    } else {
+        site.with_parser_notes(fault)
+    }
+}
+
+fn plain_javascript(site: &Site<'_>) -> &'static str {
+    match site.grammar() {
+        Grammar::Jsx => "Write plain JavaScript and JSX: Babel is not set up for TypeScript here.",
+        _ => "Write plain JavaScript: nothing compiles this code before the browser reads it.",
+    }
+}
+
+fn regex_advice(site: &Site<'_>) -> &'static str {
+    if site.code[site.rejection.span.clone()].chars().any(|it| it.len_utf16() == 2) {
+        "A range of emoji or other astral characters needs the `u` flag."
+    } else {
+        "Put a backslash before each of ( ) [ ] { } * + ? that stands for itself, and put a \
+         literal `-` last in its class."
+    }
+}
+
+/// One of oxc's messages, in the style of ours. It may quote a name of any length.
+fn sentence(message: &str) -> String {
+    let mut message = site::shortened(message.trim_end_matches('.'), 200);
+    if message.chars().nth(1).is_some_and(|it| !it.is_ascii_uppercase())
+        && let Some(first) = message.get_mut(..1)
+    {
+        first.make_ascii_lowercase();
+    }
+    message
 }

@@ -157,7 +157,12 @@ impl Collector<'_> {
                 let decoded = entities::attribute(&self.text[range.clone()], range.start);
                 let host = Host::Attribute { quote: attribute.quote };
                 let script = Script::new(range, Grammar::Handler, host);
-                self.page.scripts.push(Script { decoded: decoded.map(Arc::new), ..script });
+                let parameter = Some(if element == Element::Svg { "evt" } else { "event" });
+                self.page.scripts.push(Script {
+                    decoded: decoded.map(Arc::new),
+                    parameter,
+                    ..script
+                });
             }
             seen.push(event);
         }

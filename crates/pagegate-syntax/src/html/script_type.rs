@@ -10,6 +10,8 @@ pub(super) fn grammar_of(tag: &Tag<'_>, element: Element) -> Option<Grammar> {
     let language = || Some(format!("text/{}", tag.get("language").filter(|it| !it.is_empty())?));
     let given = tag.get("type").or_else(|| is_html.then(language).flatten());
     let given = given.unwrap_or_default().to_ascii_lowercase();
+    // Babel ignores the parameters of a type. A browser runs no type that has any.
+    let is_for_babel = matches!(given.split(';').next(), Some("text/babel" | "text/jsx"));
     Some(match given.trim_ascii() {
         _ if given == "module" => Grammar::Module,
         _ if given == "importmap" => Grammar::ImportMap,
@@ -19,8 +21,8 @@ pub(super) fn grammar_of(tag: &Tag<'_>, element: Element) -> Option<Grammar> {
             }
             Grammar::Classic
         }
-        "text/babel" | "text/jsx" if has_typescript_preset(tag) => Grammar::Tsx,
-        "text/babel" | "text/jsx" => Grammar::Jsx,
+        _ if is_for_babel && has_typescript_preset(tag) => Grammar::Tsx,
+        _ if is_for_babel => Grammar::Jsx,
         "text/typescript" | "application/typescript" => Grammar::TypeScript,
         "text/tsx" => Grammar::Tsx,
         _ => return None,

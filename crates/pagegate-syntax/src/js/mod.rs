@@ -1,145 +1,129 @@
-//! The verdict on one script.
+//! The verdict on one script: oxc's, corrected where it differs from V8's.
+//!
+//! 1. `cost` bounds the stack and the backtracking that the parser may need.
+//! 2. `parse` runs the parser, and `leniency` masks what only oxc rejects.
+//! 3. `survey` walks the tree once, for what only V8 rejects and for the cost of the next step.
+//! 4. oxc's semantic pass finds the early errors and the top-level names.
 
-use std::borrow::Cow;
-use std::ops::Range;
+mod cost;
+mod dialect;
+mod import_map;
+mod leniency;
+mod parse;
+mod rejection;
+mod survey;
+mod unsupported;
 
-use oxc_allocator::Allocator;
-use oxc_ast::ast::Program;
-use oxc_diagnostics::OxcDiagnostic;
-use oxc_parser::{ParseOptions, Parser};
-use oxc_semantic::{SemanticBuilder, SymbolFlags};
-use oxc_span::SourceType;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use oxc_ast::ast::{Program, Statement};
+use oxc_semantic::{Scoping, SemanticBuilder, SymbolFlags};
+use oxc_span::GetSpan;
+
+pub(crate) use cost::{Budget, with_stack_for};
+use dialect::Dialect;
+use parse::Purpose;
+pub(crate) use rejection::{Cause, Rejection};
+pub use rejection::{ParseError, ParseErrorKind};
 
 use crate::Grammar;
 use crate::globals::{Binding, Declaration, Declarations};
-
-/// Where and how a script is wrong.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct ParseError {
-    /// The earliest place at which the code stops being valid.
-    pub offset: usize,
-    pub kind: ParseErrorKind,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ParseErrorKind {
-    Syntax,
-    Redeclared,
-    /// Any other rule that well-formed code breaks, those of regular expressions included.
-    Early,
-    /// The code was not judged.
-    Limit,
-}
-
-#[derive(Debug)]
-pub(crate) struct Rejection {
-    pub(crate) span: Range<usize>,
-    pub(crate) kind: ParseErrorKind,
-    pub(crate) message: Cow<'static, str>,
-}
-
-#[derive(Default)]
-pub(crate) struct Budget(u64);
-
-impl Budget {
-    pub(crate) fn spent(&self) -> u64 {
-        self.0
-    }
-
-    pub(crate) fn try_charge(&mut self, cost: u64) -> bool {
-        self.0 += cost;
-        true
-    }
-}
+use crate::scan::{Kind, Scanner};
 
 /// The verdict that a check gives on this code alone.
 pub fn check_code(code: &str, grammar: Grammar) -> Result<(), ParseError> {
     judge(code, grammar, &mut Budget::default()).map(drop).map_err(ParseError::from)
 }
 
-/// Parses `code`, with no early errors, and hands its tree to `visit` on a stack of enough size.
+/// Parses `code` and hands its tree to `visit`, on a stack that is large enough to walk it.
+///
+/// Only the parser runs, so early errors pass, as does a `return` at the top level. Parentheses
+/// stay in the tree. A call as the target of an assignment, which [`check_code`] accepts because
+/// V8 does, has no tree and is an error here.
 pub fn with_program<T>(
     code: &str,
     grammar: Grammar,
     visit: impl FnOnce(&Program<'_>) -> T,
 ) -> Result<T, ParseError> {
-    let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };
-    parse(code, grammar, options, visit).map_err(ParseError::from)
+    let mut budget = Budget::default();
+    let mut visit = Some(visit);
+    let visited = dialect::first_that_accepts(grammar, |dialect| {
+        parse::parse(code, dialect, Purpose::Tree, &mut budget, |program, _, _| {
+            Ok(visit.take().expect("no dialect is tried after one that accepts")(program))
+        })
+    });
+    visited.map_err(ParseError::from)
 }
 
+/// The whole verdict on a script and, if it shares its scope, the names that it declares there.
 pub(crate) fn judge(
     code: &str,
     grammar: Grammar,
-    _: &mut Budget,
+    budget: &mut Budget,
 ) -> Result<Declarations, Rejection> {
     if grammar == Grammar::ImportMap {
-        return Ok(Vec::new());
+        return import_map::check(code).map(|()| Vec::new());
     }
-    let options = ParseOptions { parse_regular_expression: true, ..ParseOptions::default() };
-    parse(code, grammar, options, |program| {
-        let built = SemanticBuilder::new().with_check_syntax_error(true).build(program);
-        if let Some(error) = earliest(built.diagnostics.errors(), ParseErrorKind::Early) {
-            return Err(error);
-        }
-        let scoping = built.semantic.scoping();
-        let symbols = scoping.iter_bindings_in(scoping.root_scope_id());
-        Ok(symbols
-            .filter(|_| grammar == Grammar::Classic)
-            .map(|symbol| {
-                let span = scoping.symbol_span(symbol);
-                let lexical = SymbolFlags::BlockScopedVariable | SymbolFlags::Class;
-                let is_lexical = scoping.symbol_flags(symbol).intersects(lexical);
-                Declaration {
-                    name: scoping.symbol_name(symbol).into(),
-                    span: span.start as usize..span.end as usize,
-                    binding: if is_lexical { Binding::Lexical } else { Binding::Variable },
-                }
-            })
-            .collect())
-    })?
+    if let Some(start) = opening_fence(code) {
+        return Err(Rejection::new(Cause::Fence, start..start + FENCE.len(), "a Markdown fence"));
+    }
+    let attempt = |dialect| judge_as(code, grammar, dialect, budget);
+    catch_unwind(AssertUnwindSafe(|| dialect::first_that_accepts(grammar, attempt)))
+        .unwrap_or_else(|_| Err(Rejection::new(Cause::Crash, 0..0, "the parser failed")))
 }
 
-fn parse<T>(
+pub(crate) const FENCE: &str = "```";
+
+/// A fenced script parses as one template tagged by another, and throws as soon as it runs.
+fn opening_fence(code: &str) -> Option<usize> {
+    let first = Scanner::new(code, false).find(|token| token.kind != Kind::Comment)?;
+    code[first.start..].starts_with(FENCE).then_some(first.start)
+}
+
+fn judge_as(
     code: &str,
     grammar: Grammar,
-    options: ParseOptions,
-    visit: impl FnOnce(&Program<'_>) -> T,
-) -> Result<T, Rejection> {
-    let source_type = match grammar {
-        Grammar::Classic | Grammar::ImportMap => SourceType::mjs().with_script(true),
-        Grammar::Module => SourceType::mjs(),
-        Grammar::Handler | Grammar::CommonJs => SourceType::cjs(),
-        Grammar::Jsx | Grammar::AnyJavaScript => SourceType::unambiguous().with_jsx(true),
-        Grammar::TypeScript => SourceType::ts(),
-        Grammar::Tsx => SourceType::tsx(),
-    };
-    let stack = (256 << 10) + code.len().min(250_000) * 2048;
-    stacker::maybe_grow(stack, stack, || {
-        let allocator = Allocator::default();
-        let parsed = Parser::new(&allocator, code, source_type).with_options(options).parse();
-        match earliest(parsed.diagnostics.errors(), ParseErrorKind::Syntax) {
-            Some(error) => Err(error),
-            None => Ok(visit(&parsed.program)),
+    dialect: Dialect,
+    budget: &mut Budget,
+) -> Result<Declarations, Rejection> {
+    parse::parse(code, dialect, Purpose::Verdict, budget, |program, allocator, budget| {
+        let survey = survey::survey(program, allocator, dialect, budget)?;
+        let builder = SemanticBuilder::new().with_check_syntax_error(true).with_stats(survey.stats);
+        let built = builder.build(program);
+        let errors = built.diagnostics.errors().filter(|error| dialect.counts(error));
+        let early = Rejection::earliest(errors, Cause::Early, code);
+        match early.into_iter().chain(survey.rejection).min_by_key(|it| it.span.start) {
+            Some(rejection) => Err(rejection),
+            None if matches!(grammar, Grammar::Classic | Grammar::Handler) => {
+                Ok(declarations(program, built.semantic.scoping()))
+            }
+            None => Ok(Vec::new()),
         }
     })
 }
 
-fn earliest<'a>(
-    errors: impl Iterator<Item = &'a OxcDiagnostic>,
-    kind: ParseErrorKind,
-) -> Option<Rejection> {
-    let rejections = errors.map(|error| {
-        let label = error.labels.iter().max_by_key(|label| label.offset());
-        let span = label.map_or(0..0, |it| it.offset() as usize..(it.offset() + it.len()) as usize);
-        let is_redeclared = error.message.contains("already been declared");
-        let kind = if is_redeclared { ParseErrorKind::Redeclared } else { kind };
-        Rejection { span, kind, message: error.message.clone() }
-    });
-    rejections.min_by_key(|rejection| rejection.span.start)
-}
-
-impl From<Rejection> for ParseError {
-    fn from(rejection: Rejection) -> Self {
-        Self { offset: rejection.span.start, kind: rejection.kind }
-    }
+fn declarations(program: &Program<'_>, scoping: &Scoping) -> Declarations {
+    // A function in a block is in the top-level scope too, but only as a variable.
+    let is_top_level_function = |offset: u32| {
+        let after = program.body.partition_point(|it| it.span().end <= offset);
+        matches!(program.body.get(after), Some(Statement::FunctionDeclaration(_)))
+    };
+    let symbols = scoping.iter_bindings_in(scoping.root_scope_id());
+    let mut declarations: Declarations = symbols
+        .map(|symbol| {
+            let (flags, span) = (scoping.symbol_flags(symbol), scoping.symbol_span(symbol));
+            let binding = if flags.intersects(SymbolFlags::BlockScopedVariable | SymbolFlags::Class)
+            {
+                Binding::Lexical
+            } else if flags.is_function() && is_top_level_function(span.start) {
+                Binding::Function
+            } else {
+                Binding::Variable
+            };
+            let name = scoping.symbol_name(symbol).into();
+            Declaration { name, span: rejection::range_of(span), binding }
+        })
+        .collect();
+    declarations.sort_unstable_by_key(|declaration| declaration.span.start);
+    declarations
 }

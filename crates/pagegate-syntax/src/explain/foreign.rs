@@ -1,0 +1,116 @@
+//! Other languages in a script: Markdown, server-side templates, HTML and TypeScript.
+
+use super::site::{Site, quoted};
+use crate::js::FENCE;
+use crate::scan::{Kind, is_word_character};
+use crate::{Fault, FaultCode, Host};
+
+const TEMPLATE_TAGS: [(&str, &str, &str); 6] = [
+    ("{{", "}}", "Jinja, Django, Handlebars or Go"),
+    ("{%", "%}", "Jinja, Django or Liquid"),
+    ("{#", "#}", "Jinja or Django"),
+    ("{!!", "!!}", "Blade"),
+    ("<%", "%>", "EJS, ERB or JSP"),
+    ("<?", "?>", "PHP"),
+];
+
+pub(super) fn fence(site: &Site<'_>) -> Option<Fault> {
+    let line = site.surroundings();
+    let text = &site.code[line.clone()];
+    let start = line.end - text.trim_start().len();
+    let start =
+        [site.offset(), start].into_iter().find(|&at| site.code[at..].starts_with(FENCE))?;
+    let message = "a Markdown fence is in the code";
+    Some(site.fault(FaultCode::JsMarkdownFence, start..start + FENCE.len(), message).hint(
+        "Remove the ``` lines around the code. A browser reads them as JavaScript templates.",
+    ))
+}
+
+/// A tag of a template language, in which the parser stopped.
+pub(super) fn server_template(site: &Site<'_>) -> Option<Fault> {
+    let line = site.surroundings();
+    let at = site.offset().min(line.end);
+    let (span, languages) = TEMPLATE_TAGS.iter().find_map(|&(opener, closer, languages)| {
+        let reach = site.code.floor_char_boundary(at + opener.len()).min(line.end);
+        let start = line.start + site.code[line.start..reach].rfind(opener)?;
+        let length = site.code[start..line.end].find(closer).map(|it| it + closer.len());
+        let end = start + length.or(site.code[start..].starts_with("<?php").then_some(5))?;
+        // In JSX, `style={{...}}` is an object.
+        let is_jsx = site.grammar().has_jsx() && site.code[..start].ends_with('=');
+        (at < end && !is_jsx).then_some((start..end, languages))
+    })?;
+    let tag = quoted(&site.code[span.clone()]);
+    let message = format!("{tag} looks like a tag of a server-side template ({languages})");
+    Some(site.fault(FaultCode::JsTemplateSyntax, span, message).hint(
+        "If a server fills this file in, check the page that it sends, and list this one under \
+         `exclude` in pagegate.toml. Otherwise write the value itself here.",
+    ))
+}
+
+/// A tag where code should be.
+pub(super) fn markup(site: &Site<'_>) -> Option<Fault> {
+    let line = site.surroundings();
+    let at = site.offset().min(line.end);
+    let reach = site.code.floor_char_boundary(at + 1).min(line.end);
+    let start = line.start + site.code[line.start..reach].rfind('<')?;
+    let tag = &site.code[start..line.end];
+    let name = tag[1..].trim_start_matches(['\\', '/']);
+    let is_end_tag = name.len() + 1 < tag.len();
+    let is_tag = name.starts_with(|it: char| it.is_ascii_alphabetic() || it == '>' || it == '!');
+    // After a value, `<` is a comparison and the parser stops one token later.
+    let stopped_here = at == start || (is_end_tag && at <= start + 2);
+    let is_code = site.token().is_some_and(|it| it.start >= start);
+    if !(is_tag && stopped_here && is_code) || (site.grammar().has_jsx() && !is_end_tag) {
+        return None;
+    }
+    let tag = tag.split_inclusive('>').next().unwrap_or(tag);
+    let in_element = matches!(site.located.script.host, Host::Element { .. });
+    let advice = if in_element && tag.starts_with("<\\/") {
+        "The script's own end tag must be a plain `</script>`, with no backslash."
+    } else if in_element && (is_end_tag || tag.to_ascii_lowercase().starts_with("<script")) {
+        "The script's `</script>` is missing or mistyped before this point."
+    } else {
+        "Put markup in a string or a `template`. JSX needs type=\"text/babel\" and Babel."
+    };
+    let message = format!("unexpected markup {} in the code", quoted(tag));
+    Some(site.fault(FaultCode::JsMarkupInScript, start..start + tag.len(), message).hint(advice))
+}
+
+/// A character reference, which HTML does not decode inside a `<script>`.
+pub(super) fn entity(site: &Site<'_>) -> Option<Fault> {
+    const ENTITIES: [(&str, char); 6] = [
+        ("&lt;", '<'),
+        ("&gt;", '>'),
+        ("&amp;", '&'),
+        ("&quot;", '"'),
+        ("&#39;", '\''),
+        ("&apos;", '\''),
+    ];
+    let line = site.surroundings();
+    let text = &site.code[line.clone()];
+    let (start, entity, meant) = ENTITIES.iter().find_map(|&(entity, meant)| {
+        let start = line.start + text.find(entity)?;
+        // Text that holds an entity holds it on purpose.
+        let in_text =
+            site.is_in_template() || site.code[line.start..start].contains(['"', '\'', '`', '/']);
+        (start <= site.offset() && !in_text).then_some((start, entity, meant))
+    })?;
+    let message = format!("the HTML entity `{entity}` is not decoded in code");
+    let fault = site.fault(FaultCode::JsUnexpectedToken, start..start + entity.len(), message);
+    Some(fault.hint(format!("Write the character itself: {meant}")))
+}
+
+/// Whether the parser stopped at what looks like a type or a TypeScript keyword.
+pub(super) fn is_typescript(site: &Site<'_>) -> bool {
+    let previous = site.previous_token().filter(|it| it.kind == Kind::Word);
+    let after_keyword = previous.is_some_and(|it| {
+        matches!(it.text(site.code), "interface" | "type" | "declare" | "namespace")
+    });
+    let at_type = [site.offset(), site.rejection.span.end].iter().any(|&at| {
+        let annotation = site.code[at..].strip_prefix(':').unwrap_or_default().trim_start();
+        let name = annotation.split(|it| !is_word_character(it)).next().unwrap_or_default();
+        matches!(name, "string" | "number" | "boolean" | "any" | "void") || name.starts_with("HTML")
+    });
+    let at_keyword = matches!(&site.code[site.first_token()], "as" | "enum" | "satisfies");
+    !site.grammar().has_types() && (after_keyword || at_type || at_keyword)
+}

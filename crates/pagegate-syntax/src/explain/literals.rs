@@ -1,0 +1,141 @@
+//! Strings, templates and comments that end too late or too soon, and stray characters.
+
+use std::ops::Range;
+
+use super::site::{Site, quoted};
+use crate::scan::{Kind, Token, line_end};
+use crate::{Fault, FaultCode, Host};
+
+/// Text that was opened and never closed.
+struct OpenText {
+    opener: Range<usize>,
+    end: usize,
+    what: &'static str,
+    code: FaultCode,
+}
+
+fn open_text(site: &Site<'_>) -> Option<OpenText> {
+    let text = |start: usize, length: usize, end, what, code| {
+        Some(OpenText { opener: start..start + length, end, what, code })
+    };
+    let template =
+        |start| text(start, 1, site.code.len(), "template", FaultCode::JsUnterminatedTemplate);
+    let parser_says_so = site.rejection.message.starts_with("Unterminated");
+    match site.token() {
+        Some(Token { kind, start, end, unterminated: true, .. }) => match kind {
+            Kind::String => text(start, 1, end, "string", FaultCode::JsUnterminatedString),
+            Kind::Comment => text(start, 2, end, "comment", FaultCode::JsUnterminatedComment),
+            Kind::Regex if parser_says_so => {
+                text(start, 1, end, "regular expression", FaultCode::JsUnterminatedRegex)
+            }
+            Kind::TemplateText => template(site.template_start()?),
+            _ => None,
+        },
+        // The parser reports an open template at its start, or at the end of a placeholder.
+        Some(Token { kind: Kind::TemplateStart, start, .. }) if parser_says_so => template(start),
+        _ if parser_says_so && site.is_in_template() => template(site.template_start()?),
+        _ => None,
+    }
+}
+
+/// A `</script>` that was meant as text.
+pub(super) fn ended_by_end_tag(site: &Site<'_>) -> Option<Fault> {
+    let Host::Element { end_tag: Some(end_tag), .. } = &site.located.script.host else {
+        return None;
+    };
+    let (opener, what) = match (open_text(site), site.token()) {
+        (Some(open), _) if open.end == site.code.len() => (open.opener, open.what),
+        (None, Some(Token { kind: Kind::Comment, start, .. })) if site.is_at_end() => {
+            (start..start + 2, "comment")
+        }
+        _ => return None,
+    };
+    // The end tag that was meant is left over, unless the output was cut off.
+    let rest = site.located.text[end_tag.end..].to_ascii_lowercase();
+    if rest.matches("</script").count() <= rest.matches("<script").count() {
+        return None;
+    }
+    let message = format!("this `</script>` inside a {what} ends the script");
+    let fault = site.fault(FaultCode::JsEndTagInScript, site.end(), message);
+    let fault = site.label_if(fault, Some(opener), &format!("the {what} starts here"));
+    Some(Fault { span: end_tag.clone(), ..fault }.hint(
+        "Write it as `<\\/script>`. HTML ends a script at the first `</script>`, wherever it stands.",
+    ))
+}
+
+pub(super) fn unterminated(site: &Site<'_>) -> Option<Fault> {
+    let OpenText { opener, end, what, code } = open_text(site)?;
+    let shown = opener.start..line_end(site.code, opener.start).min(end);
+    let fault = site.fault(code, shown.clone(), format!("this {what} is never closed"));
+    let text = &site.code[shown];
+    let other_quote = if text.starts_with('"') { '\'' } else { '"' };
+    let mismatched = text
+        .trim_end_matches([';', ',', ')', ']', '}', '+', ' ', '\t'])
+        .strip_suffix(other_quote)
+        .map(|before| opener.start + before.len()..opener.start + before.len() + 1);
+    Some(match code {
+        FaultCode::JsUnterminatedString if mismatched.is_some() => {
+            site.label_if(fault, mismatched, "this quote is of the other kind")
+        }
+        FaultCode::JsUnterminatedTemplate => site.cut_off(fault).hint(
+            "If this backtick was meant to close a template, an earlier one is missing or escaped.",
+        ),
+        _ if end == site.code.len() => site.cut_off(fault),
+        FaultCode::JsUnterminatedString => fault.hint(
+            "A string must close on its own line. Check the quotes before it on this line, write \
+             a line break as \\n, or use a `template`.",
+        ),
+        _ => fault.hint("A `/` where a value is expected starts a regular expression."),
+    })
+}
+
+/// A quote or backtick that was meant as text.
+pub(super) fn ended_early(site: &Site<'_>) -> Option<Fault> {
+    let (previous, token) = (site.previous_token()?, site.token()?);
+    let (what, start) = match previous.kind {
+        Kind::String => ("string", previous.start),
+        Kind::TemplateEnd => ("template", site.template_start()?),
+        _ => return None,
+    };
+    if token.start != previous.end || matches!(token.kind, Kind::Close(_)) {
+        return None;
+    }
+    let closer = previous.end - 1..previous.end;
+    let quote = &site.code[closer.clone()];
+    let message = format!("unexpected {} after a {what}", quoted(token.text(site.code)));
+    let fault = site.fault(FaultCode::JsUnexpectedToken, token.range(), message);
+    let fault = site.label_if(fault, Some(start..start + 1), &format!("the {what} starts here"));
+    Some(site.label_if(fault, Some(closer), "and ends here").hint(format!(
+        "If this {quote} is part of the text, write it as \\{quote}. If it was meant to open a \
+         {what}, the one before it was never closed."
+    )))
+}
+
+pub(super) fn invalid_character(site: &Site<'_>) -> Option<Fault> {
+    let before = site.code[..site.offset()].strip_suffix('\\').map(str::len);
+    let at = before.filter(|_| site.previous_token().is_some_and(|it| it.kind == Kind::Stray));
+    let at = at.unwrap_or(site.offset());
+    let character = site.code[at..].chars().next()?;
+    let in_text = site.token().is_some_and(|it| it.start < at && it.kind != Kind::Stray);
+    let advice = match character {
+        '\\' if !in_text => "A backslash escapes only inside a string or a template. Remove it.",
+        '“' | '”' | '‘' | '’' => "Code needs straight quotes: \" or '.",
+        '−' | '–' | '—' => "Code needs the ASCII hyphen, `-`.",
+        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{85}' | '\u{ad}' => {
+            "This character is invisible. Delete it."
+        }
+        '\0' | '\u{fffd}' => {
+            "The file may not be in the encoding that the page declares, which is UTF-8 by default."
+        }
+        _ if site.rejection.message.starts_with("Invalid Character") => {
+            "Outside strings and comments, code needs ASCII punctuation."
+        }
+        _ => return None,
+    };
+    let name = format!("U+{:04X}", u32::from(character));
+    let is_visible = character.escape_debug().len() == 1 || character == '\\';
+    let name = if is_visible { format!("`{character}` ({name})") } else { name };
+    let span = at..at + character.len_utf8();
+    let message = format!("the character {name} is not valid here");
+    Some(site.fault(FaultCode::JsInvalidCharacter, span, message).hint(advice))
+}

@@ -1,0 +1,77 @@
+//! Keeps oxc from overflowing the stack, and from using time or memory without end.
+//!
+//! Each bound has two tiers. The first reads the code as bytes: it is nearly free, and it holds
+//! however the code is cut into tokens, but it overestimates. Only where it is too high does the
+//! second tier scan the tokens.
+
+mod backtracking;
+mod stack;
+
+pub(super) use backtracking::charge_backtracking;
+pub(crate) use stack::with_stack_for;
+pub(super) use stack::{on_stack, stack_needed};
+
+use super::{Cause, Rejection};
+
+/// The deepest syntax tree that is judged. V8 runs out of stack before it.
+pub(super) const MAX_NESTING: u64 = 10_000;
+
+/// The work that one check may do beyond reading each script once, in steps of a few
+/// nanoseconds.
+const MAX_STEPS: u64 = 600_000_000;
+/// The most for one pass over one script, whose memory is not freed until it ends.
+const MAX_STEPS_AT_ONCE: u64 = 300_000_000;
+const STEPS_TO_PARSE_A_BYTE: u64 = 5;
+
+/// The work that a check has done so far.
+#[derive(Debug, Default)]
+pub(crate) struct Budget {
+    spent: u64,
+}
+
+impl Budget {
+    pub(crate) fn spent(&self) -> u64 {
+        self.spent
+    }
+
+    /// Whether so little is spent that no verdict so far has depended on the budget.
+    pub(crate) fn is_ample(&self) -> bool {
+        self.spent <= MAX_STEPS - MAX_STEPS_AT_ONCE
+    }
+
+    /// Charges `steps` only if the budget stays ample.
+    pub(crate) fn try_charge(&mut self, steps: u64) -> bool {
+        let charged = Self { spent: self.spent.saturating_add(steps) };
+        let is_ample = charged.is_ample();
+        if is_ample {
+            *self = charged;
+        }
+        is_ample
+    }
+
+    pub(super) fn affordable_steps(&self) -> u64 {
+        (MAX_STEPS - self.spent).min(MAX_STEPS_AT_ONCE)
+    }
+
+    pub(super) fn charge_steps(&mut self, steps: u64) -> Result<(), Rejection> {
+        if steps > self.affordable_steps() {
+            return Err(too_much_work(0));
+        }
+        self.spent += steps;
+        Ok(())
+    }
+
+    pub(super) fn charge_another_parse(&mut self, code: &str, at: usize) -> Result<(), Rejection> {
+        self.charge_steps(code.len() as u64 * STEPS_TO_PARSE_A_BYTE).map_err(|_| too_much_work(at))
+    }
+}
+
+pub(super) fn too_deep(at: usize) -> Rejection {
+    let message = format!("the code nests deeper than the limit of {MAX_NESTING} levels");
+    Rejection::new(Cause::Limit, at..at, message)
+}
+
+fn too_much_work(at: usize) -> Rejection {
+    let message = "the code's nesting and repetition would take the parser past its work limit";
+    Rejection::new(Cause::Limit, at..at, message)
+}

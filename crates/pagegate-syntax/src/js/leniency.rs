@@ -1,0 +1,87 @@
+//! Code that oxc rejects and its real reader accepts.
+//!
+//! oxc stops at such a place, so the rest of the script would go unchecked. Each is therefore
+//! overwritten, in a copy, with something of the same length that oxc accepts.
+
+use super::Rejection;
+use super::dialect::{Dialect, Reader};
+use super::parse::Purpose;
+use crate::Edit;
+use crate::scan::{Bracket, Brackets, Kind, is_reserved_word, is_word_character, tokens};
+
+/// The edit that lets the parser get past `rejection`, if that is no real error.
+pub(super) fn mask(
+    code: &str,
+    rejection: &Rejection,
+    dialect: Dialect,
+    purpose: Purpose,
+) -> Option<Edit> {
+    let message = &*rejection.message;
+    if message.starts_with("Flow is not supported") {
+        flow_pragma(code, rejection)
+    } else if message.starts_with("Unexpected token. Did you mean `{'") {
+        jsx_text(code, rejection)
+    } else if purpose == Purpose::Tree || dialect.source_type.is_typescript() {
+        None
+    } else if message.starts_with("Cannot assign to this expression") {
+        let v8_reads_it = dialect.reader == Reader::V8 || dialect.source_type.is_commonjs();
+        call_as_target(code, rejection).filter(|_| v8_reads_it)
+    } else if !dialect.source_type.is_module() {
+        let_as_name(code, rejection)
+    } else {
+        None
+    }
+}
+
+/// With `@flow` in the first comment, oxc reports that in place of the script's real error.
+fn flow_pragma(code: &str, rejection: &Rejection) -> Option<Edit> {
+    let range = rejection.span.clone();
+    let comment = &code[range.clone()];
+    comment.contains("@flow").then(|| Edit { text: comment.replace("@flow", " flow"), range })
+}
+
+/// Babel 7 takes `>` and `}` as JSX text.
+fn jsx_text(code: &str, rejection: &Rejection) -> Option<Edit> {
+    let start = rejection.span.start;
+    let text = code[start..].split(['<', '{']).next().filter(|it| it.starts_with(['>', '}']))?;
+    // Control characters keep different texts different, for those who compare trees.
+    let masked = text.replace('>', "\u{1}").replace('}', "\u{2}");
+    Some(Edit { range: start..start + text.len(), text: masked })
+}
+
+/// For V8, `f() = 1`, `f()++` and `for (f() in a)` fail only if they are run.
+fn call_as_target(code: &str, rejection: &Rejection) -> Option<Edit> {
+    let span = rejection.span.clone();
+    let is_padding = |it: char| it.is_whitespace() || it == '(' || it == ')';
+    let before = code[..span.start].trim_end_matches(is_padding);
+    let after = code[span.end..].trim_start_matches(is_padding);
+    let operator = after.trim_start_matches(['+', '-', '*', '/', '%', '<', '>', '^']);
+    let is_assigned = operator.starts_with('=')
+        || ["++", "--", "&=", "|=", "in", "of"].iter().any(|it| after.starts_with(it))
+        || ["++", "--"].iter().any(|it| before.ends_with(it));
+
+    let call = &code[span.clone()];
+    let tokens = tokens(call, false);
+    let last = tokens.len().checked_sub(1)?;
+    let opener = Brackets::of(&tokens).partner(last)?;
+    let callee = tokens[opener.checked_sub(1)?];
+    let is_property = opener > 1 && tokens[opener - 2].text(call) == ".";
+    let is_call = tokens[last].kind == Kind::Close(Bracket::Round)
+        && callee.kind != Kind::Punctuation
+        && (is_property || !is_reserved_word(callee.text(call)));
+
+    let range = span.start + tokens[opener].start..span.end;
+    let text = ".a".to_owned() + &" ".repeat(range.len().saturating_sub(2));
+    (is_assigned && is_call).then_some(Edit { range, text })
+}
+
+/// Outside strict mode, a `let` that no name or pattern follows is a variable.
+fn let_as_name(code: &str, rejection: &Rejection) -> Option<Edit> {
+    let (before, after) = code.split_at(rejection.span.start);
+    let before = before.trim_end().strip_suffix("let")?;
+    let stands_alone = !before.ends_with(is_word_character)
+        && (after.is_empty() || after.starts_with(['}', ',', '?', '+', '-', '`']));
+    let is_strict = || before.contains("use strict");
+    (stands_alone && !is_strict())
+        .then(|| Edit { range: before.len()..before.len() + 3, text: "l_t".into() })
+}

@@ -1,0 +1,85 @@
+//! Runs oxc's parser within its bounds.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+
+use oxc_allocator::Allocator;
+use oxc_ast::ast::Program;
+use oxc_parser::{ParseOptions, Parser, ParserReturn};
+
+use super::dialect::Dialect;
+use super::rejection::range_of;
+use super::{Budget, Cause, Rejection, cost, leniency};
+
+/// An arena that grew past this is freed, and not kept for the thread's next script.
+const MAX_KEPT_ARENA: usize = 32 << 20;
+
+thread_local! {
+    static SPARE_ARENA: Cell<Option<Allocator>> = const { Cell::new(None) };
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Verdict,
+    /// The caller compares trees, so none may be made up.
+    Tree,
+}
+
+/// Parses `code` and, if the parser finds no error, gives the result of `inspect`.
+pub(super) fn parse<T>(
+    code: &str,
+    dialect: Dialect,
+    purpose: Purpose,
+    budget: &mut Budget,
+    mut inspect: impl for<'a> FnMut(&'a Program<'a>, &'a Allocator, &mut Budget) -> Result<T, Rejection>,
+) -> Result<T, Rejection> {
+    let source_type = dialect.source_type;
+    let options = ParseOptions {
+        allow_return_outside_function: purpose == Purpose::Tree,
+        ..ParseOptions::default()
+    };
+    let mut code = Cow::Borrowed(code);
+    loop {
+        let stack = cost::stack_needed(&code, source_type)?;
+        cost::charge_backtracking(&code, source_type, budget)?;
+        let attempt = cost::on_stack(stack, || {
+            with_arena(|arena| {
+                let parsed = Parser::new(arena, &code, source_type).with_options(options).parse();
+                match first_error(&parsed, dialect, &code) {
+                    Some(rejection) => Err(rejection),
+                    None => Ok(inspect(&parsed.program, arena, budget)),
+                }
+            })
+        });
+        let rejection = match attempt {
+            Ok(inspected) => return inspected,
+            Err(rejection) => rejection,
+        };
+        let Some(mask) = leniency::mask(&code, &rejection, dialect, purpose) else {
+            return Err(rejection);
+        };
+        budget.charge_another_parse(&code, mask.range.start)?;
+        code.to_mut().replace_range(mask.range, &mask.text);
+    }
+}
+
+fn with_arena<T>(work: impl FnOnce(&Allocator) -> T) -> T {
+    let mut arena = SPARE_ARENA.take().unwrap_or_default();
+    let result = work(&arena);
+    if arena.capacity() <= MAX_KEPT_ARENA {
+        arena.reset();
+        SPARE_ARENA.set(Some(arena));
+    }
+    result
+}
+
+fn first_error(parsed: &ParserReturn<'_>, dialect: Dialect, code: &str) -> Option<Rejection> {
+    let errors = parsed.diagnostics.errors().filter(|it| parsed.panicked || dialect.counts(it));
+    let error = Rejection::earliest(errors, Cause::Syntax, code);
+    // oxc takes a zero-width space or a next-line character for white space. Nothing else does.
+    let mut spaces = parsed.irregular_whitespaces.iter().map(|&span| range_of(span));
+    let false_space = spaces
+        .find(|span| matches!(code.get(span.clone()), Some("\u{200b}" | "\u{85}")))
+        .map(|span| Rejection::new(Cause::Syntax, span, "invalid character"));
+    false_space.into_iter().chain(error).min_by_key(|rejection| rejection.span.start)
+}

@@ -1,0 +1,177 @@
+//! One walk over the tree, before the semantic pass.
+//!
+//! That pass would walk the tree itself to count its nodes. This walk counts them in its place,
+//! and on the way adds up the work that the pass will do, validates regular expressions, and
+//! looks for syntax that the browser lacks.
+
+use std::cell::Cell;
+
+use oxc_allocator::Allocator;
+use oxc_ast::AstKind;
+use oxc_ast::ast::{BindingPattern, Program, RegExpLiteral};
+use oxc_ast_visit::Visit;
+use oxc_regular_expression::{LiteralParser, Options};
+use oxc_semantic::{ScopeFlags, ScopeId, Stats};
+use oxc_span::GetSpan;
+
+use super::cost::{MAX_NESTING, too_deep};
+use super::dialect::{Dialect, Reader};
+use super::rejection::range_of;
+use super::{Budget, Cause, Rejection, unsupported};
+
+/// oxc stores a `var` once for each block around it, which costs this many plain steps.
+const STEPS_TO_HOIST: u64 = 40;
+/// oxc compares each named group of a pattern with every other.
+const STEPS_TO_COMPARE_GROUPS: u64 = 20;
+
+pub(super) struct Survey {
+    pub(super) stats: Stats,
+    /// The first error that the semantic pass will not report.
+    pub(super) rejection: Option<Rejection>,
+}
+
+/// Fails if the semantic pass would go past a limit.
+pub(super) fn survey<'a>(
+    program: &'a Program<'a>,
+    arena: &'a Allocator,
+    dialect: Dialect,
+    budget: &mut Budget,
+) -> Result<Survey, Rejection> {
+    let mut surveyor = Surveyor {
+        arena,
+        reader: dialect.reader,
+        survey: Survey { stats: Stats::default(), rejection: None },
+        affordable_steps: budget.affordable_steps(),
+        steps: 0,
+        depth: 0,
+        nesting: 0,
+        too_deep_at: None,
+        scopes: 0,
+        class_members: 0,
+    };
+    surveyor.visit_program(program);
+    if let Some(offset) = surveyor.too_deep_at {
+        return Err(too_deep(offset));
+    }
+    budget.charge_steps(surveyor.steps)?;
+    Ok(surveyor.survey)
+}
+
+struct Surveyor<'a> {
+    arena: &'a Allocator,
+    reader: Reader,
+    survey: Survey,
+    affordable_steps: u64,
+    steps: u64,
+    /// The nodes around the current one.
+    depth: u64,
+    /// The same, without the links of a chain.
+    nesting: u64,
+    too_deep_at: Option<usize>,
+    scopes: u64,
+    /// The members of the classes around the current node.
+    class_members: u64,
+}
+
+/// `a + b + c` and `a.b().c` make deep trees, but V8 reads them in a loop at any length.
+#[inline(always)]
+fn is_chain_link(kind: AstKind<'_>) -> bool {
+    matches!(
+        kind,
+        AstKind::BinaryExpression(_)
+            | AstKind::LogicalExpression(_)
+            | AstKind::StaticMemberExpression(_)
+    )
+}
+
+fn most_names(pattern: &BindingPattern<'_>) -> u64 {
+    if pattern.is_binding_identifier() { 1 } else { u64::from(pattern.span().size()) / 2 }
+}
+
+// Every call is inlined with a constant kind, so a node pays only for its own arm.
+impl<'a> Visit<'a> for Surveyor<'a> {
+    #[inline(always)]
+    fn enter_node(&mut self, kind: AstKind<'a>) {
+        self.survey.stats.nodes += 1;
+        self.depth += 1;
+        self.nesting += u64::from(!is_chain_link(kind));
+        if self.nesting > MAX_NESTING {
+            self.too_deep_at.get_or_insert(kind.span().start as usize);
+        }
+        match kind {
+            AstKind::IdentifierReference(name) => {
+                self.survey.stats.references += 1;
+                let is_special = matches!(name.name.as_str(), "arguments" | "await" | "eval");
+                self.steps += if is_special { self.depth } else { self.scopes };
+            }
+            AstKind::BindingIdentifier(_) => {
+                self.survey.stats.symbols += 1;
+                self.steps += self.scopes;
+            }
+            AstKind::VariableDeclaration(declaration) if declaration.kind.is_var() => {
+                let names: u64 = declaration.declarations.iter().map(|it| most_names(&it.id)).sum();
+                self.steps += names * self.scopes * STEPS_TO_HOIST;
+            }
+            // For these, oxc searches the nodes around them.
+            AstKind::AwaitExpression(_)
+            | AstKind::BreakStatement(_)
+            | AstKind::ContinueStatement(_)
+            | AstKind::Directive(_)
+            | AstKind::LabeledStatement(_)
+            | AstKind::Super(_)
+            | AstKind::TSInferType(_)
+            | AstKind::YieldExpression(_) => self.steps += self.depth,
+            AstKind::PrivateIdentifier(_) => self.steps += self.class_members,
+            AstKind::ClassBody(body) => self.class_members += body.body.len() as u64,
+            AstKind::RegExpLiteral(regex) => self.validate(regex),
+            _ => {}
+        }
+        if let Some((span, message)) = unsupported::find(kind, self.reader) {
+            self.reject(Rejection::new(Cause::Unsupported, range_of(span), message));
+        }
+    }
+
+    #[inline(always)]
+    fn leave_node(&mut self, kind: AstKind<'a>) {
+        self.depth -= 1;
+        self.nesting -= u64::from(!is_chain_link(kind));
+        if let AstKind::ClassBody(body) = kind {
+            self.class_members -= body.body.len() as u64;
+        }
+    }
+
+    fn enter_scope(&mut self, _: ScopeFlags, _: &Cell<Option<ScopeId>>) {
+        self.survey.stats.scopes += 1;
+        self.scopes += 1;
+    }
+
+    fn leave_scope(&mut self) {
+        self.scopes -= 1;
+    }
+}
+
+impl Surveyor<'_> {
+    #[cold]
+    fn reject(&mut self, rejection: Rejection) {
+        self.survey.rejection.get_or_insert(rejection);
+    }
+
+    #[inline(never)]
+    fn validate(&mut self, literal: &RegExpLiteral<'_>) {
+        let pattern = literal.regex.pattern.text.as_str();
+        let named_groups = pattern.matches("(?<").count() as u64;
+        self.steps += named_groups * pattern.len() as u64 * STEPS_TO_COMPARE_GROUPS;
+        if self.steps > self.affordable_steps || self.survey.rejection.is_some() {
+            return;
+        }
+        let flags = literal.regex.flags.to_inline_string();
+        let parser = LiteralParser::new(self.arena, pattern, Some(&flags), Options::default());
+        // V8 rounds a huge number down, where oxc gives up.
+        if let Err(error) = parser.parse()
+            && !error.message.contains("Number is too large")
+        {
+            let span = range_of(literal.span);
+            self.reject(Rejection::new(Cause::Regex, span, error.message.clone()));
+        }
+    }
+}
