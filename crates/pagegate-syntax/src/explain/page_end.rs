@@ -31,7 +31,7 @@ pub(crate) fn ending(file: usize, text: &str, ending: &Ending) -> Fault {
                 .hint(CUT_OFF)
                 .hint(format!("Otherwise its `</{name}>` is missing or mistyped."))
         }
-        Ending::InScript { start_tag, script } => {
+        Ending::InScript { start_tag, script, .. } => {
             let fault = cut_off(start_tag.clone(), "this <script>");
             Fault {
                 script: Some(script.clone()),

@@ -195,11 +195,15 @@ impl Collector<'_> {
 
     fn finish(mut self, unfinished: Option<Unfinished>) -> Page {
         let ending = match (self.open, unfinished) {
-            (Some(Open { start_tag, content: Content::Script, grammar }), _) => {
+            (Some(Open { start_tag, content: Content::Script, grammar }), unfinished) => {
+                let end = match unfinished {
+                    Some(Unfinished::Tag(end_tag)) => end_tag,
+                    _ => self.text.len(),
+                };
                 let host = Host::Element { start_tag: start_tag.clone(), end_tag: None };
-                let grammar = grammar.unwrap_or(Grammar::Classic);
-                let script = Script::new(start_tag.end..self.text.len(), grammar, host);
-                Some(Ending::InScript { start_tag, script })
+                let script =
+                    Script::new(start_tag.end..end, grammar.unwrap_or(Grammar::Classic), host);
+                Some(Ending::InScript { start_tag, script, is_code: grammar.is_some() })
             }
             (Some(Open { start_tag, .. }), _) => Some(Ending::InText { start_tag }),
             (None, Some(Unfinished::Tag(start))) => Some(Ending::InTag { start }),

@@ -47,6 +47,8 @@ pub(crate) enum Ending {
     InScript {
         start_tag: Range<usize>,
         script: Script,
+        /// Whether an end tag would have run it.
+        is_code: bool,
     },
     /// The page was read only this far.
     TooComplex {
@@ -77,8 +79,11 @@ impl Page {
         &self.loads
     }
 
-    /// Whether the page is empty, or ends inside a tag, a comment or a raw-text element.
-    pub fn ends_early(&self) -> bool {
-        !matches!(self.bad_ending, None | Some(Ending::TooComplex { .. }))
+    /// The script that the page ends in, if an end tag would have run it.
+    pub fn unclosed_script(&self) -> Option<&Script> {
+        match &self.bad_ending {
+            Some(Ending::InScript { script, is_code: true, .. }) => Some(script),
+            _ => None,
+        }
     }
 }

@@ -288,7 +288,11 @@ impl<L: Listener> Emitter for Tags<'_, L> {
     }
 
     fn current_is_appropriate_end_tag_token(&mut self) -> bool {
-        self.tag.is_end && self.tag.name == self.text_element
+        let ends_the_text = self.tag.is_end && self.tag.name == self.text_element;
+        if ends_the_text {
+            *self.unfinished = Some(Unfinished::Tag(self.token_start));
+        }
+        ends_the_text
     }
 
     fn adjusted_current_node_present_but_not_in_html_namespace(&mut self) -> bool {

@@ -77,7 +77,8 @@ pub(crate) const FENCE: &str = "```";
 /// A fenced script parses as one template tagged by another, and throws as soon as it runs.
 fn opening_fence(code: &str) -> Option<usize> {
     let first = Scanner::new(code, false).find(|token| token.kind != Kind::Comment)?;
-    code[first.start..].starts_with(FENCE).then_some(first.start)
+    let fenced = code[first.start..].strip_prefix(FENCE)?;
+    fenced.contains(|it| it != '`').then_some(first.start)
 }
 
 fn judge_as(

@@ -1,0 +1,117 @@
+//! Our own cases in headless Chromium: it must report a syntax error exactly where we do.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use anyhow::{Context, ensure};
+use pagegate_contract::Diagnostic;
+use pagegate_gate::{Gate, Settings};
+use pagegate_syntax::FaultCode;
+
+use super::cases::{Case, own_cases};
+use super::score::Score;
+
+const FINISHED: &str = "every case has loaded";
+
+/// A handler is compiled only once it is needed, so each one is asked for or fired.
+const COMPILE_HANDLERS: &str = "
+    for (const frame of document.querySelectorAll('iframe'))
+      for (const element of frame.contentDocument.querySelectorAll('*'))
+        for (const { name } of element.attributes)
+          if (name in element) element[name];
+          else if (name.startsWith('on')) element.dispatchEvent(new Event(name.slice(2)));";
+
+pub(super) fn score() -> anyhow::Result<Score> {
+    let gate = Gate::new(Settings::default());
+    let mut compared = Vec::new();
+    for case in own_cases()? {
+        let diagnostics = gate.check(&case.candidate()?).diagnostics().to_vec();
+        if is_for_the_browser_to_judge(&case, &diagnostics)? {
+            compared.push((case, diagnostics));
+        }
+    }
+    let folder = tempfile::tempdir()?;
+    let log = load_in_chromium(folder.path(), compared.iter().map(|(case, _)| case))?;
+
+    let results = compared.iter().enumerate().map(|(number, (case, diagnostics))| {
+        let error = log.lines().find(|line| {
+            line.contains(&format!("/case-{number}/"))
+                && (line.contains("Uncaught SyntaxError") || line.contains("parse import map"))
+        });
+        match (diagnostics.first(), error) {
+            (Some(ours), None) => Some(format!("{}: only we say {}", case.id, ours.message)),
+            (None, Some(theirs)) => Some(format!("{}: only Chromium says {theirs}", case.id)),
+            _ => None,
+        }
+    });
+    Ok(Score::of("Our cases get Chromium's verdict", results))
+}
+
+/// A page that is cut off or fenced is dead without a syntax error, and code for a compiler or
+/// in a file that no tag loads never reaches the browser's parser.
+fn is_for_the_browser_to_judge(case: &Case, diagnostics: &[Diagnostic]) -> anyhow::Result<bool> {
+    let is_silent = diagnostics.iter().any(|it| {
+        FaultCode::from_str(&it.code)
+            .is_ok_and(|it| it.is_html() || it == FaultCode::JsMarkdownFence)
+    });
+    let page = String::from_utf8_lossy(&case.page()?).into_owned();
+    let is_compiled =
+        ["text/babel", "text/jsx", "text/typescript"].iter().any(|it| page.contains(it));
+    Ok(!is_silent && !is_compiled)
+}
+
+/// Loads each case in a frame of one page, and gives the console's log.
+fn load_in_chromium<'a>(
+    folder: &Path,
+    cases: impl Iterator<Item = &'a Case>,
+) -> anyhow::Result<String> {
+    // The frames inherit UTF-8 where they declare no encoding.
+    let mut host = format!(
+        "<!doctype html><meta charset=utf-8>\
+         <script>onload = () => {{ {COMPILE_HANDLERS} console.log('{FINISHED}') }}</script>"
+    );
+    for (number, case) in cases.enumerate() {
+        let files =
+            case.files.iter().map(|(name, text)| (name.as_str(), text.clone().into_bytes()));
+        for (name, bytes) in files.chain([("index.html", case.page()?)]) {
+            let path = folder.join(format!("case-{number}")).join(name);
+            std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            std::fs::write(path, bytes)?;
+        }
+        host += &format!("<iframe src='case-{number}/index.html'></iframe>");
+    }
+    std::fs::write(folder.join("host.html"), host)?;
+
+    let mut arguments = vec![
+        "--headless".to_owned(),
+        "--disable-gpu".to_owned(),
+        "--no-first-run".to_owned(),
+        "--disable-background-networking".to_owned(),
+        "--disable-component-update".to_owned(),
+        "--host-resolver-rules=MAP * ~NOTFOUND".to_owned(),
+        "--allow-file-access-from-files".to_owned(),
+        "--enable-logging=stderr".to_owned(),
+        format!("--user-data-dir={}", folder.join("profile").display()),
+        "--dump-dom".to_owned(),
+        format!("file://{}", folder.join("host.html").display()),
+    ];
+    // Chromium does not start as root with its sandbox on.
+    if rustix::process::geteuid().is_root() {
+        arguments.insert(0, "--no-sandbox".to_owned());
+    }
+    let chromium = std::env::var("CHROMIUM").unwrap_or_else(|_| "chromium".to_owned());
+    let run = duct::cmd(&chromium, arguments).stdin_null().stdout_null().stderr_capture().run();
+    let run = run.with_context(|| format!("cannot run {chromium}; set CHROMIUM to its path"))?;
+    let log = String::from_utf8_lossy(&run.stderr).into_owned();
+    ensure!(log.contains(FINISHED), "Chromium did not load the cases:\n{log}");
+    Ok(log)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    #[ignore = "needs Chromium"]
+    fn chromium_agrees_on_our_own_cases() {
+        assert_eq!(super::score().unwrap().misses, Vec::<String>::new());
+    }
+}

@@ -1,0 +1,51 @@
+//! Real pages: `pages/working/*.html`, and `pages/broken/*.html` with `NAME.fixed.html` beside
+//! those that have a right repair.
+
+use std::path::Path;
+
+use pagegate_gate::Candidate;
+use rayon::prelude::*;
+
+use super::outcome::Outcome;
+use super::score::Score;
+use super::{files_in, read};
+
+struct Page {
+    name: String,
+    outcome: Outcome,
+    has_reference: bool,
+}
+
+pub(super) fn score(data: &Path) -> anyhow::Result<Vec<Score>> {
+    let (working, broken) = (gate_all(data, "working")?, gate_all(data, "broken")?);
+    let of = |name, pages: &[Page], is_right: fn(&Outcome) -> bool| {
+        Score::of(name, pages.iter().map(|page| page.outcome.miss(&page.name, is_right)))
+    };
+    let repairable = broken.iter().filter(|page| page.has_reference);
+    let repaired = repairable.map(|it| it.outcome.miss(&it.name, |it| *it == Outcome::Repaired));
+    let scores = [
+        of("Working pages pass", &working, |it| *it == Outcome::Passed),
+        of("Broken pages are caught", &broken, Outcome::is_caught),
+        of("Broken pages get no wrong repair", &broken, |it| *it != Outcome::RepairedWrongly),
+        Score::of("Broken pages with a reference are repaired", repaired).allowing(None),
+    ];
+    Ok(scores.into_iter().filter(|score| !score.is_empty()).collect())
+}
+
+fn gate_all(data: &Path, folder: &str) -> anyhow::Result<Vec<Page>> {
+    let mut files = files_in(data.join("pages").join(folder), "html")?;
+    files.retain(|file| !file.to_string_lossy().ends_with(".fixed.html"));
+    files
+        .par_iter()
+        .map(|file| {
+            let reference = Some(file.with_extension("fixed.html")).filter(|it| it.exists());
+            let reference = reference.as_deref().map(read).transpose()?;
+            let candidate = Candidate::in_memory("index.html", read(file)?);
+            Ok(Page {
+                name: file.display().to_string(),
+                outcome: Outcome::of(&candidate, reference.as_deref()),
+                has_reference: reference.is_some(),
+            })
+        })
+        .collect()
+}
