@@ -146,10 +146,25 @@ wire_enum! {
 }
 
 wire_struct! {
+    /// Runs, oldest first.
+    RunList {
+        pub runs: Vec<Run>,
+        /// If there are more, the value of `after` that asks for them.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub next: Option<u64>,
+    }
+}
+
+wire_struct! {
     RunCanceled {
         pub ok: bool,
         pub run: Run,
     }
+}
+
+wire_struct! {
+    /// How many old Runs were deleted.
+    Pruned { pub deleted: u64 }
 }
 
 wire_enum! {

@@ -1,1 +1,22 @@
-//! Starts an agent, settles its processes and gates the page that it wrote.
+//! One Run: start an agent, settle its processes, find the page that it touched, call the gate.
+//!
+//! A Run has two sides. The *host* ([`Runner`]) lives in the daemon or in `pagegate run`. It owns
+//! every clock and every decision, and never reads a page. The *worker* ([`worker::main`]) is a
+//! process of its own for each Run. It is the agent's parent, adopts the agent's orphans, and then
+//! runs the gate, so a parser that overflows its stack or eats memory costs one delivery only.
+
+mod agent;
+mod deliverable;
+mod host;
+mod processes;
+mod protocol;
+mod settings;
+pub mod worker;
+
+pub use agent::{Agent, AgentError, AgentSettings, Agents, Permissions, Protocol};
+pub use deliverable::entry_path;
+pub use host::{
+    Control, Controls, Outcome, Progress, RunRequest, Runner, Stop, control, epoch_millis, new_run,
+    remove_temporaries, termination,
+};
+pub use settings::{RunSettings, TimeSpan};

@@ -1,0 +1,100 @@
+//! What a host and its worker say to each other: one JSON value a line, on the worker's standard
+//! input and output. Both are the same binary, so nothing here is versioned.
+
+use std::{ffi::OsString, time::Duration};
+
+use pagegate_contract::{
+    Validation,
+    api::{AgentOutput, ErrorDetail},
+};
+use pagegate_gate::Report;
+use rustix::time::{ClockId, clock_gettime};
+use serde::{Deserialize, Serialize};
+
+use crate::{Agent, RunSettings, deliverable::Deliverable};
+
+/// The host's first line. The worker's current folder is the project.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Job {
+    Run(Box<RunJob>),
+    /// A check for the Agent tool. It has its own worker, because the Run's must outlive it.
+    Check {
+        gate: pagegate_gate::Settings,
+        deliverable: Deliverable,
+    },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct RunJob {
+    pub(crate) run_id: String,
+    pub(crate) agent: Agent,
+    pub(crate) message: String,
+    pub(crate) entry_file: Option<OsString>,
+    pub(crate) output_limit: Option<u64>,
+    pub(crate) render: bool,
+    pub(crate) settings: RunSettings,
+    /// `None` when the gate is switched off.
+    pub(crate) gate: Option<pagegate_gate::Settings>,
+}
+
+/// The host's later lines. The end of its input means `Stop` to a worker.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Order {
+    Stop,
+    /// Asks for [`Message::Touched`] while the agent works.
+    Locate,
+    /// After [`Message::Settled`], asks for [`Message::Located`] and, if there is a page to judge,
+    /// for [`Message::Verdict`].
+    Gate,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Message {
+    Output(AgentOutput),
+    Touched(Deliverable),
+    /// The agent's turn is over, so its timeout no longer applies.
+    AgentEnded,
+    Settled(Ending),
+    Located(Deliverable),
+    Verdict(Box<Verdict>),
+}
+
+/// A gate's report without the page's text, which stays in the worker.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Verdict {
+    pub(crate) validation: Validation,
+    /// Place and reason, if the page is not delivered.
+    pub(crate) block: Option<String>,
+    /// The report as a terminal shows it, if the job asked for that.
+    pub(crate) rendered: Option<String>,
+    /// The end of the gate's work, by [`monotonic_now`].
+    pub(crate) at: Duration,
+}
+
+impl Verdict {
+    pub(crate) fn of(report: Report) -> Self {
+        let at = monotonic_now();
+        let block = report.block_message();
+        Self { validation: report.validation, block, rendered: None, at }
+    }
+}
+
+/// How the agent and its processes ended.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Ending {
+    pub(crate) exit_code: Option<i32>,
+    pub(crate) failure: Option<ErrorDetail>,
+    /// Whether every process is gone.
+    pub(crate) quiescent: bool,
+}
+
+/// The system's monotonic clock. Unlike an `Instant`, it can be compared between processes.
+pub(crate) fn monotonic_now() -> Duration {
+    clock_gettime(ClockId::Monotonic).try_into().unwrap_or_default()
+}
+
+pub(crate) fn line(value: &impl Serialize) -> Vec<u8> {
+    let mut line = serde_json::to_vec(value).expect("the protocol's types have only string keys");
+    line.push(b'\n');
+    line
+}

@@ -1,0 +1,105 @@
+//! The worker's side of a Run: the process behind the hidden `pagegate worker` command.
+
+mod acp;
+mod children;
+mod output;
+mod permission;
+mod turn;
+
+use std::{env, io, io::Write, path::Path, process, thread, time::Duration};
+
+use pagegate_contract::api::DeliverableValidation;
+use pagegate_gate::{Candidate, Gate, Report};
+use tokio::sync::mpsc;
+
+use crate::{
+    deliverable::Snapshot,
+    protocol::{self, Job, Message, Order, RunJob, Verdict},
+};
+
+/// Does the one job that the host sends on standard input. `render` turns a report into text for
+/// a host that shows it to a person.
+pub fn main(render: fn(&Report) -> String) -> io::Result<()> {
+    // Out of the host's session, Ctrl-C reaches the host alone, which then stops the Run in order.
+    let _ = rustix::process::setsid();
+    // The host starts /proc/self/exe, which `top` would list as "exe".
+    #[cfg(target_os = "linux")]
+    let _ = std::fs::write("/proc/self/comm", "pagegate");
+
+    let mut line = String::new();
+    io::stdin().read_line(&mut line)?;
+    let root = env::current_dir()?;
+    match serde_json::from_str(&line)? {
+        Job::Run(job) => run(&root, &job, render),
+        Job::Check { gate, deliverable } => {
+            let _orders = listen(Duration::ZERO);
+            if let Some(candidate) = deliverable.candidate(&root) {
+                let report = Gate::new(gate).check(&candidate);
+                send(&Message::Verdict(Box::new(Verdict::of(report))));
+            }
+            Ok(())
+        }
+    }
+}
+
+fn run(root: &Path, job: &RunJob, render: fn(&Report) -> String) -> io::Result<()> {
+    let mut orders = listen(job.settings.settling_limit());
+    let before = Snapshot::take(root, job.entry_file.as_deref().map(Path::new));
+    thread::sleep(before.time_until_distinct());
+    let gate = job.gate.clone().map(Gate::new);
+
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let ending = runtime.block_on(turn::take(root, job, &before, &mut orders, || {
+        gate.iter().for_each(warm_up);
+    }))?;
+    send(&Message::Settled(ending));
+
+    loop {
+        match orders.blocking_recv() {
+            Some(Order::Gate) => break,
+            Some(Order::Locate) => {}
+            Some(Order::Stop) | None => return Ok(()),
+        }
+    }
+    let deliverable = before.deliverable();
+    let candidate = deliverable.candidate(root);
+    let is_valid = deliverable.validation == DeliverableValidation::Valid;
+    send(&Message::Located(deliverable));
+    if let (Some(gate), Some(candidate), true) = (gate, candidate, is_valid) {
+        let report = gate.fix(&candidate);
+        let (at, rendered) = (protocol::monotonic_now(), job.render.then(|| render(&report)));
+        send(&Message::Verdict(Box::new(Verdict { at, rendered, ..Verdict::of(report) })));
+    }
+    Ok(())
+}
+
+/// Pages in the gate's code while the agent works, so that the real check does not wait for it.
+fn warm_up(gate: &Gate) {
+    let page = "<!doctype html><title>a</title><p onclick='f()'>&amp;<script>\
+        class A { b(c) { for (const d of c) if (/e/.test(d)) return [`${d}`, () => ({})]; } }\
+        </script>";
+    gate.check(&Candidate::in_memory("index.html", page.as_bytes().to_vec()));
+}
+
+/// Reads the host's orders on a thread. Once the host is gone nobody watches this process, so it
+/// gives itself `patience` to finish and then exits, whatever it is doing.
+fn listen(patience: Duration) -> mpsc::UnboundedReceiver<Order> {
+    let (sender, orders) = mpsc::unbounded_channel();
+    thread::spawn(move || {
+        for line in io::stdin().lines().map_while(Result::ok) {
+            if let Ok(order) = serde_json::from_str(&line) {
+                let _ = sender.send(order);
+            }
+        }
+        drop(sender);
+        thread::sleep(patience);
+        process::exit(1);
+    });
+    orders
+}
+
+/// A failure means that the host is gone. The worker learns that from its input, and must still
+/// stop the agent.
+fn send(message: &Message) {
+    let _ = io::stdout().write_all(&protocol::line(message));
+}
