@@ -1,0 +1,308 @@
+//! The life of a Run in the daemon: admitted, queued, started, stored as terminal.
+
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use pagegate_contract::{
+    RunStatus,
+    api::{
+        CreateRun, DAEMON_URL_VARIABLE, ErrorCode, EventKind, Run, RunCreated, TOOL_TOKEN_VARIABLE,
+    },
+    record::Record,
+};
+use pagegate_run::{Control, Controls, Outcome, Progress, RunRequest, Stop, entry_path, new_run};
+use sha2::{Digest, Sha256};
+use tokio::sync::watch;
+use tracing::{info, warn};
+
+use crate::{
+    DaemonSettings,
+    http::ApiError,
+    queue::Queue,
+    server::Daemon,
+    store::{Database, RunKey},
+    token::Token,
+    tool::ToolAttempts,
+};
+
+const STORE_RETRY_PAUSE: Duration = Duration::from_secs(1);
+
+/// The Runs that have no terminal yet. Their messages and events are in the store, not here.
+pub(crate) struct LiveRuns(Mutex<State>);
+
+struct State {
+    by_id: HashMap<String, Arc<LiveRun>>,
+    queue: Queue<(Arc<LiveRun>, Controls)>,
+    is_closed: bool,
+}
+
+pub(crate) struct LiveRun {
+    key: RunKey,
+    /// As it was admitted.
+    run: Run,
+    entry_file: Option<PathBuf>,
+    tool_token: Token,
+    pub(crate) folder: PathBuf,
+    pub(crate) control: Control,
+    /// Held for the whole of a check, so that one agent has one at a time.
+    pub(crate) tool_attempts: tokio::sync::Mutex<ToolAttempts>,
+    /// Signals each stored event, and turns true after the last.
+    pub(crate) ended: watch::Sender<bool>,
+}
+
+impl LiveRuns {
+    pub(crate) fn new(settings: &DaemonSettings) -> Self {
+        let queue = Queue::new(settings);
+        Self(Mutex::new(State { by_id: HashMap::new(), queue, is_closed: false }))
+    }
+
+    pub(crate) fn get(&self, id: &str) -> Option<Arc<LiveRun>> {
+        self.lock().by_id.get(id).cloned()
+    }
+
+    pub(crate) fn with_tool_token(&self, offered: &str) -> Option<Arc<LiveRun>> {
+        self.lock().by_id.values().find(|live| live.tool_token.matches(offered)).cloned()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl LiveRun {
+    pub(crate) async fn until_ended(&self) {
+        let _ = self.ended.subscribe().wait_for(|ended| *ended).await;
+    }
+}
+
+impl Daemon {
+    /// Stores and queues a Run. This is a call on the store's thread, so no other admission comes
+    /// between its checks and its writes.
+    pub(crate) fn admit(
+        self: &Arc<Self>,
+        database: &mut Database,
+        request: &CreateRun,
+    ) -> Result<RunCreated, ApiError> {
+        let hash = request_hash(request);
+        if let Some(request_id) = &request.client_request_id
+            && let Some((run_id, earlier_hash)) = database.earlier_request(request_id)?
+        {
+            if earlier_hash == hash {
+                return Ok(RunCreated { run_id, reused: true });
+            }
+            let message = "this clientRequestId was used for a different request";
+            return Err(ApiError::new(ErrorCode::IdempotencyConflict, message));
+        }
+        let project = (database.project(&request.project_id)?)
+            .ok_or_else(|| ApiError::not_found("project", &request.project_id))?;
+        let agent_id = request.agent_id.clone().or(database.app_config()?.agent_id);
+        let (agent_id, _) = self.agents.find(agent_id.as_deref()).map_err(ApiError::bad_request)?;
+        self.check_room(&project.id)?;
+        database.make_room_for_terminals().map_err(ApiError::storage)?;
+
+        let run = new_run(&project.id, agent_id, request.case_id.clone());
+        let key = database.insert_run(&run, request, &hash)?;
+        let (control, controls) = pagegate_run::control();
+        let run_id = run.id.clone();
+        let live = Arc::new(LiveRun {
+            key,
+            run,
+            entry_file: project.metadata.entry_file.and_then(|entry| entry_path(entry.as_ref())),
+            tool_token: Token::generate(),
+            folder: self.data_dir.project(&project.id),
+            control,
+            tool_attempts: Default::default(),
+            ended: watch::Sender::new(false),
+        });
+        let mut state = self.live.lock();
+        state.by_id.insert(run_id.clone(), live.clone());
+        state.queue.push(project.id, (live, controls));
+        self.start_ready_runs(&mut state);
+        Ok(RunCreated { run_id, reused: false })
+    }
+
+    fn check_room(&self, project_id: &str) -> Result<(), ApiError> {
+        let state = self.live.lock();
+        if state.is_closed {
+            return Err(ApiError::new(ErrorCode::ShuttingDown, "the daemon is shutting down"));
+        }
+        if !state.queue.has_room(project_id) {
+            let limit = self.settings.max_queued_runs;
+            let message = format!("the queue is full: daemon.max_queued_runs is {limit}");
+            return Err(ApiError::new(ErrorCode::QueueFull, message));
+        }
+        Ok(())
+    }
+
+    fn start_ready_runs(self: &Arc<Self>, state: &mut State) {
+        while !state.is_closed
+            && let Some((live, controls)) = state.queue.start_next()
+        {
+            let daemon = self.clone();
+            self.runtime.spawn(async move {
+                // On a task of its own, a panic still leaves this one to end the Run.
+                let work = tokio::spawn(daemon.clone().execute(live.clone(), controls));
+                let outcome = work.await.unwrap_or_else(|_| {
+                    Outcome::failed(ErrorCode::InternalError, "the Run's task failed")
+                });
+                daemon.finish(&live, outcome).await;
+                let mut state = daemon.live.lock();
+                state.queue.release(&live.run.project_id);
+                daemon.start_ready_runs(&mut state);
+                drop(state);
+                live.ended.send_replace(true);
+            });
+        }
+    }
+
+    async fn execute(self: Arc<Self>, live: Arc<LiveRun>, controls: Controls) -> Outcome {
+        let (key, run) = (live.key, live.run.clone());
+        let message = match self.store.call(move |database| database.start_run(key, &run)).await {
+            Ok(message) => message,
+            Err(error) => {
+                let message = format!("cannot store the Run's start: {error}");
+                return Outcome::failed(ErrorCode::StorageFailed, message);
+            }
+        };
+        live.ended.send_replace(false);
+        info!(
+            run = live.run.id,
+            project = live.run.project_id,
+            agent = live.run.agent_id,
+            "started"
+        );
+
+        let (_, agent) = self.agents.find(Some(&live.run.agent_id)).expect("admission found it");
+        // An agent may have deleted its project's folder. If this fails, so does the worker.
+        let _ = std::fs::create_dir_all(&live.folder);
+        let request = RunRequest {
+            run_id: &live.run.id,
+            folder: &live.folder,
+            entry_file: live.entry_file.as_deref(),
+            agent,
+            message,
+            env: vec![
+                (DAEMON_URL_VARIABLE, self.url.clone()),
+                (TOOL_TOKEN_VARIABLE, live.tool_token.expose().to_owned()),
+            ],
+            output_limit: Some(self.settings.max_output_bytes),
+            render: false,
+        };
+        self.runner.run(request, controls, |progress| self.store_output(&live, progress)).await
+    }
+
+    async fn store_output(&self, live: &LiveRun, progress: Progress) {
+        let (key, Progress::Output(output)) = (live.key, progress) else { return };
+        // On a full disk the output is lost, and the Run goes on to a terminal that says more.
+        let add = move |database: &mut Database| database.add_event(key, EventKind::Agent, &output);
+        if self.store.call(add).await.is_ok() {
+            live.ended.send_replace(false);
+        }
+    }
+
+    /// Stores the terminal. Until that succeeds no client sees one.
+    async fn finish(&self, live: &LiveRun, outcome: Outcome) {
+        let outcome = Arc::new(outcome);
+        while let Err(error) = self.conclude(live.key, live.run.clone(), outcome.clone()).await {
+            warn!(run = live.run.id, %error, "cannot store the terminal");
+            if self.live.lock().is_closed {
+                break;
+            }
+            tokio::time::sleep(STORE_RETRY_PAUSE).await;
+        }
+        self.live.lock().by_id.remove(&live.run.id);
+    }
+
+    async fn conclude(&self, key: RunKey, run: Run, outcome: Arc<Outcome>) -> rusqlite::Result<()> {
+        let write = move |database: &mut Database| {
+            let run = database.finish_run(key, &run, &outcome)?;
+            let consent = database.app_config().is_ok_and(|c| c.telemetry.metrics != Some(false));
+            Ok::<_, rusqlite::Error>((run, consent))
+        };
+        let (run, consent) = self.store.call(write).await?;
+        // The error's message may quote the page or the agent, so only its code is logged.
+        let error = run.error_code.map(<&str>::from);
+        info!(run = run.id, status = %run.status, error, "ended");
+        if consent {
+            self.telemetry.send(&record_of(&run));
+        }
+        Ok(())
+    }
+
+    /// Stops a Run, whether it is queued or running. [`LiveRun::until_ended`] waits for that.
+    pub(crate) fn stop(self: &Arc<Self>, live: &Arc<LiveRun>, reason: Stop) {
+        live.control.stop(reason);
+        if self.live.lock().queue.withdraw(|(queued, _)| Arc::ptr_eq(queued, live)).is_some() {
+            let (daemon, live) = (self.clone(), live.clone());
+            self.runtime.spawn(async move {
+                daemon.finish(&live, Outcome::stopped(reason)).await;
+                live.ended.send_replace(true);
+            });
+        }
+    }
+
+    /// Admits no more Runs, and ends those that there are.
+    pub(crate) async fn stop_all(self: &Arc<Self>) {
+        let daemon = self.clone();
+        // On the store's thread no admission is half done.
+        let close = move |_: &mut Database| {
+            let mut state = daemon.live.lock();
+            state.is_closed = true;
+            state.by_id.values().cloned().collect::<Vec<_>>()
+        };
+        let runs = self.store.call(close).await;
+        runs.iter().for_each(|live| self.stop(live, Stop::Shutdown));
+        for live in runs {
+            live.until_ended().await;
+        }
+    }
+
+    /// Ends the Runs that a killed daemon left. Their terminals come last, so that a daemon that
+    /// is killed in here leaves the same work to the next.
+    pub(crate) async fn recover(&self) -> rusqlite::Result<()> {
+        let runs = self.store.call(|database| database.unfinished_runs()).await?;
+        let started =
+            || runs.iter().map(|(_, run)| run).filter(|run| run.status == RunStatus::Running);
+        let run_ids: Vec<_> = started().map(|run| run.id.clone()).collect();
+        if !run_ids.is_empty() && !self.runner.stop_leftovers(run_ids).await {
+            warn!("a process of an interrupted Run outlived SIGKILL");
+        }
+        for folder in
+            started().map(|run| self.data_dir.project(&run.project_id)).collect::<Vec<_>>()
+        {
+            pagegate_run::remove_temporaries(folder).await;
+        }
+        let outcome = Arc::new(Outcome::stopped(Stop::Shutdown));
+        for (key, run) in runs {
+            self.conclude(key, run, outcome.clone()).await?;
+        }
+        Ok(())
+    }
+
+    /// Deletes the Runs whose terminal is before this time, and says how many.
+    pub(crate) async fn prune(&self, before_ms: u64) -> rusqlite::Result<u64> {
+        let mut total = 0;
+        loop {
+            match self.store.call(move |database| database.prune(before_ms)).await? {
+                0 => return Ok(total),
+                count => total += count as u64,
+            }
+        }
+    }
+}
+
+/// The content-free record of a Run that has ended.
+pub fn record_of(run: &Run) -> Record {
+    let validation = run.deliverable_syntax_validation.as_ref();
+    pagegate_outcomes::project(&run.id, run.case_id.as_deref(), run.status, validation)
+}
+
+/// Stands for a request after its message has left the store. Stored, so it must not change.
+fn request_hash(request: &CreateRun) -> String {
+    let fields = (&request.project_id, &request.agent_id, &request.message, &request.case_id);
+    hex::encode(Sha256::digest(serde_json::to_vec(&fields).expect("strings serialize")))
+}

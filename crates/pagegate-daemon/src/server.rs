@@ -1,0 +1,143 @@
+//! Starting and stopping the daemon.
+
+use std::{net::Ipv4Addr, path::PathBuf, sync::Arc, time::Duration};
+
+use axum::serve::ListenerExt;
+use pagegate_contract::api::Listening;
+use pagegate_outcomes::Telemetry;
+use pagegate_run::{Agents, Runner, TimeSpan, epoch_millis};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use tokio::{
+    net::{TcpListener, TcpSocket},
+    runtime::Handle,
+    sync::oneshot,
+};
+use tracing::{info, warn};
+
+use crate::{
+    DaemonSettings, Error, data_dir::DataDir, http, runs::LiveRuns, store::Store, token::Token,
+};
+
+const PRUNE_INTERVAL: Duration = Duration::from_secs(3600);
+/// How long clients have, at shutdown, to read the last of their responses.
+const FAREWELL_TIME: Duration = Duration::from_secs(2);
+
+pub struct Options {
+    pub data_dir: PathBuf,
+    /// Zero takes a free one.
+    pub port: u16,
+    pub require_token: bool,
+    pub settings: DaemonSettings,
+    pub agents: Agents,
+    pub runner: Runner,
+    pub telemetry: Telemetry,
+}
+
+/// A daemon that owns its data folder and its port.
+pub struct Server {
+    daemon: Arc<Daemon>,
+    listener: TcpListener,
+}
+
+/// What every request and every Run shares.
+pub(crate) struct Daemon {
+    pub(crate) url: String,
+    pub(crate) token: Option<Token>,
+    pub(crate) settings: DaemonSettings,
+    pub(crate) agents: Agents,
+    pub(crate) runner: Runner,
+    pub(crate) telemetry: Telemetry,
+    pub(crate) data_dir: DataDir,
+    pub(crate) store: Store,
+    pub(crate) live: LiveRuns,
+    /// Runs are started from the store's thread too.
+    pub(crate) runtime: Handle,
+}
+
+impl Server {
+    /// Takes the data folder and the port, and clears up after a daemon that was killed.
+    pub async fn start(options: Options) -> Result<Self, Error> {
+        let Options { data_dir, port, require_token, settings, agents, runner, telemetry } =
+            options;
+        allow_open_files();
+        let data_dir = DataDir::lock(&data_dir)?;
+        let store = Store::open(data_dir.path())?;
+        let (listener, url) = listen(port).map_err(|source| Error::Listen { port, source })?;
+        let daemon = Arc::new(Daemon {
+            url,
+            token: require_token.then(|| data_dir.token()).transpose()?,
+            live: LiveRuns::new(&settings),
+            runtime: Handle::current(),
+            settings,
+            agents,
+            runner,
+            telemetry,
+            data_dir,
+            store,
+        });
+        daemon.recover().await?;
+        Ok(Self { daemon, listener })
+    }
+
+    pub fn listening(&self) -> Listening {
+        let token_file = self.daemon.data_dir.token_file().to_string_lossy().into_owned();
+        let token_file = self.daemon.token.as_ref().map(|_| token_file);
+        Listening { url: self.daemon.url.clone(), token_file }
+    }
+
+    /// Serves until `shutdown` is ready, then stops every Run. Clients are still answered during
+    /// that, so each sees its Run's terminal.
+    pub async fn serve(self, shutdown: impl Future<Output = ()>) {
+        let Self { daemon, listener } = self;
+        let (close, closed) = oneshot::channel::<()>();
+        // An event is a small write that must not wait for the client to acknowledge the last.
+        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+        let server = axum::serve(listener, http::router(daemon.clone()))
+            .with_graceful_shutdown(async move { closed.await.unwrap_or_default() });
+        let server = tokio::spawn(server.into_future());
+        if let Some(age) = daemon.settings.keep_runs_for {
+            tokio::spawn(prune_for_ever(daemon.clone(), age));
+        }
+        info!(url = daemon.url, gate = daemon.runner.gate_is_on(), "listening");
+
+        shutdown.await;
+        info!("shutting down");
+        daemon.stop_all().await;
+        drop(close);
+        let _ = tokio::time::timeout(FAREWELL_TIME, server).await;
+        if let Err(error) = daemon.store.call(|database| database.checkpoint()).await {
+            warn!(%error, "cannot checkpoint the store");
+        }
+        let _ = tokio::task::spawn_blocking(move || daemon.telemetry.shutdown()).await;
+    }
+}
+
+fn listen(port: u16) -> std::io::Result<(TcpListener, String)> {
+    let socket = TcpSocket::new_v4()?;
+    socket.set_reuseaddr(true)?;
+    socket.bind((Ipv4Addr::LOCALHOST, port).into())?;
+    let url = format!("http://{}", socket.local_addr()?);
+    // With the usual backlog of 128, a burst of clients waits a second for a retry.
+    Ok((socket.listen(4096)?, url))
+}
+
+/// Each Run takes three descriptors and each client one, and macOS starts with 256.
+fn allow_open_files() {
+    const WANTED: u64 = 10_240;
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    if current.is_some_and(|current| current < WANTED) {
+        let current = Some(maximum.unwrap_or(WANTED).min(WANTED));
+        let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
+    }
+}
+
+async fn prune_for_ever(daemon: Arc<Daemon>, age: TimeSpan) {
+    loop {
+        match daemon.prune(epoch_millis().saturating_sub(age.0.as_millis() as u64)).await {
+            Ok(0) => {}
+            Ok(count) => info!(count, "pruned old Runs"),
+            Err(error) => warn!(%error, "cannot prune old Runs"),
+        }
+        tokio::time::sleep(age.0.clamp(Duration::from_secs(1), PRUNE_INTERVAL)).await;
+    }
+}
