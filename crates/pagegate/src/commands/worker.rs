@@ -1,8 +1,12 @@
+use crate::Exit;
+
+/// The process that `run` and `serve` start for each Run. Not for people.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {}
 
 impl Args {
-    pub(crate) fn run(self) -> anyhow::Result<crate::Exit> {
-        anyhow::bail!("this command is not built yet")
+    pub(crate) fn run(self) -> anyhow::Result<Exit> {
+        pagegate_run::worker::main(|_| String::new())?;
+        Ok(Exit::Deliverable)
     }
 }
