@@ -29,11 +29,12 @@ pub struct Gate {
 }
 
 /// How far a call goes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Goal {
+#[derive(Clone, Copy)]
+enum Goal<'a> {
     Check,
     Preview,
-    Fix,
+    /// With the test that a broken candidate's result must meet; otherwise it is only checked.
+    Fix(&'a dyn Fn(&CheckResult) -> bool),
 }
 
 impl Gate {
@@ -66,49 +67,67 @@ impl Gate {
     /// A file on disk is replaced atomically, or left as it is. A file in memory is committed by
     /// handing it back in [`Report::repair`].
     pub fn fix(&self, candidate: &Candidate) -> Report {
-        self.run(candidate, Goal::Fix)
+        self.run(candidate, Goal::Fix(&|_| true))
+    }
+
+    /// As [`fix`](Self::fix), but a broken candidate is left alone, and gives `None`, unless
+    /// `may_repair` accepts the result of its first check.
+    pub fn fix_if(
+        &self,
+        candidate: &Candidate,
+        may_repair: impl Fn(&CheckResult) -> bool,
+    ) -> Option<Report> {
+        let report = self.run(candidate, Goal::Fix(&may_repair));
+        report.validation.finalization.is_some().then_some(report)
     }
 
     /// The decision on a delivery that could not be checked at all.
     pub fn withhold(&self, reason: CheckReason, message: impl Display) -> Report {
-        let mut report = not_checked(reason, "", message, Reason::CheckIncomplete);
-        self.finalize(&mut report, &Ledger::default());
-        report
+        let report = not_checked(reason, "", message, Reason::CheckIncomplete);
+        self.without_check(report, Goal::Fix(&|_| true))
     }
 
-    fn run(&self, candidate: &Candidate, goal: Goal) -> Report {
-        let judged = catch_unwind(AssertUnwindSafe(|| self.judge(candidate, goal)));
-        let (mut report, ledger) = judged.unwrap_or_else(|_| {
-            let (page, message) = (candidate.page_name(), "pagegate failed on this page");
-            let report =
-                not_checked(CheckReason::CheckerError, &page, message, Reason::InternalError);
-            (report, Ledger::default())
-        });
-        if goal == Goal::Fix {
-            self.finalize(&mut report, &ledger);
-        }
-        report
-    }
-
-    fn judge(&self, candidate: &Candidate, goal: Goal) -> (Report, Ledger) {
+    fn run(&self, candidate: &Candidate, goal: Goal<'_>) -> Report {
         if !is_page_file(&candidate.entry.to_string_lossy()) {
             let skipped = unchecked(CheckStatus::Skipped, CheckReason::NonWebDeliverable);
-            return (report_of(skipped, &Ledger::default()), Ledger::default());
+            return self.without_check(report_of(skipped, &Ledger::default()), goal);
         }
+        catch_unwind(AssertUnwindSafe(|| self.judge(candidate, goal))).unwrap_or_else(|_| {
+            let (page, message) = (candidate.page_name(), "pagegate failed on this page");
+            let why = CheckReason::CheckerError;
+            self.without_check(not_checked(why, &page, message, Reason::InternalError), goal)
+        })
+    }
+
+    fn without_check(&self, mut report: Report, goal: Goal<'_>) -> Report {
+        if let Goal::Fix(_) = goal {
+            self.finalize(&mut report, &Ledger::default());
+        }
+        report
+    }
+
+    fn judge(&self, candidate: &Candidate, goal: Goal<'_>) -> Report {
         let (mut stage, first) = Stage::begin(candidate, self.settings.limits, &*self.clock);
-        let status = first.status;
+        let is_broken = first.status == CheckStatus::Repairable;
+        let goal = match goal {
+            Goal::Fix(may_repair) if is_broken && !may_repair(&first) => Goal::Check,
+            goal => goal,
+        };
         let mut report = report_of(first, &stage.ledger);
-        match (goal, status) {
-            (Goal::Check, _) | (_, CheckStatus::Pass | CheckStatus::Skipped) => {}
-            (_, CheckStatus::Incomplete) => report.obstacle = Some(Reason::CheckIncomplete.into()),
-            (Goal::Preview, CheckStatus::Repairable) => preview(&mut stage, &mut report),
-            (Goal::Fix, CheckStatus::Repairable) => self.repair(candidate, &mut stage, &mut report),
+        match goal {
+            Goal::Check => {}
+            _ if !is_broken => {
+                report.obstacle = (!report.is_deliverable()).then(|| Reason::CheckIncomplete.into());
+            }
+            Goal::Preview => preview(&mut stage, &mut report),
+            Goal::Fix(_) => self.repair(candidate, &mut stage, &mut report),
         }
         report.sources = stage.originals();
-        if goal == Goal::Fix {
+        if let Goal::Fix(_) = goal {
             report.validation.metrics = stage.ledger.metrics(Some((self.clock)()));
+            self.finalize(&mut report, &stage.ledger);
         }
-        (report, stage.ledger)
+        report
     }
 
     /// Turns the report of a first, failed check into that of the repair.

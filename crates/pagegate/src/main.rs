@@ -1,9 +1,12 @@
 //! The command line: arguments in, rendering out.
 
+mod batch;
 mod commands;
 mod config;
+mod render;
 
-use std::{io, process::ExitCode};
+use std::io::{self, Write};
+use std::process::ExitCode;
 
 use clap::Parser;
 
@@ -19,17 +22,21 @@ enum Exit {
 fn main() -> ExitCode {
     match commands::Cli::parse().run() {
         Ok(exit) => ExitCode::from(exit as u8),
+        // Only a command that just prints may stop here. One that has a verdict to give writes
+        // through `render::Pipe`, and carries on.
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("pagegate: {error:#}");
+            for line in format!("pagegate: {error:#}").lines() {
+                writeln!(io::stderr(), "{}", render::harmless(line)).ok();
+            }
             ExitCode::from(2)
         }
     }
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error
-        .chain()
-        .filter_map(|cause| cause.downcast_ref::<io::Error>())
-        .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+    error.chain().any(|cause| {
+        let from_json = cause.downcast_ref().and_then(serde_json::Error::io_error_kind);
+        cause.downcast_ref().map(io::Error::kind).or(from_json) == Some(io::ErrorKind::BrokenPipe)
+    })
 }

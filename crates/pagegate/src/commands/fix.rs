@@ -1,8 +1,35 @@
+use std::path::PathBuf;
+
+use crate::batch::{self, Mode};
+
+/// Repair pages that have exactly one right repair, and report the rest
+///
+/// A file is replaced atomically, and only once the page and all its scripts pass. A page on
+/// standard input goes to standard output, repaired or as it came.
 #[derive(Debug, clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "\
+Examples:
+  pagegate fix                            Every page under the current folder
+  pagegate fix --diff index.html          Show the repair, and write nothing
+  generate | pagegate fix - > index.html  From standard input to standard output
+  pagegate fix site --record runs.jsonl   Keep outcomes for `pagegate report`")]
+pub(crate) struct Args {
+    /// Print the repairs as a unified diff and write nothing; exits 1 while a page is broken
+    #[arg(long)]
+    diff: bool,
+    /// Append a content-free outcome record for each page to FILE
+    #[arg(long, value_name = "FILE", conflicts_with = "diff")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    options: batch::Options,
+}
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<crate::Exit> {
-        anyhow::bail!("this command is not built yet")
+        // Unhandled, a limit on file size would kill the process in the middle of a commit.
+        #[cfg(unix)]
+        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())?;
+        let mode = if self.diff { Mode::Diff } else { Mode::Fix };
+        batch::run(&self.options, mode, self.record.as_deref())
     }
 }

@@ -16,8 +16,22 @@ use crate::Exit;
 /// Checks AI-written HTML pages as a browser would, repairs what has exactly one right repair,
 /// and blocks the rest.
 #[derive(Debug, clap::Parser)]
-#[command(name = "pagegate", version)]
+#[command(name = "pagegate", version, max_term_width = 100)]
+#[command(after_help = "\
+Examples:
+  pagegate check site/                    Check every page in a folder
+  pagegate fix index.html                 Repair what has one right repair
+  pagegate run -- my-agent 'Make a clock' Run an agent, then gate its page
+  pagegate hook install claude            Have an agent's pages checked as it writes them
+
+Exit codes:
+  0  Every page can be delivered
+  1  A page is broken, or its check is incomplete
+  2  Wrong use, or pagegate itself failed")]
 pub(crate) struct Cli {
+    /// When to colour the output; `auto` means on a terminal, unless NO_COLOR is set
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 100)]
+    color: clap::ColorChoice,
     #[command(subcommand)]
     command: Command,
 }
@@ -39,6 +53,12 @@ enum Command {
 
 impl Cli {
     pub(crate) fn run(self) -> anyhow::Result<Exit> {
+        match self.color {
+            clap::ColorChoice::Auto => anstream::ColorChoice::Auto,
+            clap::ColorChoice::Always => anstream::ColorChoice::Always,
+            clap::ColorChoice::Never => anstream::ColorChoice::Never,
+        }
+        .write_global();
         match self.command {
             Command::Check(args) => args.run(),
             Command::Fix(args) => args.run(),

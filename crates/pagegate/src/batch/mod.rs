@@ -1,0 +1,170 @@
+//! What `check` and `fix` share: choose the pages, gate them in parallel, print them in order.
+
+mod options;
+mod progress;
+mod select;
+mod walk;
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use pagegate_contract::{RunStatus, record::Record};
+use pagegate_gate::{Candidate, Gate, Report};
+use rayon::prelude::*;
+
+pub(crate) use self::options::Options;
+use self::progress::Progress;
+use self::select::{Page, STDIN};
+use crate::Exit;
+use crate::render::{Pipe, Printer, Rendered, Renderer};
+
+/// Pages are printed after each chunk, which bounds both the wait and the memory.
+const CHUNK: usize = 256;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Check,
+    Diff,
+    Fix,
+}
+
+struct Batch<'a> {
+    options: &'a Options,
+    mode: Mode,
+    current_dir: PathBuf,
+    renderer: Renderer,
+    record_file: Option<&'a Path>,
+}
+
+/// All that is kept of a page, so that its bytes can go.
+struct Outcome {
+    rendered: Rendered,
+    record: Option<Record>,
+}
+
+pub(crate) fn run(options: &Options, mode: Mode, record_file: Option<&Path>) -> Result<Exit> {
+    let current_dir = std::env::current_dir().context("cannot find the current folder")?;
+    let selection = select::select(options, &current_dir)?;
+    if let Some(path) = record_file {
+        File::options().append(true).create(true).open(path).with_context(|| unwritable(path))?;
+    }
+
+    let stdin = selection.pages.first().filter(|page| page.path == STDIN);
+    let stdout_is_data = mode == Mode::Diff || (mode == Mode::Fix && stdin.is_some());
+    let renderer = Renderer::new(options.format, options.quiet, mode == Mode::Diff, &current_dir);
+    let mut printer = Printer::new(&renderer, stdout_is_data);
+    let batch = Batch { options, mode, current_dir, renderer, record_file };
+    match stdin {
+        Some(page) => batch.deliver(batch.gate_stdin(page)?, &mut printer)?,
+        None => batch.gate_files(&selection.pages, &mut printer)?,
+    }
+
+    let all_deliverable = printer.finish().context("cannot print the results")?;
+    ensure!(selection.failures.is_empty(), "cannot read {}", selection.failures.join("\n"));
+    Ok(if all_deliverable { Exit::Deliverable } else { Exit::Blocked })
+}
+
+impl Batch<'_> {
+    fn gate_files(&self, pages: &[Page], printer: &mut Printer) -> Result<()> {
+        // One page is the common call, and needs no threads.
+        if let [page] = pages {
+            return self.deliver(self.gate_file(page), printer);
+        }
+        let progress = Progress::new(pages.len(), self.options.quiet);
+        for chunk in pages.chunks(CHUNK) {
+            let in_parallel = chunk.par_iter().with_max_len(1).map(|page| self.gate_alone(page));
+            let outcomes: Vec<_> = in_parallel.inspect(|_| progress.advance()).collect();
+            progress.suspend(|| {
+                chunk.iter().zip(outcomes).try_for_each(|(page, outcome)| {
+                    self.deliver(outcome.unwrap_or_else(|| self.gate_file(page)), printer)
+                })?;
+                printer.flush().context("cannot print the results")
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Gates a page beside others, unless its repair could change a file that they share. Such a
+    /// page waits for its turn, so that the same page gets the credit in every run.
+    fn gate_alone(&self, page: &Page) -> Option<Outcome> {
+        if self.mode != Mode::Fix {
+            return Some(self.gate_file(page));
+        }
+        let candidate = self.candidate(&page.path);
+        let is_alone = |files: &[String]| files.len() == 1 && !page.path.is_symlink();
+        let report = Gate::new(page.settings.clone())
+            .fix_if(&candidate, |broken| is_alone(&broken.checked_files))?;
+        Some(self.outcome(page, &candidate, &report))
+    }
+
+    fn gate_file(&self, page: &Page) -> Outcome {
+        let candidate = self.candidate(&page.path);
+        self.outcome(page, &candidate, &self.gate(page, &candidate))
+    }
+
+    fn gate_stdin(&self, page: &Page) -> Result<Outcome> {
+        let (mut stdin, mut bytes) = (io::stdin().lock(), Vec::new());
+        let past_limit = page.settings.limits.max_file_bytes.saturating_add(1);
+        let read = stdin.by_ref().take(past_limit).read_to_end(&mut bytes);
+        read.context("cannot read standard input")?;
+
+        let Options { stdin_filename, root, related, .. } = self.options;
+        let default_name = root.clone().unwrap_or_default().join("stdin.html");
+        let candidate = if stdin_filename.is_none() && root.is_none() && related.is_empty() {
+            Candidate::in_memory(default_name, &*bytes)
+        } else {
+            let path = stdin_filename.as_ref().unwrap_or(&default_name);
+            self.candidate(path).with_page_bytes(&*bytes)
+        };
+        let report = self.gate(page, &candidate);
+
+        if self.mode == Mode::Fix {
+            // A filter that printed nothing for a blocked page would empty an editor's buffer.
+            let head = report.repair().map_or(&bytes, |repair| &repair.after);
+            let mut stdout = Pipe(io::stdout().lock());
+            let is_cut = bytes.len() as u64 == past_limit;
+            let rest = stdin.take(if is_cut { u64::MAX } else { 0 });
+            io::copy(&mut head.chain(rest), &mut stdout)
+                .and_then(|_| stdout.flush())
+                .context("cannot write the page to standard output")?;
+        }
+        Ok(self.outcome(page, &candidate, &report))
+    }
+
+    fn candidate(&self, path: &Path) -> Candidate {
+        let related = self.options.related.iter().map(|path| self.current_dir.join(path));
+        Candidate::at(path, self.options.root.as_deref(), &self.current_dir).with_related(related)
+    }
+
+    fn gate(&self, page: &Page, candidate: &Candidate) -> Report {
+        let gate = Gate::new(page.settings.clone());
+        match self.mode {
+            Mode::Check | Mode::Diff => gate.preview(candidate),
+            Mode::Fix => gate.fix(candidate),
+        }
+    }
+
+    fn outcome(&self, page: &Page, candidate: &Candidate, report: &Report) -> Outcome {
+        let record = self.record_file.map(|_| {
+            let status =
+                if report.is_deliverable() { RunStatus::Succeeded } else { RunStatus::Failed };
+            let run_id = uuid::Uuid::new_v4().to_string();
+            pagegate_outcomes::project(&run_id, None, status, Some(&report.validation))
+        });
+        Outcome { rendered: self.renderer.render(&page.path, candidate, report), record }
+    }
+
+    fn deliver(&self, outcome: Outcome, printer: &mut Printer) -> Result<()> {
+        printer.print(outcome.rendered).context("cannot print the results")?;
+        if let Some((path, record)) = self.record_file.zip(outcome.record) {
+            pagegate_outcomes::append(path, &record).with_context(|| unwritable(path))?;
+        }
+        Ok(())
+    }
+}
+
+fn unwritable(record_file: &Path) -> String {
+    format!("cannot append records to {}", record_file.display())
+}
