@@ -27,11 +27,17 @@ pub(super) struct Selection {
     pub(super) failures: Vec<String>,
 }
 
+struct Folder {
+    real: PathBuf,
+    config: Rc<Config>,
+}
+
 struct Selector<'a> {
     options: &'a Options,
     current_dir: &'a Path,
     excluded: Gitignore,
-    configs: HashMap<PathBuf, Rc<Config>>,
+    current_config: Rc<Config>,
+    folders: HashMap<PathBuf, Rc<Folder>>,
     seen: HashSet<PathBuf>,
     selection: Selection,
 }
@@ -47,11 +53,11 @@ pub(super) fn select(options: &Options, current_dir: &Path) -> Result<Selection>
         options,
         current_dir,
         excluded: excluded.build().context("--exclude")?,
-        configs: HashMap::new(),
+        current_config: Rc::new(Config::load(options.config.as_deref(), current_dir)?),
+        folders: HashMap::new(),
         seen: HashSet::new(),
         selection: Selection::default(),
     };
-    selector.config_of(current_dir)?;
     for path in &options.paths {
         selector.add_argument(path)?;
     }
@@ -79,8 +85,8 @@ impl Selector<'_> {
     fn add_argument(&mut self, path: &Path) -> Result<()> {
         if path == STDIN {
             let stands_for = self.options.stdin_filename.as_deref().unwrap_or(path);
-            let config = self.config_of(&self.folder_of(stands_for))?;
-            self.selection.pages.push(Page { path: path.to_owned(), settings: config.gate() });
+            let settings = self.folder_of(stands_for)?.config.gate();
+            self.selection.pages.push(Page { path: path.to_owned(), settings });
             return Ok(());
         }
         match path.metadata() {
@@ -99,32 +105,35 @@ impl Selector<'_> {
     }
 
     fn add_page(&mut self, path: &Path, may_exclude: bool) -> Result<()> {
-        let absolute = self.current_dir.join(path);
-        let config = self.config_of(&self.folder_of(path))?;
-        let is_excluded = || config.is_excluded(&absolute) || self.matches_exclude_flag(&absolute);
-        if !(may_exclude && is_excluded()) && self.seen.insert(absolute) {
-            self.selection.pages.push(Page { path: path.to_owned(), settings: config.gate() });
+        let folder = self.folder_of(path)?;
+        let real = folder.real.join(path.file_name().unwrap_or_default());
+        let is_excluded = || folder.config.is_excluded(&real) || self.matches_exclude_flag(&real);
+        if !(may_exclude && is_excluded()) && self.seen.insert(real) {
+            let settings = folder.config.gate();
+            self.selection.pages.push(Page { path: path.to_owned(), settings });
         }
         Ok(())
     }
 
-    fn matches_exclude_flag(&self, absolute: &Path) -> bool {
-        let relative = absolute.strip_prefix(self.current_dir).unwrap_or(absolute);
+    fn matches_exclude_flag(&self, real: &Path) -> bool {
+        let relative = real.strip_prefix(self.current_dir).unwrap_or(real);
         let mut paths = relative.ancestors().take_while(|path| path.file_name().is_some());
         paths.any(|path| self.excluded.matched(path, path != relative).is_ignore())
     }
 
-    fn folder_of(&self, page: &Path) -> PathBuf {
-        self.current_dir.join(page.parent().unwrap_or(page))
-    }
-
-    /// Each page has the settings nearest to it, so that it gets one verdict however it is named.
-    fn config_of(&mut self, folder: &Path) -> Result<Rc<Config>> {
-        let explicit = self.options.config.as_deref();
-        let folder = if explicit.is_some() { self.current_dir } else { folder };
-        if !self.configs.contains_key(folder) {
-            self.configs.insert(folder.to_owned(), Rc::new(Config::load(explicit, folder)?));
+    /// A page has the settings nearest to it, so that it gets one verdict however it is named.
+    /// Failing those, it has the current folder's.
+    fn folder_of(&mut self, page: &Path) -> Result<Rc<Folder>> {
+        let given = page.parent().unwrap_or(page);
+        if let Some(folder) = self.folders.get(given) {
+            return Ok(folder.clone());
         }
-        Ok(self.configs[folder].clone())
+        let absolute = self.current_dir.join(given);
+        let real = absolute.canonicalize().unwrap_or(absolute);
+        let may_differ = self.options.config.is_none() && real != self.current_dir;
+        let nearest = may_differ.then(|| Config::load(None, &real)).transpose()?;
+        let nearest = nearest.filter(|config| config.file.is_some());
+        let config = nearest.map_or_else(|| self.current_config.clone(), Rc::new);
+        Ok(self.folders.entry(given.to_owned()).or_insert(Rc::new(Folder { real, config })).clone())
     }
 }
