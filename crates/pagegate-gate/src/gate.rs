@@ -117,7 +117,8 @@ impl Gate {
         match goal {
             Goal::Check => {}
             _ if !is_broken => {
-                report.obstacle = (!report.is_deliverable()).then(|| Reason::CheckIncomplete.into());
+                report.obstacle =
+                    (!report.is_deliverable()).then(|| Reason::CheckIncomplete.into());
             }
             Goal::Preview => preview(&mut stage, &mut report),
             Goal::Fix(_) => self.repair(candidate, &mut stage, &mut report),

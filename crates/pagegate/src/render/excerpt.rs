@@ -51,7 +51,8 @@ impl Excerpt<'_> {
     /// The part of [`text`](Self::text) that lies between two positions in the file.
     pub(super) fn span(&self, start: (u32, u32), end: (u32, u32)) -> Range<usize> {
         let locate = |(line, column)| {
-            let at = if line > self.number { self.line.len() } else { offset_of(self.line, column) };
+            let at =
+                if line > self.number { self.line.len() } else { offset_of(self.line, column) };
             self.text_up_to(at.clamp(self.window.start, self.window.end)).len()
         };
         locate(start)..locate(end.max(start))

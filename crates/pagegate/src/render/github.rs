@@ -8,7 +8,8 @@ pub(super) fn render(view: View<'_>) -> String {
     let faults = view.report.diagnostics().iter().map(|diagnostic| fault(view, diagnostic));
     let patches = view.committed().into_iter().flat_map(|repair| {
         repair.patches.iter().map(move |patch| {
-            let (file, line, column) = (property(&view.path(&repair.file)), patch.line, patch.column);
+            let (file, line, column) =
+                (property(&view.path(&repair.file)), patch.line, patch.column);
             let place = format!("file={file},line={line},col={column}");
             format!("::notice title=pagegate (repaired),{place}::{}\n", patch.rule)
         })

@@ -7,9 +7,10 @@ pub(super) fn render(view: View<'_>) -> String {
         format!("{}:{line}:{column}: {}\n", harmless(&view.path(file)), harmless(&text))
     };
     let mark = if view.offered().is_some() { " [fixable]" } else { "" };
-    let faults = view.report.diagnostics().iter().map(|it| {
-        line(&it.file, it.line, it.column, format!("{} {}{mark}", it.code, it.message))
-    });
+    let faults =
+        view.report.diagnostics().iter().map(|it| {
+            line(&it.file, it.line, it.column, format!("{} {}{mark}", it.code, it.message))
+        });
     let patches = view.committed().into_iter().flat_map(|repair| {
         let patches = repair.patches.iter();
         patches.map(|it| line(&repair.file, it.line, it.column, format!("repaired {}", it.rule)))

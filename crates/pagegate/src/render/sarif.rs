@@ -20,7 +20,8 @@ pub(super) fn log(mut results: Vec<Value>) -> Value {
     results.retain(|result| seen.insert(result.to_string()));
     let codes: BTreeSet<_> = results.iter().filter_map(|it| it["ruleId"].as_str()).collect();
     let rules: Vec<_> = codes.into_iter().map(rule).collect();
-    let driver = json!({ "name": "pagegate", "version": env!("CARGO_PKG_VERSION"), "rules": rules });
+    let driver =
+        json!({ "name": "pagegate", "version": env!("CARGO_PKG_VERSION"), "rules": rules });
     json!({
         "$schema": SCHEMA,
         "version": "2.1.0",
@@ -38,7 +39,8 @@ pub(super) fn results(view: View<'_>) -> Vec<Value> {
     let mut offered = view.offered();
     let results = view.report.diagnostics().iter().map(|it| {
         let related = it.labels.iter().enumerate().map(|(id, it)| {
-            let place = location(view, &it.file, (it.line, it.column), (it.end_line, it.end_column));
+            let place =
+                location(view, &it.file, (it.line, it.column), (it.end_line, it.end_column));
             json!({ "id": id, "physicalLocation": place, "message": message(&it.message) })
         });
         let place = location(view, &it.file, (it.line, it.column), (it.end_line, it.end_column));

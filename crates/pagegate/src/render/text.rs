@@ -58,7 +58,8 @@ impl<'a> Text<'a> {
         let title = level.primary_title(harmless(&diagnostic.message)).id(code.as_str());
         let mut group = Group::with_title(title);
 
-        let fault = Mark { file, start: (*line, *column), end: (*end_line, *end_column), label: None };
+        let fault =
+            Mark { file, start: (*line, *column), end: (*end_line, *end_column), label: None };
         let labels = diagnostic.labels.iter().map(|it| Mark {
             file: &it.file,
             start: (it.line, it.column),
@@ -111,8 +112,9 @@ impl<'a> Text<'a> {
         let title = Level::NOTE.with_name("repaired").primary_title(patch.rule.to_string());
         let changes = self.excerpt(&repair.file, place).map(|excerpt| {
             let shown = repair.replacements.iter().filter(|it| excerpt.shows(it.start));
-            snippet(&excerpt)
-                .patches(shown.map(|it| Patch::new(excerpt.span(it.start, it.end), harmless(&it.text))))
+            snippet(&excerpt).patches(
+                shown.map(|it| Patch::new(excerpt.span(it.start, it.end), harmless(&it.text))),
+            )
         });
         title.element(self.origin(&repair.file, place)).elements(changes)
     }

@@ -1,0 +1,68 @@
+//! The other tools, which npm installs in `measure/peers` on first use.
+
+use std::cell::Cell;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+pub(super) struct Peers {
+    folder: PathBuf,
+    is_used: Cell<bool>,
+}
+
+impl Peers {
+    pub(super) fn at(folder: PathBuf) -> Self {
+        Self { folder, is_used: Cell::new(false) }
+    }
+
+    /// The median time of one warm check of `page` by the Node baseline.
+    pub(super) fn baseline(&self, page: &Path, budget: Duration) -> Result<Duration> {
+        let (script, budget) = (self.file("baseline.mjs")?, budget.as_millis().to_string());
+        let ms = duct::cmd!("node", script, budget, page).read().context("the baseline failed")?;
+        Ok(Duration::from_secs_f64(ms.parse::<f64>()? / 1e3))
+    }
+
+    /// Biome's native binary, without its Node launcher and with no rules, to run in `folder`.
+    pub(super) fn biome(&self, folder: &Path) -> Result<Command> {
+        fs::copy(self.file("syntax-only.json")?, folder.join("biome.json"))?;
+        let system = if cfg!(target_os = "macos") { "darwin" } else { std::env::consts::OS };
+        let processor = if cfg!(target_arch = "aarch64") { "arm64" } else { "x64" };
+        let binary = format!("node_modules/@biomejs/cli-{system}-{processor}/biome");
+        let mut command = Command::new(self.file(&binary)?);
+        command.current_dir(folder).arg("lint");
+        Ok(command)
+    }
+
+    /// ESLint with eslint-plugin-html and no rules, to run in `folder`.
+    pub(super) fn eslint(&self, folder: &Path) -> Result<Command> {
+        let mut command = Command::new("node");
+        command.current_dir(folder).arg(self.file("node_modules/eslint/bin/eslint.js")?);
+        command.arg("--config").arg(self.file("eslint.config.mjs")?);
+        Ok(command)
+    }
+
+    /// `None` if no suite needed a peer.
+    pub(super) fn versions(&self) -> Result<Option<String>> {
+        if !self.is_used.get() {
+            return Ok(None);
+        }
+        let mut versions = vec![format!("Node {}", duct::cmd!("node", "--version").read()?)];
+        for name in ["parse5", "acorn", "@biomejs/biome", "eslint", "eslint-plugin-html"] {
+            let manifest = fs::read(self.file(&format!("node_modules/{name}/package.json"))?)?;
+            let manifest: serde_json::Value = serde_json::from_slice(&manifest)?;
+            versions.push(format!("{name} {}", manifest["version"].as_str().unwrap_or("?")));
+        }
+        Ok(Some(versions.join(", ")))
+    }
+
+    fn file(&self, name: &str) -> Result<PathBuf> {
+        if !self.is_used.replace(true) && !self.folder.join("node_modules").exists() {
+            let install = duct::cmd!("npm", "ci", "--no-audit", "--no-fund").dir(&self.folder);
+            install.stdout_to_stderr().run().context("the peers need Node and npm")?;
+        }
+        Ok(self.folder.join(name))
+    }
+}
