@@ -51,7 +51,7 @@ pub(crate) fn run(options: &Options, mode: Mode, record_file: Option<&Path>) -> 
         File::options().append(true).create(true).open(path).with_context(|| unwritable(path))?;
     }
 
-    let stdin = selection.pages.first().filter(|page| page.path == STDIN);
+    let stdin = selection.pages.first().filter(|page| page.path == *STDIN);
     let stdout_is_data = mode == Mode::Diff || (mode == Mode::Fix && stdin.is_some());
     let renderer = Renderer::new(options.format, options.quiet, mode == Mode::Diff, &current_dir);
     let mut printer = Printer::new(&renderer, stdout_is_data);

@@ -1,4 +1,5 @@
 use std::path::PathBuf;
+use std::sync::{Arc, atomic::AtomicBool};
 
 use crate::batch::{self, Mode};
 
@@ -27,8 +28,7 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<crate::Exit> {
         // Unhandled, a limit on file size would kill the process in the middle of a commit.
-        #[cfg(unix)]
-        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())?;
+        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::<AtomicBool>::default())?;
         let mode = if self.diff { Mode::Diff } else { Mode::Fix };
         batch::run(&self.options, mode, self.record.as_deref())
     }

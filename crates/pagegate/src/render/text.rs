@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Patch, Renderer, Snippet};
+use anstream::adapter::strip_str;
 use pagegate_contract::{
     CheckReason, CheckStatus, Diagnostic, FinalizationReason, MAX_EDITED_CHARACTERS, MAX_PATCHES,
     MAX_REPAIR_TIME, Refusal,
@@ -44,11 +45,17 @@ pub(super) fn render(view: View<'_>, page: Option<&str>, quiet: bool) -> String 
         let notes = more.into_iter().chain(outlook(view));
         blocks.push(last.elements(notes.map(|note| Level::NOTE.message(note))));
     }
-    let renderer = Renderer::styled().term_width(usize::from(u16::MAX));
-    let draw = |group| renderer.render(&[group]) + "\n";
     let notes = if quiet { Vec::new() } else { text.notes() };
     let notes = notes.into_iter().map(|it| Group::with_title(Level::NOTE.primary_title(it)));
     blocks.into_iter().map(|block| draw(block) + "\n").chain(notes.map(draw)).collect()
+}
+
+fn draw(group: Group<'_>) -> String {
+    // The excerpts are cut already, so the renderer gets all the width that it asks for.
+    let drawn = Renderer::styled().term_width(usize::from(u16::MAX)).render(&[group]);
+    // It heads each snippet with a `:::` line, which says nothing where the origin is given apart.
+    let says_something = |line: &&str| strip_str(line).to_string().trim() != ":::";
+    drawn.lines().filter(says_something).flat_map(|line| [line, "\n"]).collect()
 }
 
 impl<'a> Text<'a> {
