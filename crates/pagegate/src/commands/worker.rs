@@ -1,4 +1,6 @@
-use crate::Exit;
+use std::path::Path;
+
+use crate::{Exit, render};
 
 /// The process that `run` and `serve` start for each Run. Not for people.
 #[derive(Debug, clap::Args)]
@@ -6,7 +8,7 @@ pub(crate) struct Args {}
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<Exit> {
-        pagegate_run::worker::main(|_| String::new())?;
+        pagegate_run::worker::main(|report| render::page(report, Path::new("")))?;
         Ok(Exit::Deliverable)
     }
 }
