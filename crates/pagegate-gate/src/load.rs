@@ -21,10 +21,13 @@ pub(crate) struct Snapshot {
     pub(crate) not_inspected: Vec<NotInspected>,
 }
 
-/// Reads each file once. Later snapshots see the same bytes, or those that were staged.
+/// Finds and reads each file once. Later snapshots see the same bytes, or those that were staged,
+/// and it falls to the commit to notice a change on disk.
 pub(crate) struct Loader<'a> {
     candidate: &'a Candidate,
     limits: Limits,
+    found: HashMap<PathBuf, Found>,
+    /// By real path.
     known: HashMap<PathBuf, SourceFile>,
 }
 
@@ -37,7 +40,7 @@ struct Wanted<'a> {
 
 impl<'a> Loader<'a> {
     pub(crate) fn new(candidate: &'a Candidate, limits: Limits) -> Self {
-        Self { candidate, limits, known: HashMap::new() }
+        Self { candidate, limits, found: HashMap::new(), known: HashMap::new() }
     }
 
     pub(crate) fn stage(&mut self, real: &Path, file: SourceFile) {
@@ -58,9 +61,8 @@ impl<'a> Loader<'a> {
     }
 
     fn admit_page(&mut self, snapshot: &mut Snapshot) -> Result<SourceFile, Box<Problem>> {
-        let Candidate { project, entry, .. } = self.candidate;
-        let name = self.candidate.page_name();
-        let found = project.find(entry).map_err(|error| Problem::not_found(&name, &error))?;
+        let (entry, name) = (&self.candidate.entry, self.candidate.page_name());
+        let found = self.find(entry).map_err(|error| Problem::not_found(&name, &error))?;
         self.admit(snapshot, &name, found, |bytes| SourceFile::page(&name, bytes))
     }
 
@@ -79,12 +81,12 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn related<'p>(&self, snapshot: &mut Snapshot) -> BTreeMap<PathBuf, Wanted<'p>> {
+    fn related<'p>(&mut self, snapshot: &mut Snapshot) -> BTreeMap<PathBuf, Wanted<'p>> {
         let Candidate { project, related, .. } = self.candidate;
         let mut wanted = BTreeMap::new();
         for path in related.iter().filter(|path| is_code_file(&path.to_string_lossy())) {
             let name = project.name(path);
-            match project.find(path) {
+            match self.find(path) {
                 Ok(found) => {
                     let loads = Vec::new();
                     wanted.entry(found.real.clone()).or_insert(Wanted { name, found, loads });
@@ -100,7 +102,7 @@ impl<'a> Loader<'a> {
     }
 
     fn add_loads<'p>(
-        &self,
+        &mut self,
         wanted: &mut BTreeMap<PathBuf, Wanted<'p>>,
         snapshot: &mut Snapshot,
         page: &'p SourceFile,
@@ -116,7 +118,7 @@ impl<'a> Loader<'a> {
             // An address that starts with `/` replaces the folder, and so starts at the root.
             let path = normalize(&folder.join(address));
             let name = path.as_deref().map(|path| project.name(path)).unwrap_or_default();
-            match path.ok_or(FindError::Outside).and_then(|path| project.find(&path)) {
+            match path.ok_or(FindError::Outside).and_then(|path| self.find(&path)) {
                 Ok(found) => match wanted.get_mut(&found.real) {
                     Some(wanted) => wanted.loads.extend(loads),
                     None if *follows_loads => {
@@ -136,6 +138,13 @@ impl<'a> Loader<'a> {
                 },
             }
         }
+    }
+
+    fn find(&mut self, path: &Path) -> Result<Found, FindError> {
+        if !self.found.contains_key(path) {
+            self.found.insert(path.to_owned(), self.candidate.project.find(path)?);
+        }
+        Ok(self.found[path].clone())
     }
 
     fn admit(
