@@ -45,6 +45,11 @@ pub(crate) fn command(
         .fold(duct::cmd(program, arguments).dir(folder), |command, name| command.env_remove(name))
 }
 
+/// Makes a cargo command keep all that it builds in `folder`, whatever the user has configured.
+pub(crate) fn building_in(folder: &Path, command: &Expression) -> Expression {
+    command.env("CARGO_TARGET_DIR", folder).env("CARGO_BUILD_BUILD_DIR", folder)
+}
+
 /// Runs a cargo command that builds, and gives the path of the program `name`.
 pub(crate) fn build(folder: &Path, arguments: &[&str], name: &str) -> Result<PathBuf> {
     let messages = command(folder, arguments.iter().chain([&JSON_MESSAGES])).read();
@@ -59,4 +64,9 @@ pub(crate) fn executable(messages: &str, name: &str) -> Result<PathBuf> {
         .find(|artifact| artifact.target.name == name && !artifact.profile.test)
         .map(|artifact| artifact.executable)
         .with_context(|| format!("cargo built no program named `{name}`"))
+}
+
+/// The arguments that build the product for deployment.
+pub(crate) fn product_build(profile: &str) -> [&str; 6] {
+    ["build", "--locked", "--package", "pagegate", "--profile", profile]
 }

@@ -1,34 +1,91 @@
 //! `ci`: the checks that every change must pass, the same on each CI system.
 
-use std::{process::ExitCode, time::Instant};
+use std::{
+    path::{Path, PathBuf},
+    process::ExitCode,
+    time::Instant,
+};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use comfy_table::{Table, presets};
 
 use crate::{cargo, workspace};
 
-/// Run rustfmt, clippy and the tests.
+/// Run rustfmt, clippy, the tests, provenance and both replay manifests.
+///
+/// Every step runs, even after one has failed. Receipts go to target/receipts.
 #[derive(Debug, clap::Args)]
-pub(crate) struct Args {}
+pub(crate) struct Args {
+    /// Also run the tests that need the programs that .ci/install provides.
+    #[arg(long)]
+    outside: bool,
+    /// Also accept and score the product on this folder of outside data.
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+}
 
-/// Each step's name and its arguments to cargo.
-const STEPS: [(&str, &str); 3] = [
-    ("format", "fmt --all --check"),
-    ("clippy", "clippy --workspace --all-targets --locked -- --deny warnings"),
-    ("test", "xtask test"),
-];
+struct Step {
+    name: &'static str,
+    /// The arguments to cargo, less a last one that is a path.
+    command: &'static str,
+    path: Option<PathBuf>,
+}
 
 impl Args {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        let root = workspace::shell()?.current_dir();
-        let mut passed = true;
-        for (name, arguments) in STEPS {
-            eprintln!("==> {name}: cargo {arguments}");
-            let started = Instant::now();
-            let step = cargo::command(&root, arguments.split(' ')).env("NEXTEST_PROFILE", "ci");
-            let status = step.unchecked().run()?.status;
-            eprintln!("<== {name}: {status} after {} s", started.elapsed().as_secs());
-            passed &= status.success();
+        let root = workspace::root()?;
+        let data = self.data.as_deref().map(std::path::absolute).transpose()?;
+        if let Some(data) = &data {
+            ensure!(data.is_dir(), "{} is not a folder", data.display());
         }
-        Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+
+        let mut table = Table::new();
+        table.load_style(presets::ASCII_MARKDOWN).set_header(["Step", "Result", "Seconds"]);
+        let mut all_passed = true;
+        for Step { name, command, path } in steps(self.outside, data.as_deref()) {
+            eprintln!("\n==> {name}: cargo {command}");
+            let started = Instant::now();
+            let arguments = command.split(' ').map(PathBuf::from).chain(path);
+            let step = cargo::command(&root, arguments).env("NEXTEST_PROFILE", "ci");
+            let passed = step.unchecked().run()?.status.success();
+            let seconds = started.elapsed().as_secs().to_string();
+            table.add_row([name, if passed { "ok" } else { "FAILED" }, &seconds]);
+            all_passed &= passed;
+        }
+        println!("\n{table}");
+        Ok(crate::exit_code(all_passed))
     }
+}
+
+fn steps(outside: bool, data: Option<&Path>) -> Vec<Step> {
+    let step = |name, command| Step { name, command, path: None };
+    let step_on = |name, command, path: PathBuf| Step { name, command, path: Some(path) };
+    let mut steps = vec![
+        step("format", "fmt --all --check"),
+        step("clippy", "clippy --workspace --all-targets --locked -- --deny warnings"),
+        step("tests", "xtask test"),
+        step("provenance", "xtask provenance"),
+        step("replay", "xtask accept --out target/receipts/replay"),
+        step("verify", "xtask verify target/receipts/replay"),
+        step_on(
+            "boundaries",
+            "xtask accept --out target/receipts/boundaries --fixture-manifest",
+            "fixtures/boundaries.manifest.json".into(),
+        ),
+    ];
+    if outside {
+        steps.push(step("outside tests", "xtask test --outside"));
+    }
+    if let Some(data) = data {
+        steps.extend([
+            step_on("order page provenance", "xtask provenance", data.join("order-page")),
+            step_on(
+                "order page replay",
+                "xtask accept --out target/receipts/order-page --fixture-manifest",
+                data.join("order-page/replay.manifest.json"),
+            ),
+            step_on("scores", "xtask eval", data.into()),
+        ]);
+    }
+    steps
 }

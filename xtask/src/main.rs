@@ -1,9 +1,15 @@
 //! The project's automation, run as `cargo xtask`. It links no part of the product but the wire
 //! types, so that what it witnesses is the built program.
 
+mod accept;
 mod cargo;
 mod ci;
+mod files;
+mod install;
 mod measure;
+mod provenance;
+mod reproduce;
+mod source;
 mod test;
 mod workspace;
 
@@ -17,18 +23,32 @@ use clap::Parser;
 enum Task {
     Test(test::Args),
     Ci(ci::Args),
+    Accept(Box<accept::Args>),
+    Verify(accept::verify::Args),
+    Provenance(provenance::Args),
+    Reproduce(reproduce::Args),
+    TryInstall(install::Args),
     /// Score the check and the repairs on a set of pages.
     #[command(disable_help_flag = true)]
     Eval(measure::Args),
     /// Time the library, the command line and the daemon.
     #[command(disable_help_flag = true)]
     Bench(measure::Args),
+    /// The replay lane's agent, which only the daemon starts.
+    #[command(hide = true)]
+    StandInAgent,
 }
 
 fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Test(args) => args.run(),
         Task::Ci(args) => args.run(),
+        Task::Accept(args) => args.run(),
+        Task::Verify(args) => args.run(),
+        Task::Provenance(args) => args.run(),
+        Task::Reproduce(args) => args.run(),
+        Task::TryInstall(args) => args.run(),
+        Task::StandInAgent => accept::stand_in_agent::run(),
         Task::Eval(args) => args.run("eval", &[]),
         Task::Bench(args) => args.run("bench", &["pagegate"]),
     };
@@ -36,4 +56,9 @@ fn main() -> ExitCode {
         eprintln!("error: {error:#}");
         ExitCode::from(2)
     })
+}
+
+/// 0 if what a task looked at is in order, else 1. A task that could not look exits 2.
+fn exit_code(passed: bool) -> ExitCode {
+    ExitCode::from(u8::from(!passed))
 }

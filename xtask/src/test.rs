@@ -44,7 +44,7 @@ impl Args {
             let doc_tests = cargo::command(&root, ["test", "--workspace", "--doc"]);
             passed &= doc_tests.unchecked().run()?.status.success();
         }
-        Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        Ok(crate::exit_code(passed))
     }
 }
 
