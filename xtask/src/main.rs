@@ -2,6 +2,7 @@
 //! types, so that what it witnesses is the built program.
 
 mod accept;
+mod agents;
 mod cargo;
 mod ci;
 mod files;
@@ -28,6 +29,7 @@ enum Task {
     Provenance(provenance::Args),
     Reproduce(reproduce::Args),
     TryInstall(install::Args),
+    Agents(agents::Args),
     /// Score the check and the repairs on a set of pages.
     #[command(disable_help_flag = true)]
     Eval(measure::Args),
@@ -49,6 +51,7 @@ fn main() -> ExitCode {
         Task::Reproduce(args) => args.run(),
         Task::TryInstall(args) => args.run(),
         Task::StandInAgent => accept::stand_in_agent::run(),
+        Task::Agents(args) => args.run(),
         Task::Eval(args) => args.run("eval", &[]),
         Task::Bench(args) => args.run("bench", &["pagegate"]),
     };

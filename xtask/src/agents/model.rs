@@ -1,0 +1,159 @@
+//! A model on loopback with a script of two lines: write `index.html`, then say "Done." It speaks
+//! just enough of four streaming APIs for that.
+
+use std::{
+    io,
+    sync::{Arc, Mutex, MutexGuard},
+    thread,
+};
+
+use anyhow::{Result, anyhow};
+use serde_json::{Value, json};
+use tiny_http::{Header, Response, Server};
+
+use super::MESSAGE;
+
+pub(super) struct Model {
+    pub(super) url: String,
+    script: Arc<Mutex<Script>>,
+}
+
+#[derive(Default)]
+struct Script {
+    page: &'static str,
+    has_heard_message: bool,
+}
+
+impl Model {
+    pub(super) fn start() -> Result<Self> {
+        let server = Server::http("127.0.0.1:0").map_err(|error| anyhow!(error))?;
+        let model =
+            Self { url: format!("http://{}", server.server_addr()), script: Arc::default() };
+        let script = model.script.clone();
+        thread::spawn(move || {
+            for mut request in server.incoming_requests() {
+                let body = io::read_to_string(request.as_reader()).unwrap_or_default();
+                let mut script = lock(&script);
+                script.has_heard_message |= body.contains(MESSAGE);
+                let events = answer(request.url(), &body, script.page);
+                let status = if events.is_empty() { 404 } else { 200 };
+                let stream =
+                    Header::from_bytes("Content-Type", "text/event-stream").expect("ASCII");
+                let response = Response::from_string(events.iter().map(frame).collect::<String>());
+                let _ = request.respond(response.with_status_code(status).with_header(stream));
+            }
+        });
+        Ok(model)
+    }
+
+    pub(super) fn will_write(&self, page: &'static str) {
+        *lock(&self.script) = Script { page, has_heard_message: false };
+    }
+
+    pub(super) fn has_heard_message(&self) -> bool {
+        lock(&self.script).has_heard_message
+    }
+}
+
+fn lock(script: &Mutex<Script>) -> MutexGuard<'_, Script> {
+    script.lock().expect("nothing panics under this lock")
+}
+
+fn frame(event: &Value) -> String {
+    let name = event["type"].as_str().map(|name| format!("event: {name}\n"));
+    format!("{}data: {event}\n\n", name.unwrap_or_default())
+}
+
+/// The page is written if the request offers the tool for that and holds no tool's result yet.
+fn answer(url: &str, request: &str, page: &str) -> Vec<Value> {
+    let page_if = |tool: &str, result: &str| {
+        (request.contains(&format!("\"{tool}\"")) && !request.contains(&format!("\"{result}\"")))
+            .then_some(page)
+    };
+    match url.split('?').next().unwrap_or_default() {
+        "/v1/responses" => openai_responses(page_if("apply_patch", "custom_tool_call_output")),
+        "/v1/messages" => anthropic(page_if("Write", "tool_result")),
+        "/v1/chat/completions" => openai_chat(page_if("write", "tool_call_id"), page),
+        path if path.ends_with(":streamGenerateContent") => {
+            gemini(page_if("write_file", "functionResponse"))
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn openai_responses(page: Option<&str>) -> Vec<Value> {
+    let item = match page {
+        Some(page) => {
+            let lines: String = page.lines().map(|line| format!("+{line}\n")).collect();
+            let patch = format!("*** Begin Patch\n*** Add File: index.html\n{lines}*** End Patch");
+            json!({"type": "custom_tool_call", "call_id": "1", "name": "apply_patch", "input": patch})
+        }
+        None => {
+            json!({"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Done."}]})
+        }
+    };
+    vec![
+        json!({"type": "response.created", "response": {"id": "r"}}),
+        json!({"type": "response.output_item.done", "item": item}),
+        json!({"type": "response.completed", "response": {"id": "r"}}),
+    ]
+}
+
+/// aider has no tools: it takes a file from a fenced block in the reply.
+fn openai_chat(page: Option<&str>, listing: &str) -> Vec<Value> {
+    let (delta, reason) = match page {
+        Some(page) => {
+            let arguments = json!({"filePath": "index.html", "content": page}).to_string();
+            let function = json!({"name": "write", "arguments": arguments});
+            let call = json!({"index": 0, "id": "1", "type": "function", "function": function});
+            (json!({"role": "assistant", "tool_calls": [call]}), "tool_calls")
+        }
+        None => {
+            let text = format!("Done.\n\nindex.html\n```\n{listing}```\n");
+            (json!({"role": "assistant", "content": text}), "stop")
+        }
+    };
+    let choices = [
+        json!({"index": 0, "delta": delta}),
+        json!({"index": 0, "delta": {}, "finish_reason": reason}),
+    ];
+    choices
+        .map(|choice| json!({"id": "r", "object": "chat.completion.chunk", "choices": [choice]}))
+        .into()
+}
+
+fn anthropic(page: Option<&str>) -> Vec<Value> {
+    let (block, delta, reason) = match page {
+        Some(page) => {
+            let input = json!({"file_path": "index.html", "content": page}).to_string();
+            let block = json!({"type": "tool_use", "id": "toolu_1", "name": "Write", "input": {}});
+            (block, json!({"type": "input_json_delta", "partial_json": input}), "tool_use")
+        }
+        None => {
+            let block = json!({"type": "text", "text": ""});
+            (block, json!({"type": "text_delta", "text": "Done."}), "end_turn")
+        }
+    };
+    let usage = json!({"input_tokens": 1, "output_tokens": 1});
+    let message = json!({"id": reason, "role": "assistant", "model": "scripted", "content": [], "usage": usage});
+    vec![
+        json!({"type": "message_start", "message": message}),
+        json!({"type": "content_block_start", "index": 0, "content_block": block}),
+        json!({"type": "content_block_delta", "index": 0, "delta": delta}),
+        json!({"type": "content_block_stop", "index": 0}),
+        json!({"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage}),
+        json!({"type": "message_stop"}),
+    ]
+}
+
+fn gemini(page: Option<&str>) -> Vec<Value> {
+    let part = match page {
+        Some(page) => {
+            let args = json!({"file_path": "index.html", "content": page});
+            json!({"functionCall": {"name": "write_file", "args": args}})
+        }
+        None => json!({"text": "Done."}),
+    };
+    let content = json!({"role": "model", "parts": [part]});
+    vec![json!({"candidates": [{"content": content, "finishReason": "STOP"}]})]
+}
