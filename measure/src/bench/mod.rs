@@ -2,6 +2,7 @@
 //!
 //! Each suite is a module with a `rows` function and an entry in [`SUITES`].
 
+mod daemon;
 mod floor;
 mod generate;
 mod peers;
@@ -34,6 +35,8 @@ const SUITES: &[(&str, Suite)] = &[
     ("kinds", warm::kind_rows),
     ("cold", process::cold_rows),
     ("folder", process::folder_rows),
+    ("http", daemon::latency_rows),
+    ("load", daemon::load_rows),
 ];
 
 /// Time pagegate beside its peers, and print a Markdown table
