@@ -41,7 +41,8 @@ function check(path) {
  */
 function sample(path, milliseconds) {
   const times = [];
-  for (const end = performance.now() + milliseconds; times.length < 5 || performance.now() < end; ) {
+  const end = performance.now() + milliseconds;
+  while (times.length < 5 || performance.now() < end) {
     const start = performance.now();
     check(path);
     times.push(performance.now() - start);

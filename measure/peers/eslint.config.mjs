@@ -1,7 +1,9 @@
 // ESLint with no rules, so that it only finds and parses a page's scripts.
 
-// @ts-expect-error: the plugin ships no types.
-import html from "eslint-plugin-html";
+import plugin from "eslint-plugin-html";
+
+// The plugin ships no types, and works by being loaded.
+const html = /** @type {import("eslint").ESLint.Plugin} */ (plugin);
 
 /** @type {import("eslint").Linter.Config[]} */
 export default [

@@ -22,7 +22,10 @@ impl Diff {
         let mut bytes = format!("--- a/{name}{end}\n+++ b/{name}{end}\n").into_bytes();
         let (before, after) = (lines(&repair.before), lines(&repair.after));
         let diff = TextDiff::configure().newline_terminated(true).diff_slices(&before, &after);
-        diff.unified_diff().to_writer(&mut bytes).expect("a vector takes any write");
+        // Hunk by hunk, since the writer of a whole diff replaces bytes that are not UTF-8.
+        for hunk in diff.unified_diff().iter_hunks() {
+            hunk.to_writer(&mut bytes).expect("a vector takes any write");
+        }
         Self { path, bytes }
     }
 

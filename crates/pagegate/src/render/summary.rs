@@ -14,8 +14,8 @@ pub(super) enum Verdict {
     Passed,
     Repaired,
     Warned,
-    Fixable,
     Broken,
+    Fixable,
     Incomplete,
     Skipped,
 }
@@ -42,7 +42,7 @@ impl Verdict {
             Self::Passed => "passed",
             Self::Repaired => "repaired",
             Self::Warned => "delivered with a warning",
-            Self::Fixable => "broken that `pagegate fix` can repair",
+            Self::Fixable => "fixable with `pagegate fix`",
             Self::Broken => "broken",
             Self::Incomplete => "incomplete",
             Self::Skipped => "skipped",
