@@ -11,9 +11,10 @@ use crate::{Error, token::Token};
 
 pub(crate) const DATABASE: &str = "runs.sqlite";
 
-/// Where a daemon keeps its data unless told otherwise.
+/// Where a daemon keeps its data unless a flag says otherwise.
 pub fn default_data_dir() -> PathBuf {
-    dirs::data_dir().unwrap_or_default().join("pagegate")
+    let chosen = std::env::var_os("PAGEGATE_DATA_DIR").filter(|path| !path.is_empty());
+    chosen.map_or_else(|| dirs::data_dir().unwrap_or_default().join("pagegate"), PathBuf::from)
 }
 
 /// A data folder that this process alone uses. The system drops the lock with the process, however

@@ -13,6 +13,7 @@ mod settings;
 mod store;
 mod token;
 mod tool;
+mod upkeep;
 
 pub use data_dir::default_data_dir;
 pub use error::Error;

@@ -8,9 +8,8 @@ use std::{
 };
 
 use pagegate_contract::{
-    RunStatus,
     api::{
-        CreateRun, DAEMON_URL_VARIABLE, ErrorCode, EventKind, Run, RunCreated, TOOL_TOKEN_VARIABLE,
+        CreateRun, DAEMON_URL_VARIABLE, ErrorCode, Project, Run, RunCreated, TOOL_TOKEN_VARIABLE,
     },
     record::Record,
 };
@@ -111,7 +110,7 @@ impl Daemon {
         let live = Arc::new(LiveRun {
             key,
             run,
-            entry_file: project.metadata.entry_file.and_then(|entry| entry_path(entry.as_ref())),
+            entry_file: entry_of(&project),
             tool_token: Token::generate(),
             folder: self.data_dir.project(&project.id),
             control,
@@ -184,7 +183,7 @@ impl Daemon {
             folder: &live.folder,
             entry_file: live.entry_file.as_deref(),
             agent,
-            message,
+            message: Some(message),
             env: vec![
                 (DAEMON_URL_VARIABLE, self.url.clone()),
                 (TOOL_TOKEN_VARIABLE, live.tool_token.expose().to_owned()),
@@ -197,9 +196,7 @@ impl Daemon {
 
     async fn store_output(&self, live: &LiveRun, progress: Progress) {
         let (key, Progress::Output(output)) = (live.key, progress) else { return };
-        // On a full disk the output is lost, and the Run goes on to a terminal that says more.
-        let add = move |database: &mut Database| database.add_event(key, EventKind::Agent, &output);
-        if self.store.call(add).await.is_ok() {
+        if self.store.call(move |database| database.add_output(key, &output)).await {
             live.ended.send_replace(false);
         }
     }
@@ -217,7 +214,12 @@ impl Daemon {
         self.live.lock().by_id.remove(&live.run.id);
     }
 
-    async fn conclude(&self, key: RunKey, run: Run, outcome: Arc<Outcome>) -> rusqlite::Result<()> {
+    pub(crate) async fn conclude(
+        &self,
+        key: RunKey,
+        run: Run,
+        outcome: Arc<Outcome>,
+    ) -> rusqlite::Result<()> {
         let write = move |database: &mut Database| {
             let run = database.finish_run(key, &run, &outcome)?;
             let consent = database.app_config().is_ok_and(|c| c.telemetry.metrics != Some(false));
@@ -260,45 +262,16 @@ impl Daemon {
             live.until_ended().await;
         }
     }
-
-    /// Ends the Runs that a killed daemon left. Their terminals come last, so that a daemon that
-    /// is killed in here leaves the same work to the next.
-    pub(crate) async fn recover(&self) -> rusqlite::Result<()> {
-        let runs = self.store.call(|database| database.unfinished_runs()).await?;
-        let started =
-            || runs.iter().map(|(_, run)| run).filter(|run| run.status == RunStatus::Running);
-        let run_ids: Vec<_> = started().map(|run| run.id.clone()).collect();
-        if !run_ids.is_empty() && !self.runner.stop_leftovers(run_ids).await {
-            warn!("a process of an interrupted Run outlived SIGKILL");
-        }
-        for folder in
-            started().map(|run| self.data_dir.project(&run.project_id)).collect::<Vec<_>>()
-        {
-            pagegate_run::remove_temporaries(folder).await;
-        }
-        let outcome = Arc::new(Outcome::stopped(Stop::Shutdown));
-        for (key, run) in runs {
-            self.conclude(key, run, outcome.clone()).await?;
-        }
-        Ok(())
-    }
-
-    /// Deletes the Runs whose terminal is before this time, and says how many.
-    pub(crate) async fn prune(&self, before_ms: u64) -> rusqlite::Result<u64> {
-        let mut total = 0;
-        loop {
-            match self.store.call(move |database| database.prune(before_ms)).await? {
-                0 => return Ok(total),
-                count => total += count as u64,
-            }
-        }
-    }
 }
 
 /// The content-free record of a Run that has ended.
 pub fn record_of(run: &Run) -> Record {
     let validation = run.deliverable_syntax_validation.as_ref();
     pagegate_outcomes::project(&run.id, run.case_id.as_deref(), run.status, validation)
+}
+
+pub(crate) fn entry_of(project: &Project) -> Option<PathBuf> {
+    entry_path(project.metadata.entry_file.as_ref()?.as_ref())
 }
 
 /// Stands for a request after its message has left the store. Stored, so it must not change.

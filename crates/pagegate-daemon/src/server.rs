@@ -5,7 +5,7 @@ use std::{net::Ipv4Addr, path::PathBuf, sync::Arc, time::Duration};
 use axum::serve::ListenerExt;
 use pagegate_contract::api::Listening;
 use pagegate_outcomes::Telemetry;
-use pagegate_run::{Agents, Runner, TimeSpan, epoch_millis};
+use pagegate_run::{Agents, Runner};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::{
     net::{TcpListener, TcpSocket},
@@ -18,7 +18,6 @@ use crate::{
     DaemonSettings, Error, data_dir::DataDir, http, runs::LiveRuns, store::Store, token::Token,
 };
 
-const PRUNE_INTERVAL: Duration = Duration::from_secs(3600);
 /// How long clients have, at shutdown, to read the last of their responses.
 const FAREWELL_TIME: Duration = Duration::from_secs(2);
 
@@ -96,7 +95,7 @@ impl Server {
             .with_graceful_shutdown(async move { closed.await.unwrap_or_default() });
         let server = tokio::spawn(server.into_future());
         if let Some(age) = daemon.settings.keep_runs_for {
-            tokio::spawn(prune_for_ever(daemon.clone(), age));
+            tokio::spawn(daemon.clone().prune_for_ever(age));
         }
         info!(url = daemon.url, gate = daemon.runner.gate_is_on(), "listening");
 
@@ -121,23 +120,12 @@ fn listen(port: u16) -> std::io::Result<(TcpListener, String)> {
     Ok((socket.listen(4096)?, url))
 }
 
-/// Each Run takes three descriptors and each client one, and macOS starts with 256.
+/// Each Run takes two descriptors and each client one, and macOS starts with 256.
 fn allow_open_files() {
     const WANTED: u64 = 10_240;
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
     if current.is_some_and(|current| current < WANTED) {
         let current = Some(maximum.unwrap_or(WANTED).min(WANTED));
         let _ = setrlimit(Resource::Nofile, Rlimit { current, maximum });
-    }
-}
-
-async fn prune_for_ever(daemon: Arc<Daemon>, age: TimeSpan) {
-    loop {
-        match daemon.prune(epoch_millis().saturating_sub(age.0.as_millis() as u64)).await {
-            Ok(0) => {}
-            Ok(count) => info!(count, "pruned old Runs"),
-            Err(error) => warn!(%error, "cannot prune old Runs"),
-        }
-        tokio::time::sleep(age.0.clamp(Duration::from_secs(1), PRUNE_INTERVAL)).await;
     }
 }

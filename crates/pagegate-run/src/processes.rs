@@ -25,7 +25,7 @@ pub(crate) fn mark(run_id: &str) -> (String, &'static str) {
 
 /// The processes that some Runs started.
 pub(crate) struct Family {
-    /// Whether the children of this process belong, as they do in a worker.
+    /// Whether the children of this process and the session that it leads belong, as in a worker.
     own_children: bool,
     /// Environment entries whose bearers belong.
     marks: HashSet<OsString>,
@@ -110,7 +110,8 @@ impl Family {
         let mut members = Vec::new();
         for process in system.processes().values().filter(|process| process.pid() != this) {
             if self.known.contains(&Identity::of(process))
-                || (self.own_children && process.parent() == Some(this))
+                || (self.own_children
+                    && [process.parent(), process.session_id()].contains(&Some(this)))
                 || process.environ().iter().any(|entry| self.marks.contains(entry))
             {
                 members.push(process);

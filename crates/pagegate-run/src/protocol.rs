@@ -1,5 +1,6 @@
-//! What a host and its worker say to each other: one JSON value a line, on the worker's standard
-//! input and output. Both are the same binary, so nothing here is versioned.
+//! What a host and its worker say to each other: one JSON value a line, on a socket that is the
+//! worker's standard output. Its standard input is left for the agent. Both sides are the same
+//! binary, so nothing here is versioned.
 
 use std::{ffi::OsString, time::Duration};
 
@@ -28,7 +29,7 @@ pub(crate) enum Job {
 pub(crate) struct RunJob {
     pub(crate) run_id: String,
     pub(crate) agent: Agent,
-    pub(crate) message: String,
+    pub(crate) message: Option<String>,
     pub(crate) entry_file: Option<OsString>,
     pub(crate) output_limit: Option<u64>,
     pub(crate) render: bool,
@@ -37,7 +38,13 @@ pub(crate) struct RunJob {
     pub(crate) gate: Option<pagegate_gate::Settings>,
 }
 
-/// The host's later lines. The end of its input means `Stop` to a worker.
+impl RunJob {
+    pub(crate) fn message(&self) -> &str {
+        self.message.as_deref().unwrap_or_default()
+    }
+}
+
+/// The host's later lines. Their end means `Stop` to a worker.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Order {
     Stop,

@@ -91,6 +91,10 @@ impl Program {
                 ("sonnet", env)
             }
             Self::Aider => {
+                // It would download a price list to look up a model that it does not know.
+                let known =
+                    json!({"openai/scripted": {"litellm_provider": "openai", "mode": "chat"}});
+                shell.write_file(home.join(".aider.model.metadata.json"), known.to_string())?;
                 let env = toml! {
                     OPENAI_API_KEY = "none"
                     OPENAI_API_BASE = versioned

@@ -18,7 +18,7 @@ pub(super) async fn read_config(daemon: Shared) -> Reply<AppConfig> {
     let defaults = AppConfig {
         agent_id: daemon.agents.find(None).ok().map(|(name, _)| name.to_owned()),
         telemetry: TelemetryConsent {
-            metrics: Some(true),
+            metrics: Some(daemon.telemetry.is_on()),
             content: Some(false),
             artifact_manifest: Some(false),
         },

@@ -4,7 +4,7 @@ use std::io;
 
 use pagegate_contract::{
     RunStatus,
-    api::{AppConfig, CreateRun, ErrorDetail, EventKind, Project, Run, RunList},
+    api::{AgentOutput, AppConfig, CreateRun, ErrorDetail, EventKind, Project, Run, RunList},
 };
 use pagegate_run::Outcome;
 use rusqlite::{
@@ -116,13 +116,11 @@ impl Database {
         Ok(message)
     }
 
-    pub(crate) fn add_event(
-        &self,
-        key: RunKey,
-        kind: EventKind,
-        data: &impl Serialize,
-    ) -> Result<()> {
-        insert_event(&self.connection, key, kind, data)
+    /// Stores a piece of an agent's output, and says whether it could. On a full disk it is dropped,
+    /// which leaves the last of the space to terminals.
+    pub(crate) fn add_output(&mut self, key: RunKey, output: &AgentOutput) -> bool {
+        self.reserve.hold().is_ok()
+            && insert_event(&self.connection, key, EventKind::Agent, output).is_ok()
     }
 
     /// Stores a Run's terminal with its last events, all or nothing. If that fails, it is tried

@@ -17,18 +17,21 @@ pub enum Stop {
     Shutdown,
 }
 
+/// Asks what the agent has touched so far.
+pub(super) type Question = oneshot::Sender<Deliverable>;
+
 /// The owner's end.
 #[derive(Debug)]
 pub struct Control {
     stop: watch::Sender<Option<Stop>>,
-    questions: mpsc::UnboundedSender<oneshot::Sender<Deliverable>>,
+    questions: mpsc::UnboundedSender<Question>,
 }
 
 /// The Run's end, for [`Runner::run`](super::Runner::run).
 #[derive(Debug)]
 pub struct Controls {
     pub(super) stop: StopSignal,
-    pub(super) questions: mpsc::UnboundedReceiver<oneshot::Sender<Deliverable>>,
+    pub(super) questions: mpsc::UnboundedReceiver<Question>,
 }
 
 #[derive(Debug)]

@@ -1,11 +1,15 @@
 //! The host's handle on a worker process, and the limits that it holds the gate to.
 
-use std::{io, process::Stdio, time::Duration};
+use std::{io, os::fd::OwnedFd, process::Stdio, time::Duration};
 
 use serde::Serialize;
 use tokio::{
     io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines},
-    process::{Child, ChildStdin, ChildStdout, Command},
+    net::{
+        UnixStream,
+        unix::{OwnedReadHalf, OwnedWriteHalf},
+    },
+    process::{Child, Command},
     time::{Instant, sleep},
 };
 
@@ -18,21 +22,23 @@ use crate::{
 /// A parser allocates about 20 MB in this time at worst. Most verdicts come before the first look.
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 
-/// Dropping this closes the worker's input, which tells it to end.
+/// Dropping this closes the socket, which tells the worker to end.
 pub(super) struct Worker {
     child: Child,
-    orders: ChildStdin,
-    messages: Lines<BufReader<ChildStdout>>,
+    orders: OwnedWriteHalf,
+    messages: Lines<BufReader<OwnedReadHalf>>,
 }
 
 impl Worker {
-    pub(super) fn start(command: &mut Command) -> io::Result<Self> {
+    /// Takes the command, because it holds the worker's end of the socket until it is dropped.
+    pub(super) fn start(mut command: Command, input: Stdio) -> io::Result<Self> {
+        let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
+        ours.set_nonblocking(true)?;
+        let (messages, orders) = UnixStream::from_std(ours)?.into_split();
         // A panic's message may quote the page, so it must not reach the host's log.
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-        let orders = child.stdin.take().expect("it is piped");
-        let messages = BufReader::new(child.stdout.take().expect("it is piped")).lines();
-        Ok(Self { child, orders, messages })
+        let child =
+            command.stdin(input).stdout(OwnedFd::from(theirs)).stderr(Stdio::null()).spawn()?;
+        Ok(Self { child, orders, messages: BufReader::new(messages).lines() })
     }
 
     /// A failure shows as the end of the worker's messages.

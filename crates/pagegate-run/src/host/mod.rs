@@ -1,38 +1,33 @@
 //! The host's side of a Run.
 
 mod control;
+mod gating;
 mod link;
 mod outcome;
+mod turn;
 
 use std::{
-    collections::VecDeque,
-    env, io,
+    env,
+    io::{self, IsTerminal},
     num::NonZero,
     path::{Path, PathBuf},
+    process::Stdio,
     thread,
 };
 
 pub use control::{Control, Controls, Stop, control, termination};
+pub use gating::remove_temporaries;
 use link::Worker;
 pub use outcome::{Outcome, epoch_millis, new_run};
-use pagegate_contract::{
-    CheckReason, CheckResult, CheckStatus,
-    api::{
-        AgentOutput, DAEMON_URL_VARIABLE, DeliverableValidation, ErrorCode, FINALIZER_VARIABLE,
-        TOOL_TOKEN_VARIABLE,
-    },
+use pagegate_contract::api::{
+    AgentOutput, DAEMON_URL_VARIABLE, ErrorCode, FINALIZER_VARIABLE, TOOL_TOKEN_VARIABLE,
 };
-use pagegate_gate::Gate;
-use tokio::{
-    process::Command,
-    sync::Semaphore,
-    time::{Instant, sleep_until},
-};
+use tokio::{process::Command, sync::Semaphore};
 
 use crate::{
     Agent, RunSettings,
     processes::{self, Family},
-    protocol::{Ending, Job, Message, Order, RunJob, Verdict},
+    protocol::{Ending, Job, RunJob},
 };
 
 /// Makes Runs under one policy. The policy is fixed here, so nothing that an agent writes can
@@ -58,7 +53,8 @@ pub struct RunRequest<'a> {
     /// From [`entry_path`](crate::entry_path).
     pub entry_file: Option<&'a Path>,
     pub agent: &'a Agent,
-    pub message: String,
+    /// With none, the agent reads this process's standard input, unless that is a terminal.
+    pub message: Option<String>,
     /// Further variables for the agent.
     pub env: Vec<(&'static str, String)>,
     /// The most bytes of the agent's output to pass on.
@@ -109,7 +105,9 @@ impl Runner {
         }
         let mut command = self.worker_command(request.folder);
         command.envs(request.env).envs([processes::mark(request.run_id)]);
-        let mut worker = match Worker::start(&mut command) {
+        let shares_input = request.message.is_none() && !io::stdin().is_terminal();
+        let input = if shares_input { Stdio::inherit() } else { Stdio::null() };
+        let mut worker = match Worker::start(command, input) {
             Ok(worker) => worker,
             Err(error) => {
                 let folder = request.folder.display();
@@ -163,121 +161,6 @@ impl Runner {
         outcome
     }
 
-    /// Relays the agent's turn until its processes are settled, or the worker is lost. Also gives
-    /// the outcome of a Run that was stopped or ran out of time.
-    async fn follow_agent<F: Future<Output = ()>>(
-        &self,
-        worker: &mut Worker,
-        agent: &Agent,
-        controls: &mut Controls,
-        mut progress: impl FnMut(Progress) -> F,
-    ) -> (Option<Ending>, Option<Outcome>) {
-        let mut deadline = Instant::now() + agent.timeout.0;
-        let mut agent_is_working = true;
-        let mut cut_short = None;
-        let mut questions = VecDeque::new();
-        loop {
-            let reason = tokio::select! {
-                message = worker.receive() => {
-                    match message {
-                        Some(Message::Output(output)) => {
-                            let start = Instant::now();
-                            progress(Progress::Output(output)).await;
-                            // A slow reader of the output is no sign of a stuck worker.
-                            if !agent_is_working {
-                                deadline += start.elapsed();
-                            }
-                        }
-                        Some(Message::Touched(deliverable)) => {
-                            let question: Option<tokio::sync::oneshot::Sender<_>> =
-                                questions.pop_front();
-                            question.map(|question| question.send(deliverable));
-                        }
-                        Some(Message::AgentEnded) => {
-                            progress(Progress::AgentEnded).await;
-                            agent_is_working = false;
-                            deadline = Instant::now() + self.settings.settling_limit();
-                        }
-                        Some(Message::Settled(ending)) => return (Some(ending), cut_short),
-                        _ => return (None, cut_short),
-                    }
-                    continue;
-                }
-                Some(question) = controls.questions.recv(), if agent_is_working => {
-                    questions.push_back(question);
-                    worker.send(&Order::Locate).await;
-                    continue;
-                }
-                reason = controls.stop.wait(), if cut_short.is_none() => Outcome::stopped(reason),
-                () = sleep_until(deadline) => {
-                    if !agent_is_working {
-                        return (None, cut_short);
-                    }
-                    let message = format!("the agent ran past its timeout of {}", agent.timeout);
-                    Outcome::failed(ErrorCode::AgentTimedOut, message)
-                }
-            };
-            cut_short = Some(reason);
-            agent_is_working = false;
-            deadline = Instant::now() + self.settings.settling_limit();
-            worker.send(&Order::Stop).await;
-        }
-    }
-
-    /// Finds and judges the page of an agent that succeeded.
-    async fn deliver(&self, worker: &mut Worker, quiescent: bool, folder: &Path) -> Outcome {
-        if !quiescent && self.gate_is_on {
-            let message = "a process of the agent outlived SIGKILL, so the page could still change";
-            let verdict = self.withhold(CheckReason::ProcessTreeNotQuiescent, message.into());
-            return Outcome { verdict: Some(verdict), ..Outcome::default() };
-        }
-        let start = Instant::now();
-        worker.send(&Order::Gate).await;
-        let deliverable = match worker.receive_within(&self.settings, start).await {
-            Ok(Message::Located(deliverable)) => deliverable,
-            other => return self.withhold_for(problem_of(other)),
-        };
-        let mut outcome = Outcome::default();
-        if self.gate_is_on && deliverable.validation == DeliverableValidation::Valid {
-            match worker.receive_within(&self.settings, start).await {
-                Ok(Message::Verdict(verdict)) => outcome.verdict = Some(verdict),
-                other => {
-                    outcome = self.withhold_for(problem_of(other));
-                    remove_temporaries(folder.to_owned()).await;
-                }
-            }
-        }
-        outcome.deliverable = Some(deliverable.validation);
-        outcome.entry = deliverable.entry.map(|entry| entry.to_string_lossy().into_owned());
-        outcome
-    }
-
-    /// Checks what a working agent has written so far, and changes nothing. Gives `None` once its
-    /// turn is over.
-    pub async fn check(&self, folder: &Path, control: &Control) -> Option<CheckResult> {
-        let deliverable = control.touched().await?;
-        if deliverable.entry.is_none() {
-            let nothing = self.withhold(CheckReason::NonWebDeliverable, String::new());
-            let (status, diagnostics) = (CheckStatus::Skipped, Vec::new());
-            return Some(CheckResult { status, diagnostics, ..nothing.validation.result });
-        }
-        let _slot = self.gate_slots.acquire().await;
-        let reply = match Worker::start(&mut self.worker_command(folder)) {
-            Ok(mut worker) => {
-                worker.send(&Job::Check { gate: self.gate.clone(), deliverable }).await;
-                let reply = worker.receive_within(&self.settings, Instant::now()).await;
-                worker.release();
-                reply
-            }
-            Err(error) => Err(format!("cannot start the gate's worker: {error}")),
-        };
-        let verdict = match reply {
-            Ok(Message::Verdict(verdict)) => verdict,
-            other => self.withhold(CheckReason::CheckerError, problem_of(other)),
-        };
-        Some(verdict.validation.result)
-    }
-
     /// Stops whatever is left of Runs that have lost their worker or their host, and says whether
     /// all of it is gone.
     pub async fn stop_leftovers(&self, run_ids: Vec<String>) -> bool {
@@ -297,27 +180,4 @@ impl Runner {
         }
         command
     }
-
-    fn withhold(&self, reason: CheckReason, message: String) -> Box<Verdict> {
-        Box::new(Verdict::of(Gate::new(self.gate.clone()).withhold(reason, message)))
-    }
-
-    /// The outcome of a Run whose worker was lost after the agent had succeeded.
-    fn withhold_for(&self, problem: String) -> Outcome {
-        if !self.gate_is_on {
-            return Outcome::failed(ErrorCode::InternalError, problem);
-        }
-        let verdict = self.withhold(CheckReason::CheckerError, problem);
-        Outcome { verdict: Some(verdict), ..Outcome::default() }
-    }
-}
-
-fn problem_of(reply: Result<Message, String>) -> String {
-    reply.err().unwrap_or_else(|| "the gate's worker answered out of turn".to_owned())
-}
-
-/// Removes what a commit that was killed has left in a project.
-pub async fn remove_temporaries(folder: PathBuf) {
-    let _ =
-        tokio::task::spawn_blocking(move || pagegate_gate::remove_stale_temporaries(&folder)).await;
 }

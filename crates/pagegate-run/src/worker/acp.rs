@@ -131,7 +131,7 @@ async fn prompt(
         session = open_session(agent, root, job.agent.session_model.as_deref()) => session?,
         () = &mut stop => return Ok(None),
     };
-    let message = vec![ContentBlock::Text(TextContent::new(job.message.clone()))];
+    let message = vec![ContentBlock::Text(TextContent::new(job.message()))];
     let request = PromptRequest::new(session.session_id.clone(), message);
     let mut reply = pin!(agent.send_request(request).block_task());
     tokio::select! {

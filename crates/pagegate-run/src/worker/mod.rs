@@ -6,7 +6,15 @@ mod output;
 mod permission;
 mod turn;
 
-use std::{env, io, io::Write, path::Path, process, thread, time::Duration};
+use std::{
+    env,
+    fs::File,
+    io::{self, BufRead, BufReader, Write},
+    os::fd::AsFd,
+    path::Path,
+    process, thread,
+    time::Duration,
+};
 
 use pagegate_contract::api::DeliverableValidation;
 use pagegate_gate::{Candidate, Gate, Report};
@@ -17,7 +25,7 @@ use crate::{
     protocol::{self, Job, Message, Order, RunJob, Verdict},
 };
 
-/// Does the one job that the host sends on standard input. `render` turns a report into text for
+/// Does the one job that the host sends. `render` turns a report into text for
 /// a host that shows it to a person.
 pub fn main(render: fn(&Report) -> String) -> io::Result<()> {
     // Out of the host's session, Ctrl-C reaches the host alone, which then stops the Run in order.
@@ -26,13 +34,14 @@ pub fn main(render: fn(&Report) -> String) -> io::Result<()> {
     #[cfg(target_os = "linux")]
     let _ = std::fs::write("/proc/self/comm", "pagegate");
 
+    let mut host = BufReader::new(File::from(io::stdout().as_fd().try_clone_to_owned()?));
     let mut line = String::new();
-    io::stdin().read_line(&mut line)?;
+    host.read_line(&mut line)?;
     let root = env::current_dir()?;
     match serde_json::from_str(&line)? {
-        Job::Run(job) => run(&root, &job, render),
+        Job::Run(job) => run(&root, &job, listen(host, job.settings.settling_limit()), render),
         Job::Check { gate, deliverable } => {
-            let _orders = listen(Duration::ZERO);
+            let _orders = listen(host, Duration::ZERO);
             if let Some(candidate) = deliverable.candidate(&root) {
                 let report = Gate::new(gate).check(&candidate);
                 send(&Message::Verdict(Box::new(Verdict::of(report))));
@@ -42,8 +51,12 @@ pub fn main(render: fn(&Report) -> String) -> io::Result<()> {
     }
 }
 
-fn run(root: &Path, job: &RunJob, render: fn(&Report) -> String) -> io::Result<()> {
-    let mut orders = listen(job.settings.settling_limit());
+fn run(
+    root: &Path,
+    job: &RunJob,
+    mut orders: mpsc::UnboundedReceiver<Order>,
+    render: fn(&Report) -> String,
+) -> io::Result<()> {
     let before = Snapshot::take(root, job.entry_file.as_deref().map(Path::new));
     thread::sleep(before.time_until_distinct());
     let gate = job.gate.clone().map(Gate::new);
@@ -83,10 +96,10 @@ fn warm_up(gate: &Gate) {
 
 /// Reads the host's orders on a thread. Once the host is gone nobody watches this process, so it
 /// gives itself `patience` to finish and then exits, whatever it is doing.
-fn listen(patience: Duration) -> mpsc::UnboundedReceiver<Order> {
+fn listen(host: BufReader<File>, patience: Duration) -> mpsc::UnboundedReceiver<Order> {
     let (sender, orders) = mpsc::unbounded_channel();
     thread::spawn(move || {
-        for line in io::stdin().lines().map_while(Result::ok) {
+        for line in host.lines().map_while(Result::ok) {
             if let Ok(order) = serde_json::from_str(&line) {
                 let _ = sender.send(order);
             }
@@ -98,7 +111,7 @@ fn listen(patience: Duration) -> mpsc::UnboundedReceiver<Order> {
     orders
 }
 
-/// A failure means that the host is gone. The worker learns that from its input, and must still
+/// A failure means that the host is gone. The worker learns that from the end of its orders, and must still
 /// stop the agent.
 fn send(message: &Message) {
     let _ = io::stdout().write_all(&protocol::line(message));

@@ -76,7 +76,7 @@ pub(super) async fn take(
                 let feed = async {
                     if let Some(mut stdin) = stdin {
                         // An agent need not read its message.
-                        let _ = stdin.write_all(job.message.as_bytes()).await;
+                        let _ = stdin.write_all(job.message().as_bytes()).await;
                     }
                     meanwhile();
                     std::future::pending().await
@@ -110,13 +110,18 @@ pub(super) async fn take(
 fn command(root: &Path, job: &RunJob) -> Command {
     let agent = &job.agent;
     let in_arguments = agent.args.iter().any(|word| word == "{prompt}");
+    let input = match (&job.message, agent.protocol) {
+        _ if in_arguments => Stdio::null(),
+        (None, Protocol::Command) => Stdio::inherit(),
+        _ => Stdio::piped(),
+    };
     let mut command = Command::new(&agent.program);
     command
-        .args(agent.args.iter().map(|word| if word == "{prompt}" { &job.message } else { word }))
+        .args(agent.args.iter().map(|word| if word == "{prompt}" { job.message() } else { word }))
         // Some agents trust this variable more than their real folder.
         .env("PWD", root)
         .envs(&agent.env)
-        .stdin(if in_arguments { Stdio::null() } else { Stdio::piped() })
+        .stdin(input)
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
     command

@@ -1,6 +1,6 @@
 use std::{
     env, fs,
-    io::{self, IsTerminal, Read, Write},
+    io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
 };
 
@@ -33,7 +33,7 @@ pub(crate) struct Args {
     /// An agent of pagegate.toml, or claude, codex, gemini, opencode or aider [default: its default_agent]
     #[arg(long, value_name = "NAME", conflicts_with = "command")]
     agent: Option<String>,
-    /// What to tell the agent [default: standard input; for a COMMAND, only if this is -]
+    /// What to tell the agent [default: standard input]
     #[arg(short, long, value_name = "TEXT", visible_alias = "prompt", allow_hyphen_values = true)]
     message: Option<String>,
     /// The project, in which the agent runs
@@ -157,23 +157,19 @@ impl Args {
         Ok((name, agent))
     }
 
-    /// A command often needs no message, and in a script its input may never end.
-    fn read_message(&self) -> anyhow::Result<String> {
-        let needs_one = self.command.is_empty()
+    /// `None` leaves standard input to COMMAND, which may not read it: in a script it may never end.
+    fn read_message(&self) -> anyhow::Result<Option<String>> {
+        let needs_text = self.command.is_empty()
             || self.acp
             || self.command.iter().any(|word| word == "{prompt}");
-        match self.message.as_deref() {
-            Some("-") => {}
-            Some(message) => return Ok(message.to_owned()),
-            None if !needs_one => return Ok(String::new()),
-            None => ensure!(
-                !io::stdin().is_terminal(),
-                "the agent needs a message: give --message, or pipe it in"
-            ),
+        if self.message.is_some() || !needs_text {
+            return Ok(self.message.clone());
         }
-        let mut message = String::new();
-        io::stdin().read_to_string(&mut message).context("cannot read the message")?;
-        Ok(message)
+        ensure!(
+            !io::stdin().is_terminal(),
+            "the agent needs a message: give --message, or pipe it in"
+        );
+        Ok(Some(io::read_to_string(io::stdin()).context("cannot read the message")?))
     }
 }
 

@@ -17,8 +17,9 @@ use crate::{Exit, config::Config};
 /// Ctrl-C stops every Run and then the daemon.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// The folder for projects, Runs and the token [default: pagegate in the user's data folder]
-    #[arg(long, value_name = "DIR", env = "PAGEGATE_DATA_DIR")]
+    /// The folder for projects, Runs and the token [default: $PAGEGATE_DATA_DIR, else pagegate in
+    /// the user's data folder]
+    #[arg(long, value_name = "DIR")]
     data_dir: Option<PathBuf>,
     /// The port on 127.0.0.1; 0 takes a free one
     #[arg(long, value_name = "N", default_value_t = 7243)]

@@ -2,6 +2,7 @@
 
 use std::{
     fs,
+    io::Write,
     path::Path,
     process::{Command, Stdio},
 };
@@ -117,4 +118,14 @@ fn a_block_exits_1_even_if_nobody_reads_the_output() {
     let mut command = command(home.path(), &["-m", &(write("index.html", HOPELESS) + "echo hi")]);
     let status = command.stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
     assert_eq!(status.code(), Some(1));
+}
+
+#[test]
+fn a_command_gets_standard_input_but_need_not_wait_for_its_end() {
+    let folder = tempfile::tempdir().unwrap();
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    writeln!(writer, "{REPAIRABLE}").unwrap();
+    let mut command = command(folder.path(), &["--", "sh", "-c", "head -n 1 > index.html"]);
+    assert!(command.stdin(reader).output().unwrap().status.success());
+    assert_eq!(read(folder.path().join("index.html")).trim_end(), GOOD);
 }

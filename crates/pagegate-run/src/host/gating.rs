@@ -1,0 +1,100 @@
+//! The host's part in judging a page: for the delivery, and for the Agent tool.
+
+use std::{path::Path, process::Stdio};
+
+use pagegate_contract::{
+    CheckReason, CheckResult, CheckStatus,
+    api::{DeliverableValidation, ErrorCode},
+};
+use pagegate_gate::{Gate, remove_stale_temporaries};
+use tokio::time::Instant;
+
+use super::{Control, Outcome, Runner, link::Worker};
+use crate::protocol::{Job, Message, Order, Verdict};
+
+impl Runner {
+    /// Finds and judges the page of an agent that succeeded.
+    pub(super) async fn deliver(
+        &self,
+        worker: &mut Worker,
+        quiescent: bool,
+        folder: &Path,
+    ) -> Outcome {
+        if !quiescent && self.gate_is_on {
+            let message = "a process of the agent outlived SIGKILL, so the page could still change";
+            let verdict = self.withhold(CheckReason::ProcessTreeNotQuiescent, message.into());
+            return Outcome { verdict: Some(verdict), ..Outcome::default() };
+        }
+        let start = Instant::now();
+        worker.send(&Order::Gate).await;
+        let deliverable = match worker.receive_within(&self.settings, start).await {
+            Ok(Message::Located(deliverable)) => deliverable,
+            other => return self.withhold_for(problem_of(other)),
+        };
+        let mut outcome = Outcome::default();
+        if self.gate_is_on && deliverable.validation == DeliverableValidation::Valid {
+            match worker.receive_within(&self.settings, start).await {
+                Ok(Message::Verdict(verdict)) => outcome.verdict = Some(verdict),
+                other => {
+                    outcome = self.withhold_for(problem_of(other));
+                    remove_temporaries(folder, deliverable.entry.as_deref().map(Path::new)).await;
+                }
+            }
+        }
+        outcome.deliverable = Some(deliverable.validation);
+        outcome.entry = deliverable.entry.map(|entry| entry.to_string_lossy().into_owned());
+        outcome
+    }
+
+    /// Checks what a working agent has written so far, and changes nothing. Gives `None` once its
+    /// turn is over.
+    pub async fn check(&self, folder: &Path, control: &Control) -> Option<CheckResult> {
+        let deliverable = control.touched().await?;
+        if deliverable.entry.is_none() {
+            let nothing = self.withhold(CheckReason::NonWebDeliverable, String::new());
+            let (status, diagnostics) = (CheckStatus::Skipped, Vec::new());
+            return Some(CheckResult { status, diagnostics, ..nothing.validation.result });
+        }
+        let _slot = self.gate_slots.acquire().await;
+        let reply = match Worker::start(self.worker_command(folder), Stdio::null()) {
+            Ok(mut worker) => {
+                worker.send(&Job::Check { gate: self.gate.clone(), deliverable }).await;
+                let reply = worker.receive_within(&self.settings, Instant::now()).await;
+                worker.release();
+                reply
+            }
+            Err(error) => Err(format!("cannot start the gate's worker: {error}")),
+        };
+        let verdict = match reply {
+            Ok(Message::Verdict(verdict)) => verdict,
+            other => self.withhold(CheckReason::CheckerError, problem_of(other)),
+        };
+        Some(verdict.validation.result)
+    }
+
+    fn withhold(&self, reason: CheckReason, message: String) -> Box<Verdict> {
+        Box::new(Verdict::of(Gate::new(self.gate.clone()).withhold(reason, message)))
+    }
+
+    /// The outcome of a Run whose worker was lost after the agent had succeeded.
+    fn withhold_for(&self, problem: String) -> Outcome {
+        if !self.gate_is_on {
+            return Outcome::failed(ErrorCode::InternalError, problem);
+        }
+        let verdict = self.withhold(CheckReason::CheckerError, problem);
+        Outcome { verdict: Some(verdict), ..Outcome::default() }
+    }
+}
+
+fn problem_of(reply: Result<Message, String>) -> String {
+    reply.err().unwrap_or_else(|| "the gate's worker answered out of turn".to_owned())
+}
+
+/// Removes what a commit that was killed has left in a project.
+pub async fn remove_temporaries(folder: &Path, entry: Option<&Path>) {
+    // A declared entry may lie in a folder that the search from the top passes over.
+    let beside_entry = entry.and_then(Path::parent).filter(|parent| *parent != Path::new(""));
+    let folders = [Some(folder.to_owned()), beside_entry.map(|parent| folder.join(parent))];
+    let remove = move || folders.into_iter().flatten().for_each(remove_stale_temporaries);
+    let _ = tokio::task::spawn_blocking(remove).await;
+}
