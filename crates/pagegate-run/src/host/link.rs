@@ -1,6 +1,6 @@
 //! The host's handle on a worker process, and the limits that it holds the gate to.
 
-use std::{io, os::fd::OwnedFd, process::Stdio, time::Duration};
+use std::{io, os::fd::OwnedFd, process::Stdio, sync::Mutex, time::Duration};
 
 use serde::Serialize;
 use tokio::{
@@ -32,6 +32,10 @@ pub(super) struct Worker {
 impl Worker {
     /// Takes the command, because it holds the worker's end of the socket until it is dropped.
     pub(super) fn start(mut command: Command, input: Stdio) -> io::Result<Self> {
+        // macOS marks a socket close-on-exec in a second step. A worker started in between would
+        // hold another's socket open, and so hide the death of either side.
+        static STARTING: Mutex<()> = Mutex::new(());
+        let _alone = cfg!(not(target_os = "linux")).then(|| STARTING.lock());
         let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
         ours.set_nonblocking(true)?;
         let (messages, orders) = UnixStream::from_std(ours)?.into_split();
