@@ -12,18 +12,20 @@ pub(crate) struct Delivery {
     pub(crate) committed_patch_count: u32,
 }
 
-/// What happened to one page. Every delivery has exactly one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// What happened to one page, from the least flattering to the most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Outcome {
-    Skipped,
-    Clean,
-    Incomplete,
-    Recovered,
     Blocked,
     /// Broken, and delivered as it was.
     Warned,
     /// Broken and allowed, but with no proof that a repair reached the user.
     Unproven,
+    /// It would be recovered, were its case known to have succeeded.
+    CaseUnknown,
+    Incomplete,
+    Clean,
+    Recovered,
+    Skipped,
 }
 
 impl Delivery {

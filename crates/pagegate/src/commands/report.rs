@@ -1,8 +1,138 @@
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use pagegate_outcomes::Tally;
+
+use super::export::Period;
+use crate::render::harmless;
+
+/// The name of a receipt in the folder of `cargo xtask accept`.
+const RECEIPT: &str = "report.json";
+
+/// Show how often the gate helped, and what it cost
+///
+/// Reads outcome records from any number of sources, and counts each Run once.
 #[derive(Debug, clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "\
+Examples:
+  pagegate report runs.jsonl                           Records kept with --record
+  pagegate report --data-dir data --since 7d           A daemon's last week
+  pagegate report hosts/*.jsonl --format html -o out.html   Several machines, with charts")]
+pub(crate) struct Args {
+    /// Record files, receipts, data folders, or `-` [default: standard input, or at a terminal
+    /// the data folder of `pagegate serve`]
+    #[arg(value_name = "FILE")]
+    sources: Vec<PathBuf>,
+    /// A daemon's data folder to read
+    #[arg(long, value_name = "DIR")]
+    data_dir: Vec<PathBuf>,
+    #[command(flatten)]
+    period: Period,
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Write the report to FILE instead of standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Debug, Default, Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Tables for a terminal
+    #[default]
+    #[value(alias = "table")]
+    Text,
+    /// One JSON object
+    Json,
+    /// One self-contained page with charts
+    Html,
+}
+
+enum Source {
+    Stdin,
+    File(PathBuf),
+    DataDir(PathBuf),
+}
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<crate::Exit> {
-        anyhow::bail!("this command is not built yet")
+        let mut tally = Tally::default();
+        for source in self.sources() {
+            self.read(&source, &mut tally)?;
+        }
+        let report = tally.report();
+        let text = match self.format {
+            Format::Text => report.to_text(),
+            Format::Json => serde_json::to_string(&report)? + "\n",
+            Format::Html => report.to_html(),
+        };
+        match &self.output {
+            Some(file) => {
+                fs::write(file, text)
+                    .with_context(|| format!("cannot write {}", file.display()))?;
+            }
+            None => io::stdout().write_all(text.as_bytes())?,
+        }
+        Ok(crate::Exit::Deliverable)
+    }
+
+    fn sources(&self) -> Vec<Source> {
+        let named = self.sources.iter().map(|path| match path.join(RECEIPT) {
+            _ if path == Path::new("-") => Source::Stdin,
+            receipt if receipt.is_file() => Source::File(receipt),
+            _ if path.is_dir() => Source::DataDir(path.clone()),
+            _ => Source::File(path.clone()),
+        });
+        let mut sources: Vec<_> =
+            named.chain(self.data_dir.iter().cloned().map(Source::DataDir)).collect();
+        if sources.is_empty() {
+            let wants_daemon = self.period.is_limited() || io::stdin().is_terminal();
+            let daemon = || Source::DataDir(pagegate_daemon::default_data_dir());
+            sources.push(if wants_daemon { daemon() } else { Source::Stdin });
+        }
+        sources
+    }
+
+    fn read(&self, source: &Source, tally: &mut Tally) -> anyhow::Result<()> {
+        match source {
+            Source::DataDir(folder) => self.period.read(folder, |record| {
+                tally.add(&record);
+                Ok(())
+            }),
+            Source::Stdin => self.read_stored("standard input", io::stdin(), tally),
+            Source::File(path) => {
+                let name = path.display().to_string();
+                let real = |path: &Path| path.canonicalize().ok();
+                let is_output =
+                    self.output.as_deref().and_then(real).is_some_and(|it| Some(it) == real(path));
+                ensure!(!is_output, "--output would overwrite the records in {name}");
+                let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
+                self.read_stored(&name, file, tally)
+            }
+        }
+    }
+
+    fn read_stored(
+        &self,
+        name: &str,
+        text: impl Read + Send,
+        tally: &mut Tally,
+    ) -> anyhow::Result<()> {
+        ensure!(
+            !self.period.is_limited(),
+            "--since and --until apply to data folders only: the records in {name} have no time"
+        );
+        let intake = tally.read(text).with_context(|| format!("cannot read {name}"))?;
+        let warn = |text: String| writeln!(io::stderr(), "pagegate: {}", harmless(&text)).ok();
+        for line in &intake.malformed_lines {
+            warn(format!("{name}:{0}: line {0} is left out: {1}", line.number, line.cause));
+        }
+        let unlisted = intake.malformed - intake.malformed_lines.len() as u64;
+        if unlisted > 0 {
+            warn(format!("{name}: {unlisted} more malformed lines are left out"));
+        }
+        ensure!(intake.records > 0 || intake.malformed == 0, "{name} holds no outcome record");
+        Ok(())
     }
 }
