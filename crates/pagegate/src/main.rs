@@ -20,7 +20,8 @@ enum Exit {
 }
 
 fn main() -> ExitCode {
-    match commands::Cli::parse().run() {
+    let cli = commands::Cli::try_parse().unwrap_or_else(|it| commands::hook::exit_on_misuse(&it));
+    match cli.run() {
         Ok(exit) => ExitCode::from(exit as u8),
         // Only a command that just prints may stop here. One that has a verdict to give writes
         // through `render::Pipe`, and carries on.

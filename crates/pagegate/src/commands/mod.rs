@@ -4,7 +4,7 @@ mod check;
 mod completions;
 mod export;
 mod fix;
-mod hook;
+pub(crate) mod hook;
 mod report;
 mod rules;
 mod run;

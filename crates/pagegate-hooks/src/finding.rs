@@ -1,0 +1,90 @@
+//! A diagnostic, and what the hook makes of it.
+
+use std::path::{Path, PathBuf};
+
+use pagegate_contract::{CheckStatus, Diagnostic};
+use pagegate_gate::{Repair, Report};
+use pagegate_syntax::FaultCode;
+
+use crate::work::digest;
+
+/// The characters on each side of a fault by which it is known again.
+const CONTEXT: usize = 24;
+
+/// Everything that one call of the hook has to tell.
+#[derive(Debug, Default)]
+pub(crate) struct Findings {
+    /// Each with the folder from which its file's name starts.
+    pub(crate) repairs: Vec<(PathBuf, Repair)>,
+    pub(crate) faults: Vec<Finding>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Finding {
+    /// The folder from which the diagnostic's file names start.
+    pub(crate) root: PathBuf,
+    pub(crate) diagnostic: Diagnostic,
+    pub(crate) standing: Standing,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Standing {
+    /// The agent made it, and can fix it.
+    Fault,
+    /// The rest of the page may be still to come.
+    EndsEarly,
+    /// The page had it before the work began.
+    Inherited,
+    /// It may be no fault at all: a limit was reached, or the page is a server's template.
+    Unjudged,
+}
+
+impl Findings {
+    /// Adds a finding once, however many pages load its script.
+    pub(crate) fn add(&mut self, finding: Finding) {
+        let place = |it: &Finding| (it.file(), it.diagnostic.line, it.diagnostic.column);
+        match self.faults.iter_mut().find(|known| place(known) == place(&finding)) {
+            Some(known) if known.standing == Standing::Inherited => *known = finding,
+            Some(_) => {}
+            None => self.faults.push(finding),
+        }
+    }
+}
+
+impl Finding {
+    fn file(&self) -> PathBuf {
+        self.root.join(&self.diagnostic.file)
+    }
+
+    /// Whether the agent may not stop while it stands.
+    pub(crate) fn is_held(&self) -> bool {
+        matches!(self.standing, Standing::Fault | Standing::EndsEarly)
+    }
+}
+
+impl Standing {
+    pub(crate) fn of(diagnostic: &Diagnostic, report: &Report) -> Self {
+        match diagnostic.code.parse::<FaultCode>() {
+            _ if report.validation.result.status == CheckStatus::Incomplete => Self::Unjudged,
+            _ if diagnostic.code == "JS_TEMPLATE_SYNTAX" => Self::Unjudged,
+            Ok(code) if code.ends_early() => Self::EndsEarly,
+            _ => Self::Fault,
+        }
+    }
+}
+
+/// The files that a diagnostic points into.
+pub(crate) fn files_of(diagnostic: &Diagnostic, root: &Path) -> impl Iterator<Item = PathBuf> {
+    let labelled = diagnostic.labels.iter().map(|label| &label.file);
+    labelled.chain([&diagnostic.file]).map(|file| root.join(file))
+}
+
+/// Knows a fault again after edits elsewhere have moved it: by its code and the text around it.
+pub(crate) fn fingerprint(diagnostic: &Diagnostic, report: &Report) -> u64 {
+    let source = report.source(&diagnostic.file).unwrap_or_default();
+    let line = source.lines().nth(diagnostic.line.saturating_sub(1) as usize).unwrap_or_default();
+    let start = (diagnostic.column as usize).saturating_sub(CONTEXT);
+    let around = line.encode_utf16().take(diagnostic.column as usize + CONTEXT).skip(start);
+    let around: Vec<_> = around.filter(|unit| *unit > u16::from(b' ')).collect();
+    digest((&diagnostic.code, around))
+}

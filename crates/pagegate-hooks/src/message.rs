@@ -1,0 +1,107 @@
+//! The words for the agent and for the user.
+
+use std::path::Path;
+
+use crate::{
+    finding::{Finding, Findings, Standing},
+    protocol::Reply,
+};
+
+/// A message costs the agent's context, and the next call lists what this one left out.
+const MAX_LISTED: usize = 10;
+const MAX_HINTS: usize = 4;
+const MAX_LINE_CHARACTERS: usize = 400;
+
+/// Words findings, naming files from the agent's folder.
+pub(crate) struct Writer<'a> {
+    pub(crate) findings: &'a Findings,
+    pub(crate) folder: &'a Path,
+}
+
+impl Writer<'_> {
+    /// For the agent after a write; `None` if there is nothing to say.
+    pub(crate) fn after_write(&self) -> Option<String> {
+        let sections = [
+            (Standing::Fault, "found syntax errors that break the page in a browser. Fix them:"),
+            (
+                Standing::EndsEarly,
+                "note: the page ends early. If you are writing it in parts, carry on; it must be \
+                 complete before you stop.",
+            ),
+            (Standing::Inherited, "note: these errors were there before your work:"),
+            (Standing::Unjudged, "note: this could not be judged, and may need no change:"),
+        ];
+        let sections = sections.map(|(which, title)| self.faults(title, |it| it.standing == which));
+        joined(self.repairs_for_agent().into_iter().chain(sections.into_iter().flatten()))
+    }
+
+    pub(crate) fn another_turn(&self) -> Reply {
+        let title = "found syntax errors that break pages you changed. Fix them before you stop:";
+        let sections = [self.faults(title, Finding::is_held), self.repairs_for_agent()];
+        joined(sections.into_iter().flatten()).map_or(Reply::Silence, Reply::AnotherTurn)
+    }
+
+    /// For the user, when the agent is let stop.
+    pub(crate) fn notice(&self) -> Reply {
+        let sections = [
+            self.faults("found pages that are still broken:", Finding::is_held),
+            self.faults("could not judge:", |it| it.standing == Standing::Unjudged),
+            self.repairs("repaired:"),
+        ];
+        joined(sections.into_iter().flatten()).map_or(Reply::Silence, Reply::Notice)
+    }
+
+    fn repairs_for_agent(&self) -> Option<String> {
+        self.repairs("repaired syntax errors, so the file changed on disk. Read it again before you edit it:")
+    }
+
+    fn repairs(&self, title: &str) -> Option<String> {
+        let patches = self.findings.repairs.iter().flat_map(|(root, repair)| {
+            repair.patches.iter().map(|patch| {
+                let place = self.place(root, &repair.file, patch.line, patch.column);
+                vec![format!("{place}: {}", patch.rule)]
+            })
+        });
+        section(title, patches.collect())
+    }
+
+    fn faults(&self, title: &str, is_listed: impl Fn(&Finding) -> bool) -> Option<String> {
+        let findings = self.findings.faults.iter().filter(|finding| is_listed(finding));
+        section(title, findings.map(|finding| self.lines(finding)).collect())
+    }
+
+    fn lines(&self, Finding { root, diagnostic: it, .. }: &Finding) -> Vec<String> {
+        let first = format!("{}: {}", self.place(root, &it.file, it.line, it.column), it.message);
+        let labels = it.labels.iter().map(|it| {
+            format!("  see {}: {}", self.place(root, &it.file, it.line, it.column), it.message)
+        });
+        let hints = it.hints.iter().take(MAX_HINTS).map(|hint| format!("  hint: {hint}"));
+        [first].into_iter().chain(labels).chain(hints).collect()
+    }
+
+    fn place(&self, root: &Path, file: &str, line: u32, column: u32) -> String {
+        let path = root.join(file);
+        format!("{}:{line}:{column}", path.strip_prefix(self.folder).unwrap_or(&path).display())
+    }
+}
+
+/// A title and its items, each of one or more lines.
+fn section(title: &str, items: Vec<Vec<String>>) -> Option<String> {
+    items.first()?;
+    let mut lines = vec![format!("pagegate {title}")];
+    lines.extend(items.iter().take(MAX_LISTED).flatten().map(|line| one_line(line)));
+    if items.len() > MAX_LISTED {
+        lines.push(format!("and {} more", items.len() - MAX_LISTED));
+    }
+    Some(lines.join("\n"))
+}
+
+/// A file's name or text must not start a line of its own, or drive the user's terminal.
+fn one_line(text: &str) -> String {
+    let characters = text.chars().take(MAX_LINE_CHARACTERS);
+    characters.map(|it| if it.is_control() { char::REPLACEMENT_CHARACTER } else { it }).collect()
+}
+
+pub(crate) fn joined(sections: impl IntoIterator<Item = String>) -> Option<String> {
+    sections.into_iter().reduce(|text, section| text + "\n\n" + &section)
+}

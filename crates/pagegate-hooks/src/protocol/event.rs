@@ -1,0 +1,151 @@
+//! An agent's payload, as an event.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::{Agent, Moment};
+
+/// One call of the hook.
+#[derive(Debug)]
+pub struct Event {
+    pub(crate) agent: Agent,
+    /// The agent's name for the event, which a reply repeats.
+    pub(crate) name: &'static str,
+    pub(crate) kind: Kind,
+    pub(crate) session_id: String,
+    /// The folders that the agent works in, as real paths. There is at least one.
+    pub(crate) folders: Vec<PathBuf>,
+    pub(crate) transcript: Option<PathBuf>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// A session starts, or the user sends a prompt.
+    Begin {
+        is_new_session: bool,
+    },
+    /// A tool ended, having written these files.
+    Wrote {
+        files: Vec<PathBuf>,
+        can_answer: bool,
+    },
+    Stop(Stop),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stop {
+    First,
+    /// The turn that ends is one that a hook asked for.
+    Repeated,
+}
+
+/// Why standard input is no hook payload.
+#[derive(Debug, thiserror::Error)]
+pub enum PayloadError {
+    #[error("the hook's input is not JSON")]
+    Json(#[from] serde_json::Error),
+    #[error("the hook's input has no hook_event_name")]
+    Unnamed,
+}
+
+impl Event {
+    /// `None` for an event that is no business of pagegate's. `current_dir` serves a payload that
+    /// names no folder.
+    pub fn parse(
+        agent: Agent,
+        payload: &[u8],
+        current_dir: &Path,
+    ) -> Result<Option<Self>, PayloadError> {
+        let payload = String::from_utf8_lossy(payload);
+        let payload: Value = serde_json::from_str(payload.trim_start_matches('\u{feff}'))?;
+        let name = payload["hook_event_name"].as_str().ok_or(PayloadError::Unnamed)?;
+        let Some(&(name, moment)) = agent.events().iter().find(|(known, _)| *known == name) else {
+            return Ok(None);
+        };
+        let folders = folders(&payload, current_dir);
+        let tool_folder =
+            path(&payload["cwd"]).map_or(folders[0].clone(), |it| current_dir.join(it));
+        let wrote = |files: Vec<&Path>, can_answer| Kind::Wrote {
+            files: files.iter().map(|file| with_real_folder(&tool_folder.join(file))).collect(),
+            can_answer,
+        };
+        let is_repeated = payload["stop_hook_active"] == true
+            || payload["loop_count"].as_u64().is_some_and(|count| count > 0);
+        let kind = match moment {
+            // Compacting the context starts a "session" in the middle of the work.
+            Moment::SessionStart if payload["source"] == "compact" => return Ok(None),
+            Moment::SessionStart => Kind::Begin { is_new_session: true },
+            Moment::Prompt => Kind::Begin { is_new_session: false },
+            Moment::AfterEdit => wrote(path(&payload["file_path"]).into_iter().collect(), false),
+            Moment::AfterTool { .. } => wrote(written_by_tool(&payload), true),
+            // The user broke the work off, or the agent failed: neither is to be restarted.
+            Moment::Stop if payload["status"].as_str().is_some_and(|it| it != "completed") => {
+                return Ok(None);
+            }
+            Moment::Stop => Kind::Stop(if is_repeated { Stop::Repeated } else { Stop::First }),
+        };
+        let session_id =
+            ["conversation_id", "session_id"].iter().find_map(|it| payload[it].as_str());
+        Ok(Some(Self {
+            agent,
+            name,
+            kind,
+            session_id: session_id.unwrap_or_default().to_owned(),
+            folders,
+            transcript: path(&payload["transcript_path"]).map(Path::to_owned),
+        }))
+    }
+
+    /// The folder from which to look for pagegate's settings.
+    pub fn folder(&self) -> &Path {
+        &self.folders[0]
+    }
+}
+
+fn folders(payload: &Value, current_dir: &Path) -> Vec<PathBuf> {
+    let roots = payload["workspace_roots"].as_array().into_iter().flatten();
+    let mut folders: Vec<_> = roots.filter_map(path).collect();
+    if folders.is_empty() {
+        // Where Codex took a patch from a shell command, `cwd` is the folder after any `cd`.
+        let folder = path(&payload["workspace_cwd"]).or(path(&payload["cwd"]));
+        folders.push(folder.unwrap_or(current_dir));
+    }
+    let folders = folders.into_iter().map(|folder| current_dir.join(folder));
+    folders.map(|folder| folder.canonicalize().unwrap_or(folder)).collect()
+}
+
+/// The tool's name is tested because settings may have a wider matcher, and a tool that only read
+/// a page also names it.
+fn written_by_tool(payload: &Value) -> Vec<&Path> {
+    let writes = payload["tool_name"].as_str().is_none_or(|tool| {
+        let tool = tool.to_ascii_lowercase();
+        ["write", "edit", "replace", "patch"].iter().any(|verb| tool.contains(verb))
+    });
+    let has_failed = !payload["tool_response"]["error"].is_null();
+    if !writes || has_failed || payload["tool_target_is_remote"] == true {
+        return Vec::new();
+    }
+    let input = &payload["tool_input"];
+    let named = path(&input["file_path"]).or(path(&input["path"]));
+    named.into_iter().chain(input["command"].as_str().into_iter().flat_map(patched)).collect()
+}
+
+/// The files that a Codex patch adds, updates or moves to. Lines of content start with `+`, `-`
+/// or a space, so they are never taken for headers.
+fn patched(patch: &str) -> impl Iterator<Item = &Path> {
+    const HEADERS: [&str; 3] = ["*** Add File: ", "*** Update File: ", "*** Move to: "];
+    let files =
+        patch.lines().filter_map(|line| HEADERS.iter().find_map(|it| line.strip_prefix(it)));
+    files.map(|file| Path::new(file.trim()))
+}
+
+fn path(value: &Value) -> Option<&Path> {
+    value.as_str().filter(|text| !text.is_empty()).map(Path::new)
+}
+
+/// Gives a file the name under which a walk of its real folder finds it.
+fn with_real_folder(file: &Path) -> PathBuf {
+    let real = || Some(file.parent()?.canonicalize().ok()?.join(file.file_name()?));
+    real().unwrap_or_else(|| file.to_owned())
+}
