@@ -69,7 +69,7 @@ impl Args {
         let arguments = cargo::product_build(profile);
         let command = format!("cargo {}", arguments.join(" "));
         let (log, log_path) = deployment.folder.log("build.log")?;
-        eprintln!("Running `{command}`; its output is in {}", log_path.display());
+        super::tell(&format!("Running `{command}`; its output is in {}", log_path.display()));
         let build = cargo::command(root, arguments.into_iter().chain([cargo::JSON_MESSAGES]));
         let output = deployment.supervisor.run(&build.stdout_capture().stderr_file(log))?;
         ensure!(output.status.success(), "the build failed: {}", super::folder::tail(&log_path));

@@ -10,7 +10,7 @@ use pagegate_contract::{
 };
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use serde_json::Value;
+use serde_json::{Value, json};
 use ureq::http::{Method, Request, StatusCode};
 
 use super::supervisor::Supervisor;
@@ -63,19 +63,26 @@ impl<'a> Client<'a> {
         self.send::<Value>(Method::POST, "/api/projects", &project).map(drop)
     }
 
-    /// Makes a Run and waits for its end.
+    /// Makes a Run and waits for its end. After a signal or the timeout it cancels the Run, whose
+    /// output is still wanted as evidence; the caller then asks the supervisor whether to go on.
     pub(super) fn run(&self, request: &CreateRun) -> Result<Terminal> {
-        let created: RunCreated = self.send(Method::POST, "/api/runs", request)?;
-        self.terminal(&created.run_id)
+        let RunCreated { run_id, .. } = self.send(Method::POST, "/api/runs", request)?;
+        let path = format!("/api/runs/{run_id}");
+        let ended = self.supervisor.wait_for(|| Ok(has_ended(&self.get(&path)?).then_some(())));
+        if let Err(error) = ended {
+            let cancel = || self.send::<Value>(Method::POST, &format!("{path}/cancel"), &json!({}));
+            if self.supervisor.check().is_ok() || cancel().is_err() {
+                return Err(error);
+            }
+        }
+        self.terminal(&run_id)
     }
 
+    /// For a Run that has ended.
     pub(super) fn terminal(&self, run_id: &str) -> Result<Terminal> {
         let path = format!("/api/runs/{run_id}");
-        let (run, json) = self.supervisor.wait_for(|| {
-            let json: Value = self.get(&path)?;
-            let run = Run::deserialize(&json).context("a Run is malformed")?;
-            Ok(has_ended(&run).then_some((run, json)))
-        })?;
+        let json: Value = self.get(&path)?;
+        let run = Run::deserialize(&json).context("a Run is malformed")?;
         let record = self.get(&format!("{path}/record"))?;
         let events = self.succeed(Method::GET, &format!("{path}/events"), Vec::new())?;
         Ok(Terminal { run, json, record, events })

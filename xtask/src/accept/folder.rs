@@ -15,7 +15,7 @@ use crate::files::{self, FileDigest};
 
 pub(super) const REPORT: &str = "report.json";
 const MARKDOWN: &str = "report.md";
-const STATEMENT: &str = "statement.json";
+pub(super) const STATEMENT: &str = "statement.json";
 const EVIDENCE: &str = "evidence";
 const ENTRIES: [&str; 4] = [REPORT, MARKDOWN, STATEMENT, EVIDENCE];
 
@@ -89,37 +89,40 @@ impl ReceiptFolder {
     }
 
     pub(super) fn list_evidence(&self) -> Result<Vec<FileDigest>> {
-        let mut walk = ignore::WalkBuilder::new(self.evidence(""));
         let mut digests = Vec::new();
-        for entry in walk.standard_filters(false).sort_by_file_path(Path::cmp).build() {
-            let path = entry.context("cannot list the evidence")?.into_path();
-            if path.is_file() {
-                digests.push(FileDigest::new(self.relative(&path), &files::read(&path)?));
+        for start in
+            [MARKDOWN, EVIDENCE].map(|name| self.path(name)).iter().filter(|path| path.exists())
+        {
+            let mut walk = ignore::WalkBuilder::new(start);
+            for entry in walk.standard_filters(false).sort_by_file_path(Path::cmp).build() {
+                let path = entry.context("cannot list the evidence")?.into_path();
+                if path.is_file() {
+                    digests.push(FileDigest::new(self.relative(&path), &files::read(&path)?));
+                }
             }
         }
         Ok(digests)
     }
 
-    /// Notes the evidence in the receipt, and writes the receipt in each of its forms.
+    /// Writes the receipt in each of its forms. The report holds the hashes of the Markdown and
+    /// the evidence, and the statement holds the report's.
     pub(super) fn seal(&self, receipt: &mut Receipt) -> Result<()> {
+        self.replace(MARKDOWN, &receipt.to_markdown())?;
         receipt.evidence = self.list_evidence()?;
         let report = files::to_json(receipt)?;
-        let mut documents = other_forms(receipt, report.as_bytes())?.to_vec();
-        documents.push((REPORT, report));
-        for (name, text) in documents {
-            // A temporary file is private from the start, and is renamed only when whole.
+        self.replace(STATEMENT, &files::to_json(&receipt.to_statement(report.as_bytes()))?)?;
+        self.replace(REPORT, &report)
+    }
+
+    /// A temporary file is private from the start, and is renamed only when whole.
+    fn replace(&self, name: &str, text: &str) -> Result<()> {
+        let write = || -> Result<File> {
             let mut file = tempfile::NamedTempFile::new_in(self.evidence(""))?;
             file.write_all(text.as_bytes())?;
-            file.persist(self.path(name)).with_context(|| format!("cannot write {name}"))?;
-        }
-        Ok(())
+            Ok(file.persist(self.path(name))?)
+        };
+        write().map(drop).with_context(|| format!("cannot write {}", self.path(name).display()))
     }
-}
-
-/// The files that follow from the report alone, by name.
-pub(super) fn other_forms(receipt: &Receipt, report: &[u8]) -> Result<[(&'static str, String); 2]> {
-    let statement = receipt.to_statement(&FileDigest::new(REPORT, report));
-    Ok([(MARKDOWN, receipt.to_markdown()), (STATEMENT, files::to_json(&statement)?)])
 }
 
 pub(super) fn save_run(folder: &Path, terminal: &Terminal) -> Result<()> {

@@ -16,6 +16,7 @@ mod supervisor;
 pub(crate) mod verify;
 
 use std::{
+    io::{self, Write},
     path::{Path, PathBuf},
     process::ExitCode,
     time::Duration,
@@ -82,9 +83,10 @@ impl Args {
         let supervisor = Supervisor::new()?;
         let folder = ReceiptFolder::open(self.out.as_deref(), &root)?;
         let mut receipt = Receipt::begin(self.mode)?;
-        // Stands if the harness is killed outright, so that no older PASS does.
+        // This stands if the harness is killed outright.
         let mut unfinished = receipt.clone();
         unfinished.blockers.push("the harness did not finish".into());
+        unfinished.cleanup.stopped = false;
         folder.seal(&mut unfinished)?;
 
         let lane = self.plan(&root, &mut receipt);
@@ -98,8 +100,8 @@ impl Args {
 
         receipt.conclude();
         folder.seal(&mut receipt)?;
-        print!("{}", receipt.to_text());
-        println!("Receipt: {}", folder.report().display());
+        let _ =
+            writeln!(io::stdout(), "{}Receipt: {}", receipt.to_text(), folder.report().display());
         Ok(ExitCode::from(match receipt.status {
             Status::Pass => 0,
             Status::Fail => 1,
@@ -183,4 +185,9 @@ impl Deployment<'_> {
         daemon.stop(self);
         result
     }
+}
+
+/// Shows progress. A closed pipe or terminal must not cost the clean-up or the receipt.
+fn tell(progress: &str) {
+    let _ = writeln!(io::stderr(), "{progress}");
 }

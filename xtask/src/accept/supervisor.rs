@@ -63,6 +63,15 @@ impl Supervisor {
         Ok(())
     }
 
+    /// Fails once a signal has come or the time is up.
+    pub(super) fn check(&self) -> Result<()> {
+        self.check_signals()?;
+        if let Some((since, timeout)) = self.timeout.get() {
+            ensure!(since.elapsed() < timeout, "timed out after {} ms", timeout.as_millis());
+        }
+        Ok(())
+    }
+
     /// Starts a program in a group of its own: Ctrl-C reaches the harness, which stops it in order.
     pub(super) fn start(&self, program: &Expression) -> Result<Handle> {
         let mark = self.mark.clone();
@@ -83,10 +92,7 @@ impl Supervisor {
     pub(super) fn wait_for<T>(&self, mut poll: impl FnMut() -> Result<Option<T>>) -> Result<T> {
         let started = Instant::now();
         loop {
-            self.check_signals()?;
-            if let Some((since, timeout)) = self.timeout.get() {
-                ensure!(since.elapsed() < timeout, "timed out after {} ms", timeout.as_millis());
-            }
+            self.check()?;
             if let Some(value) = poll()? {
                 return Ok(value);
             }
@@ -117,6 +123,14 @@ impl Supervisor {
         }
         for process in table.ours() {
             cleanup.doubt(format!("{} is still alive", describe(process)));
+        }
+    }
+}
+
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            self.sweep(&mut Cleanup::default());
         }
     }
 }

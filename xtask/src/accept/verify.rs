@@ -64,7 +64,7 @@ impl Args {
 
 fn find_damage(folder: &ReceiptFolder, receipt: &Receipt, report: &[u8]) -> Result<Vec<String>> {
     let mut damage = Vec::new();
-    let found = if folder.evidence("").is_dir() { folder.list_evidence()? } else { Vec::new() };
+    let found = folder.list_evidence()?;
     let mut found: BTreeMap<_, _> = found.iter().map(|file| (&file.path, file)).collect();
     for recorded in &receipt.evidence {
         match found.remove(&recorded.path) {
@@ -75,10 +75,9 @@ fn find_damage(folder: &ReceiptFolder, receipt: &Receipt, report: &[u8]) -> Resu
     }
     damage.extend(found.keys().map(|path| format!("{path} is not in the receipt")));
 
-    for (name, text) in folder::other_forms(receipt, report)? {
-        if files::read(&folder.path(name)).ok().as_deref() != Some(text.as_bytes()) {
-            damage.push(format!("{name} is missing or does not agree with the report"));
-        }
+    let statement = files::read_json::<Value>(&folder.path(folder::STATEMENT));
+    if statement.ok() != Some(receipt.to_statement(report)) {
+        damage.push(format!("{} is missing or does not agree with the report", folder::STATEMENT));
     }
     if receipt.verdict() != receipt.status {
         damage.push("the report's status does not follow from its content".into());

@@ -93,8 +93,19 @@ fn a_signal_blocks_and_leaves_no_process() {
         signal(&accept.pids()[0].to_string(), interruption);
         let outcome = bench.outcome(accept.wait().unwrap());
         assert_eq!(outcome.blocked("interrupted")["cleanup"]["stopped"], true);
+        assert_eq!(outcome.receipt["cases"][0]["status"], "canceled");
         assert!(!processes.iter().any(|pid| is_alive(pid)));
     }
+}
+
+#[test]
+fn a_closed_pipe_costs_no_receipt() {
+    let bench = Bench::new();
+    let (_, closed) = std::io::pipe().unwrap();
+    let arguments = ["accept", "--out", "../out", "--repeat", "1", "--binary", &PRODUCT];
+    let accept = duct::cmd(env!("CARGO_BIN_EXE_xtask"), arguments).dir(bench.path("source"));
+    accept.stderr_to_stdout().stdout_file(closed).run().unwrap();
+    assert_eq!(bench.json("out/report.json")["status"], "PASS");
 }
 
 #[test]

@@ -76,7 +76,7 @@ fn verify_finds_each_kind_of_damage() {
     let report = bench.read("out/report.json");
     for (name, content, words) in [
         (page, BROKEN.into(), "index.html has changed"),
-        ("out/report.md", "All is well".into(), "report.md is missing or does not agree"),
+        ("out/report.md", "All is well".into(), "report.md has changed"),
         ("out/report.json", report.replace("\"release\"", "\"other\""), "statement.json"),
         (
             "out/report.json",

@@ -77,7 +77,7 @@ impl Agent {
         );
         let case = Case::of_run(&row.eval_id, &terminal, problem(run).into_iter().collect());
         deployment.receipt.add_case(case, deployment.folder.relative(&evidence));
-        Ok(())
+        deployment.supervisor.check()
     }
 }
 

@@ -40,6 +40,7 @@ pub(super) struct Receipt {
     pub(super) cases: Vec<Case>,
     pub(super) telemetry: Telemetry,
     pub(super) cleanup: Cleanup,
+    /// Each file under `evidence/`, and `report.md`.
     pub(super) evidence: Vec<FileDigest>,
 }
 
@@ -104,6 +105,12 @@ pub(super) struct Cleanup {
     pub(super) doubts: Vec<String>,
 }
 
+impl Default for Cleanup {
+    fn default() -> Self {
+        Self { stopped: true, forced: Vec::new(), doubts: Vec::new() }
+    }
+}
+
 impl Cleanup {
     pub(super) fn doubt(&mut self, reason: String) {
         self.stopped = false;
@@ -163,7 +170,7 @@ impl Receipt {
             expected_cases: 0,
             cases: Vec::new(),
             telemetry: Telemetry::default(),
-            cleanup: Cleanup { stopped: true, forced: Vec::new(), doubts: Vec::new() },
+            cleanup: Cleanup::default(),
             evidence: Vec::new(),
         })
     }
@@ -180,7 +187,7 @@ impl Receipt {
         let case = Case { passed: case.problems.is_empty(), evidence, ..case };
         let verdict = if case.passed { "ok" } else { "WRONG" };
         let (number, id) = (self.cases.len() + 1, one_line(&case.id));
-        eprintln!("[{number}/{}] {id}: {verdict}", self.expected_cases);
+        super::tell(&format!("[{number}/{}] {id}: {verdict}", self.expected_cases));
         self.cases.push(case);
     }
 

@@ -3,11 +3,15 @@
 use serde_json::{Value, json};
 
 use super::{Receipt, Status};
-use crate::{accept::build::Origin, files::FileDigest};
+use crate::{
+    accept::{build::Origin, folder::REPORT},
+    files::FileDigest,
+};
 
 impl Receipt {
     /// `report` is `report.json`, which holds all that the predicate has no field for.
-    pub(in crate::accept) fn to_statement(&self, report: &FileDigest) -> Value {
+    pub(in crate::accept) fn to_statement(&self, report: &[u8]) -> Value {
+        let report = &FileDigest::new(REPORT, report);
         let file = |file: &FileDigest| descriptor(&file.path, &file.sha256);
         // A statement needs a subject. Where nothing was deployed, it can only be the refusal.
         let subject = self.build.as_ref().map(|build| descriptor("pagegate", &build.sha256));

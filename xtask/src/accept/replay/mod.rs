@@ -125,7 +125,7 @@ fn replay(
     let case = Case::of_run(id, &terminal, judge::problems(fixture, &terminal, &delivered));
     deployment.receipt.add_case(case, deployment.folder.relative(&evidence));
     deployment.receipt.telemetry.records.push(terminal.record);
-    Ok(())
+    deployment.supervisor.check()
 }
 
 fn save(folder: &Path, files: &Files) -> Result<()> {
