@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use pagegate_contract::{CheckResult, CheckStatus};
+use pagegate_contract::{CheckStatus, Validation};
 use xshell::{Shell, cmd};
 
 use super::{
@@ -49,6 +49,16 @@ pub(super) struct Args {
     binary: Option<PathBuf>,
 }
 
+/// How many faults pagegate finds in a page, and the first of them. A fault hides those after it in
+/// its script, so their places are compared by the changed lines.
+#[derive(PartialEq)]
+struct Faults {
+    count: u32,
+    code: String,
+    line: usize,
+    column: u32,
+}
+
 impl Args {
     /// Writes nothing unless all is well, and gives the fixture's folder.
     pub(super) fn run(self) -> Result<PathBuf> {
@@ -62,23 +72,23 @@ impl Args {
         ensure!(!private_changes.is_empty(), "the original and its reference are the same");
 
         let binary = self.binary()?;
-        let faults = find_faults(&binary, &original)?;
-        ensure!(!faults.is_empty(), "the original has no syntax error");
-        if let Some((code, line, _)) = find_faults(&binary, &original_reference)?.first() {
+        let faults =
+            find_faults(&binary, &original)?.context("the original has no syntax error")?;
+        if let Some(Faults { code, line, .. }) = find_faults(&binary, &original_reference)? {
             bail!("the reference is broken too: {code} on line {line}");
         }
 
         let redactor = Redactor::new(&self.listed_strings()?)?;
         let changed_lines = private_changes.iter().map(|change| change.line);
-        let fixed_lines = changed_lines.chain(faults.iter().map(|fault| fault.1)).collect();
+        let fixed_lines = changed_lines.chain([faults.line]).collect();
         let (broken, replaced) = redactor.redact(&original, &fixed_lines);
         let (reference, _) = redactor.redact(&original_reference, &fixed_lines);
 
         let changes = edits::changes(&broken, &reference)?;
         ensure!(
             changes.iter().map(Change::place).eq(private_changes.iter().map(Change::place))
-                && find_faults(&binary, &broken)? == faults
-                && find_faults(&binary, &reference)?.is_empty(),
+                && find_faults(&binary, &broken)? == Some(faults)
+                && find_faults(&binary, &reference)?.is_none(),
             "masking would move, add or hide an error; is a listed string a part of the code?"
         );
 
@@ -126,7 +136,9 @@ impl Args {
         let from_file = from_file.unwrap_or_default();
         let from_file = from_file.trim_start_matches('\u{feff}').lines();
         let strings = from_file.chain(self.replace.iter().map(String::as_str));
-        Ok(strings.filter(|text| !text.trim().is_empty()).map(str::to_owned).collect())
+        // Punctuation is kept anyway, and at a string's edge it would only narrow the search.
+        let strings = strings.map(|text| text.trim_matches(|edge: char| !edge.is_alphanumeric()));
+        Ok(strings.filter(|text| !text.is_empty()).map(str::to_owned).collect())
     }
 
     /// The record is published, so the path in it must tell nothing private either.
@@ -178,8 +190,7 @@ fn read_private(path: &Path) -> Result<String> {
     String::from_utf8(content).with_context(|| format!("{name} is not UTF-8"))
 }
 
-/// The code, line and column of each fault that pagegate finds in `page`.
-fn find_faults(binary: &Path, page: &str) -> Result<Vec<(String, usize, u32)>> {
+fn find_faults(binary: &Path, page: &str) -> Result<Option<Faults>> {
     // A page with its photographs may be past the default limits.
     let folder = tempfile::tempdir()?;
     let size = page.len().max(1);
@@ -188,8 +199,13 @@ fn find_faults(binary: &Path, page: &str) -> Result<Vec<(String, usize, u32)>> {
     let check = duct::cmd!(binary, "check", "--format", "json", "-").dir(folder.path());
     let output = check.stdin_bytes(page).unchecked().read();
     let output = output.with_context(|| format!("cannot run {}", binary.display()))?;
-    let result: CheckResult = serde_json::from_str(&output).context("pagegate gave no verdict")?;
+    let Validation { result, metrics, .. } =
+        serde_json::from_str(&output).context("pagegate gave no verdict")?;
     ensure!(result.status != CheckStatus::Incomplete, "pagegate could not check the whole page");
-    let faults = result.diagnostics.into_iter();
-    Ok(faults.map(|fault| (fault.code, fault.line as usize, fault.column)).collect())
+    Ok(result.diagnostics.into_iter().next().map(|first| Faults {
+        count: metrics.initial_diagnostic_count,
+        code: first.code,
+        line: first.line as usize,
+        column: first.column,
+    }))
 }

@@ -5,13 +5,16 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-use regex::{Captures, Regex};
+use regex::Regex;
 
 use super::record::Replaced;
 
 /// One transparent pixel.
 const PLACEHOLDER: &str =
     "data:image/gif;base64,R0lGODlhAQABAIAAAAAAAAAAACH5BAEAAAAALAAAAAABAAEAAAIBRAA7";
+
+/// What an image's address may stand in. The patterns match them, and they are kept.
+const DELIMITERS: [char; 4] = ['"', '\'', '`', '('];
 
 /// A base64 digit as it may be spelled in a URL or in JSON.
 const DIGIT: &str = r"(?:[A-Za-z0-9+/=]|%[0-9A-Fa-f]{2}|\\/)";
@@ -40,19 +43,18 @@ pub(super) struct Redactor {
 impl Redactor {
     pub(super) fn new(listed_strings: &[String]) -> Result<Self> {
         let base64 = format!(r"(?i:data:image\\?/[\w.+-]+(?:;[\w=.-]+)*;base64,){DIGIT}+");
-        let wrapped = format!(r"(?:\\?\r?\n[ \t]*{DIGIT}+)*");
+        let wrapped = format!(r#"["'`(]{base64}(?:\\?\r?\n[ \t]*{DIGIT}+)*"#);
         let svg = |quote| {
-            format!(r"{quote}(data:image/svg\+xml[\w=;-]*,[^{quote}\\`$\n]*(?:>|%3[Ee])){quote}")
+            format!(r"{quote}data:image/svg\+xml[\w=;-]*,[^{quote}\\`$\n]*(?:>|%3[Ee]){quote}")
         };
-        let images = [format!(r#"["'`(]({base64}{wrapped})"#), svg('"'), svg('\'')].join("|");
-        let masked = |pattern: &str| Regex::new(&format!("{ESCAPE}|({pattern})"));
+        let masked = |pattern: &str| Regex::new(&format!("{ESCAPE}|(?:{pattern})"));
 
         // Longest first, or masking `Ann` would hide `Ann Lee` from its own pattern.
         let mut listed = listed_strings.to_vec();
         listed.sort_by_key(|text| std::cmp::Reverse(text.len()));
         let listed = listed.iter().map(|text| masked(&any_spelling(text)));
         Ok(Self {
-            images: Regex::new(&format!("{images}|({base64})"))?,
+            images: Regex::new(&[wrapped, svg('"'), svg('\''), base64].join("|"))?,
             encoded_data: masked("[A-Za-z0-9+/]{200,}")?,
             email_addresses: masked(EMAIL)?,
             phone_numbers: masked(PHONE)?,
@@ -64,35 +66,32 @@ impl Redactor {
     /// after it hold.
     pub(super) fn redact(&self, page: &str, fixed_lines: &BTreeSet<usize>) -> (String, Replaced) {
         let mut replaced = Replaced::default();
-        // Images are masked with the rest and filled in last, so that no pattern sees their data.
-        let mut page = page.to_owned();
-        let mut images = Vec::new();
-        let (mut line, mut counted) = (1, 0);
-        page = replace(&self.images, &page, &mut replaced.images, |image| {
-            line += page[counted..image.end()].matches('\n').count();
-            counted = image.end();
-            images.push(placeholder(image.as_str(), fixed_lines.contains(&line)));
-            IMAGE_MARK.into()
-        });
-
-        let mut mask_all = |pattern, count: &mut usize| {
-            page = replace(pattern, &page, count, |found| mask(found.as_str()));
-        };
-        mask_all(&self.encoded_data, &mut replaced.encoded_data);
-        mask_all(&self.email_addresses, &mut replaced.email_addresses);
-        mask_all(&self.phone_numbers, &mut replaced.phone_numbers);
-        for pattern in &self.listed_strings {
-            mask_all(pattern, &mut replaced.listed_strings);
+        let mut redacted = String::new();
+        let (mut line, mut done) = (1, 0);
+        for found in self.images.find_iter(page) {
+            let start = found.end() - found.as_str().trim_start_matches(DELIMITERS).len();
+            let image = page[start..found.end()].trim_end_matches(DELIMITERS);
+            let end = start + image.len();
+            line += page[done..end].matches('\n').count();
+            redacted += &self.mask_text(&page[done..start], &mut replaced);
+            redacted += &placeholder(image, fixed_lines.contains(&line));
+            replaced.images += 1;
+            done = end;
         }
+        redacted += &self.mask_text(&page[done..], &mut replaced);
+        (redacted, replaced)
+    }
 
-        let mut images = images.iter().map(String::as_str);
-        let pieces = page.split(IMAGE_MARK).flat_map(|text| [text, images.next().unwrap_or("")]);
-        (pieces.collect(), replaced)
+    fn mask_text(&self, text: &str, replaced: &mut Replaced) -> String {
+        let mut text = mask_all(&self.encoded_data, text, &mut replaced.encoded_data);
+        text = mask_all(&self.email_addresses, &text, &mut replaced.email_addresses);
+        text = mask_all(&self.phone_numbers, &text, &mut replaced.phone_numbers);
+        for pattern in &self.listed_strings {
+            text = mask_all(pattern, &text, &mut replaced.listed_strings);
+        }
+        text
     }
 }
-
-/// Two noncharacters, which Unicode sets aside for a program's own use.
-const IMAGE_MARK: &str = "\u{fdd0}\u{fdef}";
 
 /// A pattern for `text` in any case, with any spaces between its words, and with its quotes and
 /// ampersands as a script or markup may escape them.
@@ -107,23 +106,17 @@ fn any_spelling(text: &str) -> String {
     format!("(?i:{})", words.join(r"(?:\s|&nbsp;|%20)+"))
 }
 
-/// Replaces whichever group of `pattern` matches. A match outside all groups is kept.
-fn replace(
-    pattern: &Regex,
-    text: &str,
-    count: &mut usize,
-    mut replacement: impl FnMut(regex::Match<'_>) -> String,
-) -> String {
-    let replace_group = |found: &Captures<'_>| {
-        let whole = found.get_match();
-        let Some(group) = found.iter().skip(1).flatten().next() else {
-            return whole.as_str().to_owned();
-        };
+/// Masks each match of `pattern` that is not an [`ESCAPE`].
+fn mask_all(pattern: &Regex, text: &str, count: &mut usize) -> String {
+    let mut masked = String::with_capacity(text.len());
+    let mut done = 0;
+    for found in pattern.find_iter(text).filter(|found| !found.as_str().starts_with('\\')) {
+        masked += &text[done..found.start()];
+        masked += &mask(found.as_str());
+        done = found.end();
         *count += 1;
-        let (head, tail) = (&text[whole.start()..group.start()], &text[group.end()..whole.end()]);
-        format!("{head}{}{tail}", replacement(group))
-    };
-    pattern.replace_all(text, replace_group).into_owned()
+    }
+    masked + &text[done..]
 }
 
 /// Keeps punctuation, so that quotes still pair, and the length in UTF-16 units. Digits become

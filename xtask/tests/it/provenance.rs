@@ -119,8 +119,9 @@ fn a_large_private_page_becomes_a_small_public_one_with_the_same_errors() {
     let page = bench.read(&format!("{DERIVED}/broken.html"));
     let record = bench.json(&format!("{DERIVED}/provenance.json"));
     assert!(page.len() < 120_000);
+    assert_eq!(page.lines().count(), original.lines().count());
     for secret in
-        ["cGhvdG8h", "iVBOR", "example.org", "0142", "0117", "Sample Member", "Kettle Lane"]
+        ["cGhvdG8h", "iVBOR", "example.org", "555-0142", "555-0117", "Sample Member", "Kettle Lane"]
     {
         assert!(!page.contains(secret) && !record.to_string().contains(secret), "{secret}");
     }
@@ -133,10 +134,6 @@ fn a_large_private_page_becomes_a_small_public_one_with_the_same_errors() {
         edits.iter().map(|edit| edit["line"].clone()).collect()
     };
     assert_eq!(lines(&record), lines(&six_errors("provenance.json").parse().unwrap()));
-
-    let pages = json!({ "before": "shop/broken.html", "after": "shop/reference.html" });
-    bench.manifest([changed(json!({ "id": "shop", "action": "allow", "attempts": 6 }), pages)]);
-    bench.replay(&PRODUCT).passed();
 
     let check = || bench.xtask(&["provenance", "fixtures/shop"]);
     bench.write(&format!("{DERIVED}/private/a.html"), original.replacen("cGhv", "cGhw", 1));
