@@ -125,8 +125,10 @@ impl Installer {
 
     fn install(&self, way: &str, folder: &Path, source: &[&str]) -> Result<PathBuf> {
         // Cargo judges our crates by file times, and would take one way's build for the other's.
-        let clean =
-            cargo::command(&self.root, ["clean", "--workspace", "--profile", &self.profile]);
+        let clean = cargo::command(
+            &self.root,
+            ["clean", "--workspace", "--locked", "--profile", &self.profile],
+        );
         cargo::building_in(&self.target, &clean).run()?;
         let prefix = self.scratch.join(way);
         let arguments = ["install", "--locked", "--profile", &self.profile];
