@@ -1,7 +1,9 @@
 //! `test`: every test that needs only Rust, through nextest.
 
 use std::{
-    path::{Path, PathBuf},
+    env,
+    ffi::{OsStr, OsString},
+    path::Path,
     process::ExitCode,
 };
 
@@ -11,6 +13,7 @@ use crate::{cargo, workspace};
 
 /// Installed where no nextest is found. It builds with the workspace's `rust-version`.
 const NEXTEST_VERSION: &str = "0.9.143";
+const TOOLS: &str = "target/tools";
 
 /// Run the tests and the doc tests. Installs nextest under target/ if it is missing.
 #[derive(Debug, clap::Args)]
@@ -26,7 +29,8 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self) -> Result<ExitCode> {
         let root = workspace::root()?;
-        let nextest = find_or_install_nextest(&root)?;
+        let search_path = search_path(&root)?;
+        install_nextest_if_missing(&root, &search_path)?;
         // The harness's tests deploy this build, which nextest would make anyway.
         let product = cargo::build(&root, &["test", "--workspace", "--no-run"], "pagegate")?;
 
@@ -36,7 +40,7 @@ impl Args {
         }
         arguments.extend(self.nextest_arguments.iter().map(String::as_str));
         let tests = cargo::command(&root, arguments)
-            .env("PATH", search_path_with(&nextest)?)
+            .env("PATH", search_path)
             .env("PAGEGATE_TEST_BINARY", product);
         let mut passed = tests.unchecked().run()?.status.success();
 
@@ -48,25 +52,28 @@ impl Args {
     }
 }
 
-/// Gives the folder in which cargo must also look for nextest.
-fn find_or_install_nextest(root: &Path) -> Result<PathBuf> {
-    let tools = root.join("target/tools");
-    let programs = tools.join("bin");
-    let probe =
-        cargo::command(root, ["nextest", "--version"]).env("PATH", search_path_with(&programs)?);
-    if probe.stdout_null().stderr_null().run().is_err() {
-        eprintln!("Installing nextest {NEXTEST_VERSION} into {} (once)", tools.display());
-        // Unoptimised, it builds several times sooner and still only waits for the tests.
-        let install = ["install", "cargo-nextest", "--locked", "--debug", "--version"];
-        cargo::command(root, install.into_iter().chain([NEXTEST_VERSION]))
-            .env("CARGO_INSTALL_ROOT", &tools)
-            .run()
-            .context("cannot install nextest")?;
+fn install_nextest_if_missing(root: &Path, search_path: &OsStr) -> Result<()> {
+    let probe = cargo::command(root, ["nextest", "--version"]).env("PATH", search_path);
+    if probe.stdout_null().stderr_null().run().is_ok() {
+        return Ok(());
     }
-    Ok(programs)
+    eprintln!("Installing nextest {NEXTEST_VERSION} into {TOOLS} (once)");
+    // Unoptimised and without its updater, it builds several times sooner and runs as well.
+    let install = format!(
+        "install cargo-nextest@{NEXTEST_VERSION} --locked --debug \
+         --no-default-features --features default-no-update"
+    );
+    cargo::command(root, install.split(' '))
+        .env("CARGO_PROFILE_DEV_DEBUG", "false")
+        .env("CARGO_INSTALL_ROOT", root.join(TOOLS))
+        .run()
+        .context("cannot install nextest")?;
+    Ok(())
 }
 
-fn search_path_with(folder: &Path) -> Result<std::ffi::OsString> {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    Ok(std::env::join_paths(std::env::split_paths(&path).chain([folder.to_path_buf()]))?)
+/// The caller's `PATH`, after the folders in which this task and `.ci/install` put programs.
+fn search_path(root: &Path) -> Result<OsString> {
+    let own = ["bin", "python/bin", "conda/bin"].map(|folder| root.join(TOOLS).join(folder));
+    let callers = env::var_os("PATH").unwrap_or_default();
+    Ok(env::join_paths(own.into_iter().chain(env::split_paths(&callers)))?)
 }

@@ -8,8 +8,28 @@ fn lint(command: &str) {
 
 #[test]
 #[ignore = "needs shellcheck"]
-fn the_ci_scripts_pass_shellcheck() {
-    lint("shellcheck .ci/run .ci/install");
+fn the_shell_scripts_pass_shellcheck() {
+    lint("shellcheck .ci/run .ci/install action/check.sh");
+}
+
+#[test]
+#[ignore = "needs ruff and mypy"]
+fn the_python_passes_its_linter_and_type_checker() {
+    lint("ruff check --no-cache examples && ruff format --no-cache --check examples");
+    lint("mypy --strict --cache-dir=/dev/null examples");
+}
+
+#[test]
+#[ignore = "needs Node, and `npm ci` in measure/peers"]
+fn the_javascript_passes_its_linter_and_type_checker() {
+    lint("cd measure/peers && npm run lint");
+}
+
+#[test]
+#[ignore = "needs check-jsonschema and pre-commit"]
+fn the_action_and_the_hooks_match_their_schemas() {
+    lint("check-jsonschema --builtin-schema vendor.github-actions action.yml");
+    lint("pre-commit validate-manifest .pre-commit-hooks.yaml");
 }
 
 #[test]
