@@ -28,10 +28,11 @@ pub(crate) fn decide(scene: &Scene<'_>, out_of_time: &dyn Fn() -> bool) -> Verdi
 fn weigh(scene: &Scene<'_>, trials: &Trials<'_, '_>) -> Result<Verdict, Exhausted> {
     let mut standing = Vec::new();
     for reading in readings(scene) {
-        standing.extend(trials.run(&reading, usize::MAX)?);
+        standing.extend(trials.run(&reading)?);
     }
     trace("viable", scene, &standing);
-    standing.retain(|viable| !matches!(viable.finding, Finding::RulesOut(_)));
+    let (mut standing, ruled_out): (Vec<_>, Vec<_>) =
+        standing.into_iter().partition(|viable| !matches!(viable.finding, Finding::RulesOut(_)));
 
     let pairs_brackets = standing.iter().any(|viable| viable.reading.kind != ReadingKind::Token);
     if pairs_brackets {
@@ -45,13 +46,12 @@ fn weigh(scene: &Scene<'_>, trials: &Trials<'_, '_>) -> Result<Verdict, Exhauste
 
     if let [only] = programs.as_slice()
         && let (Some(rule), Finding::None) = (only.reading.rule, only.finding)
+        && !shares_an_oddity(trials, only, &ruled_out)?
     {
         return Ok(Verdict::Repair(rule, only.reading.clone()));
     }
     // A reading that only moves the error a little is no help to anyone.
-    programs.retain(|viable| {
-        matches!(viable.outcome, Outcome::Parsed { .. }) || viable.reading.rule.is_some()
-    });
+    programs.retain(|viable| viable.outcome.end().is_some() || viable.reading.rule.is_some());
     programs.sort_by_key(|viable| {
         (
             viable.reading.kind != ReadingKind::CutShort,
@@ -62,6 +62,22 @@ fn weigh(scene: &Scene<'_>, trials: &Trials<'_, '_>) -> Result<Verdict, Exhauste
     Ok(Verdict::Refuse(
         programs.into_iter().take(MOST_HINTS).map(|viable| viable.reading).collect(),
     ))
+}
+
+/// A reading that only mends a literal is not held to the shape of the author's code around it.
+/// But if that shape is what ruled a rival out, it was no evidence against the rival.
+fn shares_an_oddity(
+    trials: &Trials<'_, '_>,
+    winner: &Viable,
+    ruled_out: &[Viable],
+) -> Result<bool, Exhausted> {
+    if !winner.reading.mends_literal()
+        || !ruled_out.iter().any(|rival| rival.finding.is_about_shape())
+    {
+        return Ok(false);
+    }
+    let as_rival = trials.run(&Reading { rule: None, ..winner.reading.clone() })?;
+    Ok(as_rival.is_some_and(|winner| ruled_out.iter().any(|rival| rival.finding == winner.finding)))
 }
 
 fn trace(stage: &str, scene: &Scene<'_>, standing: &[Viable]) {
@@ -142,17 +158,19 @@ fn weigh_indentation(
 fn merge(trials: &Trials<'_, '_>, standing: Vec<Viable>) -> Result<Vec<Viable>, Exhausted> {
     // Trees can only be compared in one window.
     let start = standing.iter().map(|viable| viable.window.start).min().unwrap_or(0);
+    let end = standing.iter().filter_map(|viable| viable.outcome.end()).max().unwrap_or(0);
     let mut aligned = Vec::new();
-    for viable in standing {
-        let retried = if viable.window.start == start {
-            None
-        } else {
-            trials.run(&viable.reading, start + 1)?
-        };
-        aligned.push(Viable {
-            outcome: retried.map_or(viable.outcome, |retried| retried.outcome),
-            ..viable
-        });
+    for mut viable in standing {
+        if viable
+            .outcome
+            .end()
+            .is_some_and(|own_end| (viable.window.start, own_end) != (start, end))
+            && let Some(wider) = trials.run_over(&viable.reading, start + 1..end)?
+            && wider.outcome.end().is_some()
+        {
+            viable.outcome = wider.outcome;
+        }
+        aligned.push(viable);
     }
     aligned.sort_by_key(|viable| {
         let clutter =
@@ -160,8 +178,8 @@ fn merge(trials: &Trials<'_, '_>, standing: Vec<Viable>) -> Result<Vec<Viable>, 
         (
             viable.reading.kind != ReadingKind::CutShort,
             viable.reading.rule.is_none(),
-            viable.finding != Finding::None,
             clutter,
+            viable.finding != Finding::None,
         )
     });
     let mut programs: Vec<Viable> = Vec::new();
@@ -195,21 +213,23 @@ fn keep_farthest(
     trials: &Trials<'_, '_>,
     programs: &mut Vec<Viable>,
 ) -> Result<(), Exhausted> {
-    let parsed =
-        programs.iter().filter(|viable| matches!(viable.outcome, Outcome::Parsed { .. })).count();
+    let last_stop = programs.iter().map(|viable| viable.outcome.reach()).max().unwrap_or(0);
+    let parsed = programs.iter().filter_map(|viable| viable.outcome.end()).count();
     let mut reaches = Vec::new();
     for viable in programs.iter_mut() {
         let is_bracket = viable.reading.kind != ReadingKind::Token;
         reaches.push(match viable.outcome {
             Outcome::Stopped(stop) => {
-                if is_bracket {
+                if !viable.reading.mends_literal() {
                     viable.finding = viable
                         .finding
                         .or_worse(Finding::Doubts("its statement still does not parse"));
                 }
                 stop
             }
-            Outcome::Parsed { end, .. } if parsed == 1 && !is_bracket => end,
+            Outcome::Parsed { end, .. } if parsed == 1 && !is_bracket && end == last_stop => {
+                usize::MAX
+            }
             Outcome::Parsed { end, .. } => {
                 let reach = reach_in_script(scene, trials, &viable.reading)?;
                 if is_bracket && reach < end {

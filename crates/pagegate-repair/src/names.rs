@@ -15,6 +15,8 @@ pub(crate) struct Names<'a> {
     properties: HashMap<&'a str, Usage>,
     /// Some statement joins expressions with the comma operator.
     pub(crate) uses_comma_statements: bool,
+    /// Some block belongs to no statement.
+    pub(crate) uses_bare_blocks: bool,
     /// Some function returns a function, or some call's result is called.
     pub(crate) has_curried_functions: bool,
 }
@@ -28,6 +30,8 @@ pub(crate) struct Usage {
     pub(crate) dereferences: usize,
     /// It is given a number, counted or used in arithmetic.
     pub(crate) is_number: bool,
+    /// It names a loop's element or a callback's first parameter, which can be anything.
+    pub(crate) is_element: bool,
     /// It is given a literal, compared, or has a property that no function has.
     pub(crate) is_data: bool,
     /// The parameter counts of the functions that are defined under it.
@@ -68,6 +72,12 @@ impl<'a> Names<'a> {
         }
         names.has_curried_functions |= (0..scene.tokens.len())
             .any(|at| scene.text(at) == "=>" && function_at(scene, at + 1).is_some());
+        names.uses_bare_blocks = (1..scene.tokens.len()).any(|at| {
+            scene.text(at) == "{"
+                && scene.tokens[at].leads_line
+                && (scene.text(at - 1) == ";"
+                    || (scene.text(at - 1) == "}" && !scene.grammar.has_jsx()))
+        });
         names.uses_comma_statements = has_comma_statement(scene, &faulty);
         names
     }
@@ -106,6 +116,11 @@ fn faulty_tokens(scene: &Scene<'_>) -> Range<usize> {
 fn observe(scene: &Scene<'_>, at: usize, is_key: bool, faulty: &Range<usize>, usage: &mut Usage) {
     let (before, after) = (scene.text_before(at), scene.text(at + 1));
     usage.count += 1;
+    let starts_parameters = before == "("
+        && scene.brackets.partner(at - 1).is_some_and(|closer| {
+            scene.text(closer + 1) == "=>" || scene.text_before(at - 1) == "function"
+        });
+    usage.is_element |= starts_parameters || matches!(after, "=>" | "of");
     if before == "function" || is_method_definition(scene, at) {
         if let Some(parameters) = parameters_at(scene, at + 1) {
             usage.define(parameters);
@@ -121,10 +136,11 @@ fn observe(scene: &Scene<'_>, at: usize, is_key: bool, faulty: &Range<usize>, us
         }
         "." | "?." | "[" => {
             usage.dereferences += 1;
-            usage.is_data |= !matches!(
-                scene.text(at + 2),
-                "(" | "call" | "apply" | "bind" | "prototype" | "name"
-            );
+            usage.is_data |= !(after == "[" && faulty.contains(&at))
+                && !matches!(
+                    scene.text(at + 2),
+                    "(" | "call" | "apply" | "bind" | "prototype" | "name"
+                );
         }
         "=" | ":" if after == "=" || is_key => match function_at(scene, at + 2) {
             Some(parameters) => usage.define(parameters),

@@ -3,6 +3,8 @@ use std::ops::Range;
 use pagegate_contract::RepairRule;
 use pagegate_syntax::{Edit, scan};
 
+use crate::evidence::Finding;
+
 /// One explanation of a fault: the edits that would undo it, in the script's code.
 #[derive(Debug, Clone)]
 pub(crate) struct Reading {
@@ -13,6 +15,8 @@ pub(crate) struct Reading {
     /// The earliest place whose meaning the edits change, such as the opener of an inserted closer.
     pub(crate) anchor: usize,
     pub(crate) kind: ReadingKind,
+    /// What its rule already holds against it. It still stands against other readings.
+    pub(crate) finding: Finding,
 }
 
 /// What a reading changes, which decides the evidence that applies to it.
@@ -40,7 +44,13 @@ pub(crate) fn replace(range: Range<usize>, text: &str) -> Edit {
 
 impl Reading {
     pub(crate) fn new(edits: Vec<Edit>) -> Self {
-        Self { anchor: edits[0].range.start, edits, rule: None, kind: ReadingKind::Token }
+        Self {
+            anchor: edits[0].range.start,
+            edits,
+            rule: None,
+            kind: ReadingKind::Token,
+            finding: Finding::None,
+        }
     }
 
     pub(crate) fn of(edit: Edit) -> Self {
@@ -51,8 +61,21 @@ impl Reading {
         Self { anchor: anchor.min(self.anchor), ..self }
     }
 
+    pub(crate) fn doubted_if(self, condition: bool, reason: &'static str) -> Self {
+        Self { finding: self.finding.or_worse(Finding::doubts_if(condition, reason)), ..self }
+    }
+
     pub(crate) fn pairing(self, bracket: scan::Bracket) -> Self {
         Self { kind: ReadingKind::Bracket(bracket), ..self }
+    }
+
+    /// Whether a rule owns it that only changes where a string or a template starts and ends.
+    pub(crate) fn mends_literal(&self) -> bool {
+        let changes_operator = matches!(
+            self.rule,
+            Some(RepairRule::NormalizeUnicodeLookalike | RepairRule::DecodeHtmlEntityOperator)
+        );
+        self.kind == ReadingKind::Token && self.rule.is_some() && !changes_operator
     }
 
     pub(crate) fn offset(&self) -> usize {

@@ -11,7 +11,8 @@ pub(crate) fn of(scene: &Scene<'_>) -> Vec<Reading> {
     let mut rivals = Vec::new();
     rivals.extend(cut_short(scene));
     lost_operator(scene, &mut rivals);
-    lost_quote(scene, &mut rivals);
+    lost_closing_quote(scene, &mut rivals);
+    lost_opening_quote(scene, &mut rivals);
     doubled_quote(scene, &mut rivals);
     if scene.may_be_bracket_fault() {
         lost_opener(scene, &mut rivals);
@@ -42,6 +43,10 @@ fn lost_operator(scene: &Scene<'_>, rivals: &mut Vec<Reading>) {
         return;
     }
     let gap = scene.tokens[error - 1].end;
+    // `value="">` is an empty attribute; with a `+` between the quotes it would have no value at all.
+    if scene.code[..gap].ends_with("=\"") && scene.code[gap..].starts_with("\">") {
+        return;
+    }
     rivals.extend([" +", ",", ":", ";"].map(|joint| Reading::of(insert(gap, joint))));
 
     let is_own_name = scene.kind(error - 1) == Some(Kind::String)
@@ -58,10 +63,10 @@ fn lost_operator(scene: &Scene<'_>, rivals: &mut Vec<Reading>) {
     }
 }
 
-/// A string of the error's line has lost its closing quote, or its opening one.
-fn lost_quote(scene: &Scene<'_>, rivals: &mut Vec<Reading>) {
+/// A string of the error's line has lost its closing quote.
+fn lost_closing_quote(scene: &Scene<'_>, rivals: &mut Vec<Reading>) {
     let code = scene.code;
-    let mut previous_end = scene.line.start;
+
     for string in scene.strings_before_error() {
         let token = scene.tokens[string];
         let quote = &code[token.start..=token.start];
@@ -77,18 +82,44 @@ fn lost_quote(scene: &Scene<'_>, rivals: &mut Vec<Reading>) {
                 rivals.push(Reading::of(insert(at, quote)).anchored_at(token.start));
             }
         }
-        // The string's first quote may be the closing one of text that starts earlier.
-        if reads_as_code(scene, &code[token.start + 1..scene.line.end]) {
-            let starts = code[previous_end.min(token.start)..token.start]
-                .match_indices(['+', ',', '(', '[', ':', '=', '?', '|']);
-            rivals.extend(starts.map(|(at, _)| Reading::of(insert(previous_end + at + 1, quote))));
-        }
-        // Or that text starts with a quote of the other kind, which then seemed to open this string.
+        // The text may start with a quote of the other kind, which then seemed to open this string.
         let other = if quote == "'" { "\"" } else { "'" };
         if code[token.start..scene.line.end].contains(other) {
             rivals.push(Reading::of(insert(token.start, other)));
         }
-        previous_end = token.end.min(scene.line.end);
+    }
+}
+
+/// A quote near the error may be the closing one of text whose opening quote is lost.
+fn lost_opening_quote(scene: &Scene<'_>, rivals: &mut Vec<Reading>) {
+    const MOST_TOKENS: usize = 40;
+    let line = scene.line_tokens();
+    let is_string = |at: &usize| scene.tokens[*at].kind == Kind::String;
+    let after_error = (scene.error_token + 2..line.end).find(is_string);
+    for string in scene.strings_before_error().into_iter().chain(after_error) {
+        let start = scene.tokens[string].start;
+        if !reads_as_code(scene, &scene.code[start + 1..scene.line.end]) {
+            continue;
+        }
+        let quote = &scene.code[start..=start];
+        for at in (line.start..string).rev().take_while(|at| !is_string(at)).take(MOST_TOKENS) {
+            let token = scene.tokens[at];
+            let text = token.text(scene.code);
+            // Minified code needs no space between a keyword and a string.
+            let keyword = ["case", "return", "from", "import", "typeof"]
+                .into_iter()
+                .find(|keyword| text.starts_with(keyword));
+            let expects_operand = matches!(token.kind, Kind::Punctuation | Kind::Open(_));
+            let place = keyword
+                .map(|keyword| token.start + keyword.len())
+                .or(expects_operand.then_some(token.end));
+            let places = place.into_iter().chain(token.leads_line.then_some(token.start));
+            rivals.extend(
+                places
+                    .filter(|&place| place <= scene.error)
+                    .map(|place| Reading::of(insert(place, quote))),
+            );
+        }
     }
 }
 
@@ -137,8 +168,8 @@ pub(crate) fn reads_as_code(scene: &Scene<'_>, rest: &str) -> bool {
 fn doubled_quote(scene: &Scene<'_>, rivals: &mut Vec<Reading>) {
     let line = &scene.code[scene.line.clone()];
     for (at, _) in line.match_indices("''").chain(line.match_indices("\"\"")) {
-        // `name + ''s turn'` has an apostrophe.
-        if !line[at + 2..].starts_with("s ") {
+        // `name + ''s turn'` has an apostrophe, and `href="" + url` an attribute's quote.
+        if !line[at + 2..].starts_with("s ") && !line[..at].ends_with('=') {
             rivals.push(Reading::of(remove(scene.line.start + at..scene.line.start + at + 1)));
         }
     }
@@ -147,14 +178,15 @@ fn doubled_quote(scene: &Scene<'_>, rivals: &mut Vec<Reading>) {
 fn lost_opener(scene: &Scene<'_>, rivals: &mut Vec<Reading>) {
     let Some(surplus) = sites::surplus(scene) else { return };
     for &site in &surplus.opener_sites {
-        // A `{` usually ends its line, and indentation is judged by that.
-        let gap = if surplus.bracket == Bracket::Curly && site > 0 {
+        // An opener usually ends its line, and indentation is judged by that.
+        let token = scene.tokens[site];
+        let gap = if token.leads_line && site > 0 && scene.text_before(site) != ";" {
             scene.tokens[site - 1].end
         } else {
-            scene.tokens[site].start
+            token.start
         };
         for at in sites::seams(scene, site).into_iter().chain([gap]) {
-            rivals.push(Reading::of(insert(at, surplus.bracket.opener())).pairing(surplus.bracket));
+            rivals.push(surplus.reading(scene, insert(at, surplus.bracket.opener())));
         }
     }
 }
@@ -165,10 +197,21 @@ fn extra_or_wrong_opener(scene: &Scene<'_>, rivals: &mut Vec<Reading>) {
     let (Some(bracket), range) = (scene.bracket(opener), scene.tokens[opener].range()) else {
         return;
     };
-    if scene.text(opener + 1) == scene.text(opener) {
-        rivals.push(Reading::of(remove(range.clone())).pairing(bracket));
+    let sites = sites::lost_closer(scene).map_or(Vec::new(), |(_, sites)| sites);
+    for site in sites.into_iter().filter(|&site| {
+        scene.text(site) == bracket.opener() && scene.text(site + 1) == bracket.opener()
+    }) {
+        rivals.push(
+            Reading::of(remove(scene.tokens[site].range()))
+                .anchored_at(range.start)
+                .pairing(bracket),
+        );
     }
-    if let Some(Kind::Close(other)) = scene.kind(scene.error_token).filter(|_| range.len() == 1) {
+    let unmatched =
+        scene.brackets.first_unmatched_closer(&scene.tokens).filter(|_| range.len() == 1);
+    if let Some(other) =
+        unmatched.and_then(|closer| scene.bracket(closer)).filter(|&other| other != bracket)
+    {
         rivals.push(Reading::of(replace(range, other.opener())).pairing(other));
     }
 }

@@ -38,7 +38,7 @@ impl<'a> Scene<'a> {
             Ok(()) => (check_code(code, grammar).err()?.offset, false),
         };
         let tokens = scan::tokens(code, grammar.has_jsx());
-        let error_token = tokens.partition_point(|token| token.end <= offset);
+        let error_token = token_of_error(code, &tokens, offset);
         // oxc reads some invisible characters as spaces, so only the whole check finds them.
         if !parser_stopped && tokens.get(error_token)?.kind != Kind::Stray {
             return None;
@@ -154,4 +154,11 @@ impl<'a> Scene<'a> {
     pub(crate) fn is_after_last_token(&self, offset: usize) -> bool {
         self.tokens.last().is_none_or(|last| offset >= last.end)
     }
+}
+
+/// The token that an error at `offset` is about. The parser reports a stray backslash at the
+/// character after it.
+pub(crate) fn token_of_error(code: &str, tokens: &[Token], offset: usize) -> usize {
+    let at = tokens.partition_point(|token| token.end <= offset);
+    at - usize::from(at > 0 && tokens[at - 1].end == offset && tokens[at - 1].text(code) == "\\")
 }

@@ -3,8 +3,11 @@
 
 use std::ops::Range;
 
+use pagegate_syntax::Edit;
 use pagegate_syntax::scan::{self, Bracket, FlawKind, Kind};
 
+use crate::evidence::platform;
+use crate::reading::Reading;
 use crate::scene::Scene;
 
 /// Tokens after the error, on its line, that may still hold the cause. The parser reports a bad
@@ -57,8 +60,7 @@ fn level_tokens(scene: &Scene<'_>, range: Range<usize>, bracket: Bracket) -> Vec
 pub(crate) fn lost_closer(scene: &Scene<'_>) -> Option<(usize, Vec<usize>)> {
     let opener = scene.brackets.open_before(scene.error_token)?;
     let bracket = scene.bracket(opener)?;
-    // A string that a later fault leaves open often hides a `)`, so that count is no guide.
-    if bracket != Bracket::Round && scene.unclosed(bracket) <= 0 {
+    if scene.unclosed(bracket) <= 0 {
         return None;
     }
     let mut sites = level_tokens(scene, opener..horizon(scene), bracket);
@@ -133,15 +135,24 @@ pub(crate) struct Surplus {
     pub(crate) opener_sites: Vec<usize>,
 }
 
+impl Surplus {
+    /// The reading that `edit` makes. Readings of one expression share its start, so that the same
+    /// evidence is held against each.
+    pub(crate) fn reading(&self, scene: &Scene<'_>, edit: Edit) -> Reading {
+        let first = self.opener_sites.first().filter(|_| self.bracket != Bracket::Curly);
+        Reading::of(edit)
+            .anchored_at(first.map_or(usize::MAX, |&first| scene.tokens[first].start))
+            .pairing(self.bracket)
+    }
+}
+
 pub(crate) fn surplus(scene: &Scene<'_>) -> Option<Surplus> {
-    let unmatched = scene.brackets.first_unmatched_closer(&scene.tokens);
-    let is_near = |closer: &usize| *closer < horizon(scene);
-    let bracket = unmatched
-        .filter(is_near)
-        .and_then(|closer| scene.bracket(closer))
-        .filter(|&bracket| bracket == Bracket::Round);
-    let bracket = bracket
-        .or_else(|| Bracket::ALL.into_iter().find(|&bracket| scene.unclosed(bracket) < 0))?;
+    let unmatched = scene
+        .brackets
+        .first_unmatched_closer(&scene.tokens)
+        .and_then(|closer| scene.bracket(closer));
+    let bracket =
+        unmatched.into_iter().chain(Bracket::ALL).find(|&bracket| scene.unclosed(bracket) < 0)?;
     let opener_sites = if bracket == Bracket::Curly {
         brace_lines(scene)
     } else {
@@ -246,13 +257,19 @@ pub(crate) fn seams(scene: &Scene<'_>, token: usize) -> Vec<usize> {
     let is_known = |part: &str| {
         names.count(part) > 0
             || scan::is_reserved_word(part)
-            || crate::evidence::platform::knows(part)
+            || platform::knows(part)
             || part.starts_with(|first: char| first.is_ascii_digit())
     };
     let is_seam = |at: usize| match scene.tokens[token].kind {
         Kind::Word if !names.is_attested(word) => {
             is_known(&word[at..])
                 || (at > 2 && is_known(&word[..at]) && word[at..].starts_with(char::is_uppercase))
+        }
+        // `p1` may be a name of the script and still, here, be `p[1]`.
+        Kind::Word => {
+            names.variable(&word[..at]).is_some()
+                && (names.variable(&word[at..]).is_some() || word[at..].parse::<u32>().is_ok())
+                && !platform::knows(word)
         }
         Kind::Number => {
             word.parse::<f64>().is_err() && !word.starts_with("0x")

@@ -3,6 +3,7 @@
 mod browser;
 mod cases;
 mod html5lib;
+mod mutation;
 mod outcome;
 mod pages;
 mod programs;
@@ -12,6 +13,7 @@ mod score;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
+pub(crate) use mutation::refusal_times;
 
 /// Scores verdicts and repairs on a data folder; fails if a score is below its bar.
 #[derive(Debug, clap::Args)]
@@ -23,12 +25,21 @@ pub(crate) struct Args {
     /// Also compare the verdicts on the project's own cases with headless Chromium's
     #[arg(long)]
     browser: bool,
+    /// Score repair instead, on faults injected into the working pages; DATA may then be any
+    /// folder of pages
+    #[arg(long, conflicts_with = "browser")]
+    mutations: bool,
+    #[command(flatten)]
+    mutation_options: mutation::Options,
 }
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<()> {
         let data = &self.data;
         std::fs::read_dir(data).with_context(|| format!("cannot read {}", data.display()))?;
+        if self.mutations {
+            return mutation::run(data, &self.mutation_options);
+        }
         let mut scores = Vec::new();
         for score in [pages::score, cases::score, programs::score, html5lib::score] {
             scores.extend(score(data)?);

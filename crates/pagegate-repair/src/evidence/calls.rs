@@ -51,7 +51,7 @@ pub(super) fn of_call(
             "it gives a comparison or a list where a number belongs",
         ));
     }
-    of_callee(names, callee, usage).or_worse(Finding::doubts_if(
+    of_callee(names, callee, usage.filter(|_| !is_new)).or_worse(Finding::doubts_if(
         usage.zip(count).is_some_and(|(usage, count)| breaks_habit(usage, count)),
         "every other call of the function has another number of arguments",
     ))
@@ -79,16 +79,23 @@ fn of_callee(names: &Names<'_>, callee: &Expression<'_>, usage: Option<&Usage>) 
                     (usage.is_data || usage.is_number)
                         && usage.calls == 0
                         && usage.parameters.is_none()
-                        && !is_platform_method(other)
+                        && !is_platform_function(other)
                 })
         }
     };
     Finding::rules_out_if(is_data, NOT_A_FUNCTION)
 }
 
-/// A script's own `size` or `filter` says nothing about the platform's method of that name.
-fn is_platform_method(callee: &Expression<'_>) -> bool {
-    matches!(callee, Expression::StaticMemberExpression(member) if platform::knows(&member.property.name))
+/// A script's own `size` or `filter` says nothing about the platform's method of that name, and
+/// `Number` or `Date` can be called although it has properties.
+fn is_platform_function(callee: &Expression<'_>) -> bool {
+    match callee {
+        Expression::StaticMemberExpression(member) => platform::knows(&member.property.name),
+        Expression::Identifier(name) => {
+            platform::knows(&name.name) && name.name.starts_with(char::is_uppercase)
+        }
+        _ => false,
+    }
 }
 
 fn of_own_function(usage: &Usage, count: usize) -> Finding {

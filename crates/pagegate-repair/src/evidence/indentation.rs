@@ -8,7 +8,7 @@ use crate::scene::Scene;
 use crate::sites;
 
 /// A script is consistently indented if at most one line in this many disagrees with its brackets.
-const LINES_FOR_EACH_FLAW: usize = 50;
+const LINES_FOR_EACH_FLAW: usize = 100;
 
 pub(crate) struct Indentation {
     /// The places where the edited script's indentation disagrees with its brackets.

@@ -10,6 +10,7 @@ mod indentation;
 pub(crate) mod platform;
 mod quotes;
 mod shape;
+mod text_brackets;
 mod values;
 
 pub(crate) use indentation::Indentation;
@@ -33,11 +34,21 @@ impl Finding {
         }
     }
 
+    /// Whether it rules a reading out by its syntax tree, and not by the text of its strings.
+    pub(crate) fn is_about_shape(self) -> bool {
+        matches!(self, Self::RulesOut(reason) if reason != quotes::UNPAIRED && reason != quotes::DEAD_PLACEHOLDER)
+    }
+
+    /// Rules out an oddity, but only doubts it in a script whose author is seen to write it.
+    fn unless_habit(is_habit: bool, reason: &'static str) -> Self {
+        if is_habit { Self::Doubts(reason) } else { Self::RulesOut(reason) }
+    }
+
     fn rules_out_if(condition: bool, reason: &'static str) -> Self {
         if condition { Self::RulesOut(reason) } else { Self::None }
     }
 
-    fn doubts_if(condition: bool, reason: &'static str) -> Self {
+    pub(crate) fn doubts_if(condition: bool, reason: &'static str) -> Self {
         if condition { Self::Doubts(reason) } else { Self::None }
     }
 }

@@ -116,6 +116,7 @@ fn method(name: &str) -> Option<Function> {
         "toFixed" | "toString" => takes_numbers(0..=1, text),
         "padStart" | "padEnd" => takes(1..=2, text),
         "charAt" | "repeat" => takes_numbers(1..=1, text),
+        "getTime" | "getFullYear" | "getMonth" | "getDate" | "getDay" | "getHours" | "getMinutes" | "getSeconds" => takes(0..=0, Some(Value::Number)),
         "charCodeAt" => takes_numbers(0..=1, Some(Value::Number)),
         "replaceAll" => takes(2..=2, text),
         "fillRect" | "strokeRect" | "clearRect" => takes_numbers(4..=4, None),
@@ -189,4 +190,17 @@ pub(crate) fn knows(word: &str) -> bool {
         lists.into_iter().flat_map(str::split_ascii_whitespace).collect()
     });
     WORDS.contains(word)
+}
+
+/// Whether `tag` is one of the template tags that pages use.
+pub(super) fn is_template_tag(tag: &Expression<'_>) -> bool {
+    match tag {
+        Expression::Identifier(name) => {
+            lists("html css svg glsl gql sql md dedent keyframes", &name.name)
+        }
+        Expression::StaticMemberExpression(member) => {
+            member.property.name == "raw" || member.object.is_specific_id("styled")
+        }
+        _ => false,
+    }
 }

@@ -9,8 +9,8 @@ use crate::scene::Scene;
 use crate::trial::{Excerpt, touches};
 
 pub(crate) fn of_text(scene: &Scene<'_>, reading: &Reading, excerpt: &Excerpt) -> Finding {
-    if reading.kind != ReadingKind::Token {
-        return Finding::None;
+    if let ReadingKind::Bracket(bracket) = reading.kind {
+        return super::text_brackets::of_reading(reading, excerpt, bracket);
     }
     let edited = excerpt.edited(reading);
     let mut finding = Finding::None;
@@ -50,10 +50,7 @@ fn of_string(scene: &Scene<'_>, reading: &Reading, excerpt: &Excerpt, at: usize)
         || text.ends_with('’') && !text.contains('‘');
     finding = finding
         .or_worse(Finding::rules_out_if(is_curly_unpaired && reading.rule.is_none(), UNPAIRED))
-        .or_worse(Finding::rules_out_if(
-            has_placeholder(text),
-            "it leaves a `${...}` in a plain string",
-        ))
+        .or_worse(Finding::rules_out_if(has_placeholder(text), DEAD_PLACEHOLDER))
         .or_worse(Finding::doubts_if(
             holds_concatenation(text),
             "it turns a concatenation into text",
@@ -78,11 +75,15 @@ fn of_string(scene: &Scene<'_>, reading: &Reading, excerpt: &Excerpt, at: usize)
                 && !is_half_of_attribute(&text.replace('\\', ""), '"'),
             UNPAIRED,
         ),
+        Some(RepairRule::EscapeQuoteInsideString) => {
+            Finding::doubts_if(holds_list(text), "it turns items of a list into text")
+        }
         _ => Finding::None,
     })
 }
 
-const UNPAIRED: &str = "it leaves a string holding an unpaired quote";
+pub(super) const UNPAIRED: &str = "it leaves a string holding an unpaired quote";
+pub(super) const DEAD_PLACEHOLDER: &str = "it leaves a `${...}` in a plain string";
 
 fn content(literal: &str) -> &str {
     &literal[1..literal.len() - 1]
@@ -161,6 +162,19 @@ fn handles_quotes(scene: &Scene<'_>) -> bool {
                 && scene.text_before(at) != "{"
                 && scene.text(at + 1) != ":"
         })
+}
+
+/// `\', \'` or `\', key:`: an escaped quote that is followed as a string in a list would be.
+fn holds_list(text: &str) -> bool {
+    text.match_indices("\\'").chain(text.match_indices("\\\"")).any(|(at, quote)| {
+        let after = &text[at + quote.len()..];
+        let item = after.trim_start_matches([',', ' ']);
+        let after_key = item.trim_start_matches(|character: char| {
+            character.is_ascii_alphanumeric() || character == '_'
+        });
+        let is_key = after_key.len() < item.len() && after_key.starts_with(':');
+        item.len() < after.len() && (is_key || (after.starts_with(',') && item.starts_with(quote)))
+    })
 }
 
 fn has_placeholder(text: &str) -> bool {

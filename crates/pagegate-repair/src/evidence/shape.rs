@@ -20,11 +20,8 @@ pub(crate) fn of_tree(
     excerpt: &Excerpt,
     program: &Program<'_>,
 ) -> Finding {
-    // What a cut-off script lacks is not known, so its tree proves nothing. A rule that only
-    // mends the inside of a literal or a single character leaves the author's own tree.
-    if reading.kind == ReadingKind::CutShort
-        || (reading.kind == ReadingKind::Token && reading.rule.is_some())
-    {
+    // What a cut-off script lacks is not known, so its tree proves nothing.
+    if reading.kind == ReadingKind::CutShort || reading.mends_literal() {
         return Finding::None;
     }
     let edited = excerpt.edited(reading);
@@ -54,7 +51,13 @@ pub(crate) fn of_tree(
         "the list ends with a comma, so an item may be lost too",
     );
 
-    let mut search = Search { scene, near, regrouped, for_clauses: Vec::new(), finding };
+    // A block's braces seldom stand between two words; other brackets do.
+    let may_join_words = reading.kind != ReadingKind::Bracket(Bracket::Curly)
+        || next.is_some_and(|token| {
+            matches!(token.kind, Kind::TemplateText | Kind::TemplateEnd) || token.is_placeholder()
+        });
+    let mut search =
+        Search { scene, may_join_words, near, regrouped, for_clauses: Vec::new(), finding };
     search.visit_program(program);
     search.finding
 }
@@ -62,6 +65,8 @@ pub(crate) fn of_tree(
 /// Looks only at the nodes that the reading shapes, so that an oddity elsewhere is not held against it.
 struct Search<'s, 'c> {
     scene: &'s Scene<'c>,
+    /// Whether the fault may have run two words together.
+    may_join_words: bool,
     /// The edits and the white space around them.
     near: Range<usize>,
     /// The text whose brackets pair up differently from one reading to the next.
@@ -117,21 +122,25 @@ impl<'a> Visit<'a> for Search<'_, '_> {
             AstKind::IfStatement(node) => Finding::rules_out_if(
                 meets(node.consequent.span(), &self.near)
                     && is_empty(&node.consequent)
-                    && !has_comment(self.scene, &node.consequent),
+                    && !has_comment(&node.consequent),
                 EMPTY_BODY,
             ),
             AstKind::ForOfStatement(node) => {
                 Finding::rules_out_if(is_empty(&node.body), EMPTY_BODY)
             }
             AstKind::WhileStatement(node) => Finding::doubts_if(is_empty(&node.body), EMPTY_BODY),
-            AstKind::LabeledStatement(node) => {
-                Finding::doubts_if(!node.body.is_iteration_statement(), "it needs a label")
-            }
+            AstKind::LabeledStatement(node) => Finding::rules_out_if(
+                !node.body.is_iteration_statement()
+                    && !matches!(node.body, Statement::BlockStatement(_)),
+                "it needs a label",
+            ),
             AstKind::BlockStatement(block) => self.of_statements(&block.body),
             AstKind::FunctionBody(body) => self.of_statements(&body.statements),
             AstKind::Program(program) => self.of_statements(&program.body),
             AstKind::IdentifierReference(name) => Finding::doubts_if(
-                meets(name.span, &self.near) && !names.is_attested(&name.name),
+                self.may_join_words
+                    && meets(name.span, &self.near)
+                    && !names.is_attested(&name.name),
                 "it leaves a name beside the edit that the script uses nowhere else",
             ),
             AstKind::CallExpression(call) => {
@@ -140,6 +149,10 @@ impl<'a> Visit<'a> for Search<'_, '_> {
             AstKind::NewExpression(call) => {
                 calls::of_call(names, &call.callee, &call.arguments, true)
             }
+            AstKind::TaggedTemplateExpression(node) => Finding::rules_out_if(
+                !platform::is_template_tag(&node.tag),
+                "it makes a template the argument of something that is no tag",
+            ),
             _ => values::of_node(names, kind),
         };
         self.finding = self.finding.or_worse(finding);
@@ -150,7 +163,6 @@ const EMPTY_BODY: &str = "it leaves a condition or a loop with nothing to do";
 
 impl Search<'_, '_> {
     fn of_sequence(&self, sequence: &SequenceExpression<'_>) -> Finding {
-        const COMMA: &str = "it needs a comma operator";
         let [dropped @ .., _] = sequence.expressions.as_slice() else { return Finding::None };
         let assigns = |operand: &Expression<'_>| {
             matches!(
@@ -161,11 +173,10 @@ impl Search<'_, '_> {
         let is_idiom =
             dropped.iter().all(assigns) && sequence.expressions.last().is_some_and(assigns);
         let is_habit = self.scene.names().uses_comma_statements || is_idiom;
-        if is_habit && !dropped.iter().any(is_discarded) {
-            Finding::Doubts(COMMA)
-        } else {
-            Finding::RulesOut(COMMA)
-        }
+        Finding::unless_habit(
+            is_habit && !dropped.iter().any(is_discarded),
+            "it needs a comma operator",
+        )
     }
 
     fn of_statements(&self, statements: &[Statement<'_>]) -> Finding {
@@ -191,9 +202,16 @@ impl Search<'_, '_> {
                 && !is_hoisted(&pair[1])
                 && meets(pair[0].span().merge(pair[1].span()), &self.near)
         });
-        let has_bare_block = statements.iter().any(|statement| matches!(statement, Statement::BlockStatement(block) if meets(Span::sized(block.span.start, 1), &self.near)));
+        let has_bare_block = statements.iter().any(|statement| matches!(statement, Statement::BlockStatement(block) if [block.span.start, block.span.end - 1].into_iter().any(|brace| meets(Span::sized(brace, 1), &self.near))));
         Finding::rules_out_if(is_unreachable, "it leaves code that can never run").or_worse(
-            Finding::rules_out_if(has_bare_block, "it needs a block that belongs to no statement"),
+            if has_bare_block {
+                Finding::unless_habit(
+                    self.scene.names().uses_bare_blocks,
+                    "it needs a block that belongs to no statement",
+                )
+            } else {
+                Finding::None
+            },
         )
     }
 }
@@ -206,7 +224,7 @@ fn is_empty(statement: &Statement<'_>) -> bool {
 }
 
 /// An empty block that is longer than its braces and a few spaces holds a comment.
-fn has_comment(_scene: &Scene<'_>, statement: &Statement<'_>) -> bool {
+fn has_comment(statement: &Statement<'_>) -> bool {
     statement.span().size() > 4
 }
 

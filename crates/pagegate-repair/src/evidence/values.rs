@@ -52,6 +52,11 @@ pub(super) fn value_of(expression: &Expression<'_>) -> Option<Value> {
         {
             Value::Number
         }
+        Expression::StaticMemberExpression(_)
+            if platform::function(expression).is_some_and(|function| function.has_fixed_owner) =>
+        {
+            Value::Function
+        }
         Expression::CallExpression(call) => platform::function(&call.callee)?.result?,
         _ => return None,
     })
@@ -74,15 +79,19 @@ pub(super) fn usage_of<'n>(names: &'n Names<'_>, expression: &Expression<'_>) ->
 pub(super) fn of_node(names: &Names<'_>, kind: AstKind<'_>) -> Finding {
     match kind {
         AstKind::StaticMemberExpression(member) => {
-            let value = value_of(&member.object)
-                .or_else(|| is_number_name(names, &member.object).then_some(Value::Number));
+            // Dates take part in arithmetic too, and have methods.
+            let is_date_method =
+                ["get", "set", "to"].iter().any(|prefix| member.property.name.starts_with(prefix));
+            let value = value_of(&member.object).or_else(|| {
+                (!is_date_method && is_number_name(names, &member.object)).then_some(Value::Number)
+            });
             let lacks_it =
                 value.is_some_and(|value| !platform::has_member(value, &member.property.name));
             Finding::rules_out_if(lacks_it, "it reads a property that such a value does not have")
         }
         AstKind::ComputedMemberExpression(member) => {
             let is_function = usage_of(names, &member.object).is_some_and(|usage| {
-                usage.calls > 0 && usage.dereferences <= 1 && !usage.is_rebound
+                !usage.arguments.is_empty() && usage.dereferences <= 1 && !usage.is_rebound
             }) || platform::function(&member.object).is_some();
             let has_no_elements = is_function
                 || is_number_name(names, &member.object)
@@ -117,8 +126,9 @@ pub(super) fn of_node(names: &Names<'_>, kind: AstKind<'_>) -> Finding {
 
 /// A name that the script computes with, and whose only dereference is the one being judged.
 fn is_number_name(names: &Names<'_>, expression: &Expression<'_>) -> bool {
-    usage_of(names, expression)
-        .is_some_and(|usage| usage.is_number && usage.dereferences <= 1 && usage.calls == 0)
+    usage_of(names, expression).is_some_and(|usage| {
+        usage.is_number && !usage.is_element && usage.dereferences <= 1 && usage.calls == 0
+    })
 }
 
 fn of_operands(node: &BinaryExpression<'_>) -> Finding {
@@ -140,7 +150,10 @@ fn of_operands(node: &BinaryExpression<'_>) -> Finding {
                     Expression::ArrayExpression(_) | Expression::ObjectExpression(_)
                 )
         }
-        BinaryOperator::Addition => has(&[Value::Object, Value::Function, Value::Nothing]),
+        BinaryOperator::Addition => {
+            has(&[Value::Object, Value::Function, Value::Nothing])
+                || matches!(node.left, Expression::ArrayExpression(_))
+        }
         _ => false,
     };
     Finding::rules_out_if(is_bad, "it computes with a value that is no operand for it")

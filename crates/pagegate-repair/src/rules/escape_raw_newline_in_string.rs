@@ -1,5 +1,5 @@
 use pagegate_contract::RepairRule;
-use pagegate_syntax::scan::{Kind, Scanner, line_end};
+use pagegate_syntax::scan::{Kind, Scanner, indent_at, is_reserved_word, line_end};
 
 use super::{Proposer, Rule, RuleDoc, quote_of};
 use crate::reading::{Reading, replace};
@@ -44,6 +44,14 @@ fn join_lines(scene: &Scene<'_>, string: usize) -> Option<Reading> {
         let next = line.end + if code[line.end..].starts_with("\r\n") { 2 } else { 1 };
         edits.push(replace(line.end..next, "\\n"));
         line = next..line_end(code, next);
+        // Lines of code are in line with each other; text that runs on starts at the margin or deeper.
+        let indent = indent_at(code, next);
+        let is_in_line = indent > 0 && indent == indent_at(code, token.start);
+        if code[..next].trim_end().ends_with([';', ','])
+            && (is_in_line || starts_like_statement(&code[line.clone()]))
+        {
+            return None;
+        }
         let continued = format!("{quote}{}", &code[line.clone()]);
         if Scanner::new(&continued, false)
             .next()
@@ -63,5 +71,16 @@ fn ends_like_statement(line: &str, is_first: bool) -> bool {
     let ends_with_odd_quote = ['"', '\'']
         .into_iter()
         .any(|quote| before_tail.ends_with(quote) && line.matches(quote).count() % 2 == 1);
-    tail.ends_with(" +") || (is_first && before_tail.len() < tail.len() && ends_with_odd_quote)
+    let closes_outer_bracket =
+        [('(', ')'), ('[', ']'), ('{', '}')].into_iter().any(|(opener, closer)| {
+            tail.trim_end_matches([';', ',']).ends_with(closer) && !line.contains(opener)
+        });
+    tail.ends_with(" +")
+        || (is_first && closes_outer_bracket)
+        || (is_first && before_tail.len() < tail.len() && ends_with_odd_quote)
+}
+
+fn starts_like_statement(line: &str) -> bool {
+    let first_word = line.trim_start().split([' ', '(']).next().unwrap_or_default();
+    is_reserved_word(first_word) || line.contains(" = ")
 }

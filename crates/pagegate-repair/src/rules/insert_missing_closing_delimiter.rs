@@ -45,6 +45,8 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
         return Vec::new();
     };
     let Some(bracket) = scene.bracket(opener) else { return Vec::new() };
+    let ends_abruptly = scene.error_token == scene.tokens.len()
+        && !matches!(scene.text_before(scene.error_token), ";" | "}" | ")");
     let mut edits = Vec::new();
     for site in sites {
         let is_text = matches!(
@@ -58,7 +60,12 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
     }
     edits
         .into_iter()
-        .map(|edit| Reading::of(edit).anchored_at(scene.tokens[opener].start).pairing(bracket))
+        .map(|edit| {
+            Reading::of(edit)
+                .anchored_at(scene.tokens[opener].start)
+                .pairing(bracket)
+                .doubted_if(ends_abruptly, "the script ends in the middle of a statement")
+        })
         .collect()
 }
 
@@ -97,6 +104,12 @@ fn close_after(scene: &Scene<'_>, token: usize, bracket: Bracket) -> Edit {
         if let Some(at) = blank_lines.find(|&at| indent_at(code, at) == indent) {
             return insert(at, closer);
         }
+    }
+    // `{/* note */}` in JSX: left outside the braces, the comment would be text.
+    if let Some(at) =
+        code[end..next.start].rfind("*/").filter(|_| scene.text(token) == bracket.opener())
+    {
+        return insert(end + at + "*/".len(), closer);
     }
     let is_spaced = bracket == Bracket::Curly && scene.text(token) == ";" && next.leads_line;
     insert(end, if is_spaced { " }" } else { closer })

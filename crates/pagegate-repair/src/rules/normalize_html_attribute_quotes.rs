@@ -37,7 +37,8 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
     let mut readings: Vec<Reading> = Vec::new();
     for string in scene.strings_before_error() {
         // The string may start inside a value that an earlier one opened.
-        for starts_in_value in [false, true] {
+        let is_joined = matches!(scene.text_before(string), "+" | "+=");
+        for starts_in_value in [false].into_iter().chain(is_joined.then_some(true)) {
             let Some(inner) = inner_quotes(scene, string, starts_in_value) else { continue };
             let reading = Reading::new(inner.into_iter().map(|at| insert(at, "\\")).collect());
             if readings.iter().all(|known| known.edits != reading.edits) {
@@ -68,7 +69,7 @@ fn inner_quotes(scene: &Scene<'_>, string: usize, mut in_value: bool) -> Option<
             after.trim_start().starts_with('+') && !after.starts_with(&format!("+{quote}"));
         let is_inner = !is_joined
             && if in_value {
-                can_close_value(after, quote)
+                can_close_value(after, quote, !inner.is_empty())
             } else {
                 ends_with_attribute_name(before)
             };
@@ -88,18 +89,24 @@ fn inner_quotes(scene: &Scene<'_>, string: usize, mut in_value: bool) -> Option<
 fn ends_with_attribute_name(text: &str) -> bool {
     let Some(text) = text.trim_end_matches(' ').strip_suffix('=') else { return false };
     let text = text.trim_end_matches([' ', '^', '$', '*', '~']);
-    let stem = text.trim_end_matches(|character: char| {
-        character.is_ascii_alphanumeric() || matches!(character, '-' | '_' | ':' | '@' | '.')
-    });
+    let stem = text.trim_end_matches(is_name_character);
     stem.len() < text.len()
         && (stem.is_empty() || stem.ends_with([' ', '\t', '[', '"', '\'', '\\']))
 }
 
-/// Whether markup goes on after a quote as it does after an attribute's value.
-fn can_close_value(after: &str, quote: char) -> bool {
+fn is_name_character(character: char) -> bool {
+    character.is_ascii_alphanumeric() || matches!(character, '-' | '_' | ':' | '@' | '.')
+}
+
+/// Whether markup goes on after a quote as it does after an attribute's value. It must do so
+/// more plainly where the value's opening quote was not seen.
+fn can_close_value(after: &str, quote: char, has_opened: bool) -> bool {
     let rest = after.trim_start_matches([' ', '\t']);
+    let after_name = rest.trim_start_matches(is_name_character);
+    let ends_name = after_name.starts_with(['=', '>', '/'])
+        || (rest.len() < after.len() && has_opened && after_name.starts_with([' ', quote]));
     let starts_attribute =
-        rest.starts_with(|first: char| first.is_ascii_alphabetic() || matches!(first, '@' | '\\'));
+        (after_name.len() < rest.len() && ends_name) || (has_opened && rest.starts_with('\\'));
     starts_attribute
         || rest.starts_with(['>', ']', quote])
         || rest.starts_with("/>")

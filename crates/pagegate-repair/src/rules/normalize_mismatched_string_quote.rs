@@ -1,5 +1,5 @@
 use pagegate_contract::RepairRule;
-use pagegate_syntax::scan::Kind;
+use pagegate_syntax::scan::{Kind, is_reserved_word};
 
 use super::{Proposer, Rule, RuleDoc, quote_of, unescaped};
 use crate::reading::{Reading, replace};
@@ -36,33 +36,20 @@ pub(super) const RULE: Rule = Rule {
 fn propose(scene: &Scene<'_>) -> Vec<Reading> {
     let mut readings = Vec::new();
     for string in scene.strings_before_error() {
-        let token = scene.tokens[string];
-        let quote = quote_of(scene, string);
-        // A string that is followed by sound code has not opened with the wrong quote.
-        let looks_broken = token.unterminated
-            || scene.tokens.get(string + 1).is_some_and(|next| {
-                matches!(next.kind, Kind::Word | Kind::Number | Kind::String | Kind::Stray)
-            });
+        let (token, quote) = (scene.tokens[string], quote_of(scene, string));
         let mut other_openers: Vec<&str> = Vec::new();
-        for at in unescaped(scene, token.start + 1, |character| {
-            matches!(character, '\'' | '"' | '`') && character != quote
-        }) {
-            // A quote that is the script's very last character may be where the output stopped.
-            if scene.code[at + 1..].trim_start().is_empty()
-                || !reads_as_code(scene, &scene.code[at + 1..scene.line.end])
-            {
-                continue;
-            }
-            let closer = &scene.code[at..=at];
-            let is_in_pair =
-                closer == "`" && scene.code[token.start..at].matches('`').count() % 2 == 1;
-            if at < token.end && !is_in_pair {
+        for at in possible_closers(scene, string) {
+            let (text, closer) = (&scene.code[token.start + 1..at], &scene.code[at..=at]);
+            let closes_code_span = closer == "`" && text.matches('`').count() % 2 == 1;
+            if at < token.end && !closes_code_span {
                 readings.push(
                     Reading::of(replace(at..at + 1, &quote.to_string())).anchored_at(token.start),
                 );
             }
-            let needs_template = scene.code[token.start..at].contains("${");
-            if looks_broken && (closer == "`") == needs_template && !other_openers.contains(&closer)
+            let fits_closer = (closer == "`") == text.contains("${") && is_text(text, quote);
+            if fits_closer
+                && may_have_wrong_opener(scene, string)
+                && !other_openers.contains(&closer)
             {
                 other_openers.push(closer);
             }
@@ -74,4 +61,40 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
         );
     }
     readings
+}
+
+/// The quotes of another kind, after the start of `string`, that code can follow.
+fn possible_closers<'s>(scene: &'s Scene<'_>, string: usize) -> impl Iterator<Item = usize> + 's {
+    let quote = quote_of(scene, string);
+    let is_other_quote =
+        move |character| matches!(character, '\'' | '"' | '`') && character != quote;
+    unescaped(scene, scene.tokens[string].start + 1, is_other_quote).filter(|&at| {
+        // The script's very last character may be where the output stopped.
+        !scene.code[at + 1..].trim_start().is_empty()
+            && reads_as_code(scene, &scene.code[at + 1..scene.line.end])
+    })
+}
+
+/// A string that sound code follows opened rightly, and a quote after a name opens nothing.
+fn may_have_wrong_opener(scene: &Scene<'_>, string: usize) -> bool {
+    let operand_follows = matches!(
+        scene.kind(string + 1),
+        Some(Kind::Word | Kind::Number | Kind::String | Kind::Stray)
+    );
+    let before = scene.text_before(string);
+    let follows_name = scene.kind(string.wrapping_sub(1)) == Some(Kind::Word)
+        && !is_reserved_word(before)
+        && before != "from";
+    (scene.tokens[string].unterminated || operand_follows) && !follows_name
+}
+
+/// Whether each `quote` in `text` belongs to an attribute or a word, and so ends no string.
+fn is_text(text: &str, quote: char) -> bool {
+    let pieces: Vec<&str> = text.split(quote).collect();
+    let are_attributes =
+        pieces.len() % 2 == 1 && pieces.chunks_exact(2).all(|pair| pair[0].ends_with('='));
+    are_attributes
+        || pieces.windows(2).all(|pair| {
+            pair[0].ends_with(char::is_alphabetic) && pair[1].starts_with(char::is_alphabetic)
+        })
 }

@@ -40,7 +40,8 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
         let edit =
             if keeps_words_apart { replace(token.range(), " ") } else { remove(token.range()) };
         let opener = scene.brackets.partner(closer).unwrap_or(closer);
-        Reading::of(edit).anchored_at(scene.tokens[opener].start).pairing(surplus.bracket)
+        surplus.reading(scene, edit).anchored_at(scene.tokens[opener].start)
     };
-    surplus.closers.iter().map(reading).collect()
+    // Of two closers that give one program, the later is the extra one.
+    surplus.closers.iter().rev().map(reading).collect()
 }

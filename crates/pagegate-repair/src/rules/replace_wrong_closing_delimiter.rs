@@ -1,5 +1,5 @@
 use pagegate_contract::RepairRule;
-use pagegate_syntax::scan::Kind;
+use pagegate_syntax::scan::{Kind, indent_at};
 
 use super::{Proposer, Rule, RuleDoc};
 use crate::reading::{Reading, replace};
@@ -38,8 +38,11 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
     }
     let correct = replace(scene.tokens[closer].range(), wanted.closer());
     let mut readings = Vec::new();
-    // If the closer is needed where it is, something before it is missing instead.
-    if scene.unclosed(found) < 0 && scene.unclosed(wanted) > 0 {
+    // If the closer is needed where it is, something before it is missing instead. A `}` that
+    // ends a placeholder too early turns the right one into text, where it is not counted.
+    let is_in_placeholder = scene.code[scene.error + 1..scene.line.end].contains('}')
+        && scene.code[..scene.error].contains("${");
+    if scene.unclosed(wanted) > 0 && (scene.unclosed(found) < 0 || is_in_placeholder) {
         readings.push(
             Reading::of(correct.clone()).anchored_at(scene.tokens[opener].start).pairing(wanted),
         );
@@ -53,5 +56,23 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
             Reading::new(vec![correct, replace(scene.tokens[closer + 1].range(), found.closer())]);
         readings.push(swapped.anchored_at(scene.tokens[outer].start).pairing(wanted));
     }
+    let is_misplaced = !is_in_place(scene, opener, closer);
     readings
+        .into_iter()
+        .map(|reading| {
+            reading.doubted_if(is_misplaced, "one closer may be lost, and this one extra")
+        })
+        .collect()
+}
+
+/// Whether `closer` stands where the closer of `opener` would.
+fn is_in_place(scene: &Scene<'_>, opener: usize, closer: usize) -> bool {
+    let (open, close) = (scene.tokens[opener], scene.tokens[closer]);
+    if scene.tokens[opener + 1].leads_line {
+        close.leads_line
+    } else if close.leads_line {
+        indent_at(scene.code, close.start) == indent_at(scene.code, open.start)
+    } else {
+        !scene.opens_block(opener) || matches!(scene.text_before(closer), ";" | "}" | "{")
+    }
 }

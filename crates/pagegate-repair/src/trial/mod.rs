@@ -37,6 +37,23 @@ pub(crate) enum Outcome {
     Stopped(usize),
 }
 
+impl Outcome {
+    /// How far the code is known to be valid.
+    pub(crate) fn reach(self) -> usize {
+        match self {
+            Self::Parsed { end: offset, .. } | Self::Stopped(offset) => offset,
+        }
+    }
+
+    /// Where the window ends in the unedited code, if it parses.
+    pub(crate) fn end(self) -> Option<usize> {
+        match self {
+            Self::Parsed { end, .. } => Some(end),
+            Self::Stopped(_) => None,
+        }
+    }
+}
+
 /// The work or the time is used up, so not every reading was tried.
 pub(crate) struct Exhausted;
 
@@ -58,16 +75,21 @@ impl<'s, 'a> Trials<'s, 'a> {
         if self.work.get() > WORK_LIMIT || (self.out_of_time)() { Err(Exhausted) } else { Ok(()) }
     }
 
-    /// Tries `reading` in the smallest window that holds it and starts no later than `latest_start`.
-    pub(crate) fn run(
+    /// Tries `reading` in the smallest window that holds it.
+    pub(crate) fn run(&self, reading: &Reading) -> Result<Option<Viable>, Exhausted> {
+        self.run_over(reading, reading.anchor..reading.end())
+    }
+
+    /// Tries `reading` in the smallest window that holds `extent` of the code too.
+    pub(crate) fn run_over(
         &self,
         reading: &Reading,
-        latest_start: usize,
+        extent: Range<usize>,
     ) -> Result<Option<Viable>, Exhausted> {
         let mut window =
-            self.windows.around(self.scene, reading.anchor.min(latest_start), reading.end());
+            self.windows.around(self.scene, reading.anchor.min(extent.start), reading.end());
         loop {
-            let (cut, scanned) = window.cut(self.scene, reading);
+            let (cut, scanned) = window.cut(self.scene, reading, extent.end);
             self.spend(scanned)?;
             match cut {
                 Cut::Excerpt(excerpt) => return Ok(self.parse(reading, window, &excerpt)),
@@ -82,7 +104,13 @@ impl<'s, 'a> Trials<'s, 'a> {
 
     fn parse(&self, reading: &Reading, window: Window, excerpt: &Excerpt) -> Option<Viable> {
         let parsed = with_program(&excerpt.text, self.scene.grammar, |program| {
-            (tree::fingerprint(program), evidence::of_tree(self.scene, reading, excerpt, program))
+            let finding = match evidence::of_text(self.scene, reading, excerpt) {
+                ruled_out @ Finding::RulesOut(_) => ruled_out,
+                finding => {
+                    finding.or_worse(evidence::of_tree(self.scene, reading, excerpt, program))
+                }
+            };
+            (tree::fingerprint(program), finding)
         });
         let (outcome, finding) = match parsed {
             Ok((print, finding)) => {
@@ -91,12 +119,17 @@ impl<'s, 'a> Trials<'s, 'a> {
             }
             Err(error) if error.offset >= excerpt.must_reach => (
                 Outcome::Stopped(excerpt.to_code(reading, error.offset.min(excerpt.body.end))),
-                Finding::None,
+                evidence::of_text(self.scene, reading, excerpt),
             ),
             Err(_) => return None,
         };
-        let finding = finding.or_worse(evidence::of_text(self.scene, reading, excerpt));
-        Some(Viable { reading: reading.clone(), window, outcome, finding })
+
+        Some(Viable {
+            reading: reading.clone(),
+            window,
+            outcome,
+            finding: finding.or_worse(reading.finding),
+        })
     }
 }
 

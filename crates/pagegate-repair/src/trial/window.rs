@@ -6,7 +6,7 @@ use pagegate_syntax::scan::{Bracket, Kind, Scanner, Token};
 use pagegate_syntax::with_program;
 
 use crate::reading::Reading;
-use crate::scene::Scene;
+use crate::scene::{Scene, token_of_error};
 
 /// Where a trial starts: at a statement or a list item, inside a stand-in for what surrounds it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -136,25 +136,30 @@ impl Window {
     const WHOLE_SCRIPT: Self = Self { start: 0, context: Context::TopLevel, opener: None };
 
     /// Applies `reading` and ends the text at the first statement or item boundary after the
-    /// fault. Also gives the number of bytes read.
-    pub(super) fn cut(&self, scene: &Scene<'_>, reading: &Reading) -> (Cut, usize) {
+    /// fault, and no earlier than `least_end`. Also gives the number of bytes read.
+    pub(super) fn cut(
+        &self,
+        scene: &Scene<'_>,
+        reading: &Reading,
+        least_end: usize,
+    ) -> (Cut, usize) {
         /// Most windows end within this many bytes, and then the rest need not be copied.
         const FIRST_TRY: usize = 8 << 10;
-        let fault_end = scene.error.max(reading.end());
+        let fault_end = scene.error.max(reading.end()).max(least_end);
         let near = scene.code.ceil_char_boundary(fault_end + FIRST_TRY);
-        match self.cut_within(scene, reading, near) {
+        match self.cut_within(scene, reading, least_end..near) {
             (Cut::Excerpt(_), scanned)
                 if near < scene.code.len() && self.start + scanned + 16 >= near =>
             {
-                self.cut_within(scene, reading, scene.code.len())
+                self.cut_within(scene, reading, least_end..scene.code.len())
             }
             result => result,
         }
     }
 
-    fn cut_within(&self, scene: &Scene<'_>, reading: &Reading, limit: usize) -> (Cut, usize) {
+    fn cut_within(&self, scene: &Scene<'_>, reading: &Reading, ends: Range<usize>) -> (Cut, usize) {
         let (before, after) = self.context.wrapper();
-        let mut text = String::with_capacity(before.len() + limit - self.start + 64);
+        let mut text = String::with_capacity(before.len() + ends.end - self.start + 64);
         text.push_str(before);
         let mut copied = self.start;
         for edit in &reading.edits {
@@ -162,9 +167,10 @@ impl Window {
             text.push_str(&edit.text);
             copied = edit.range.end;
         }
-        text.push_str(&scene.code[copied..limit]);
+        text.push_str(&scene.code[copied..ends.end]);
 
         let past = reading.after_edits(scene.error.max(reading.end())) + before.len() - self.start;
+        let least_end = reading.after_edits(ends.start) + before.len() - self.start;
         let mut tokens: Vec<Token> = Vec::new();
         let mut open: Vec<Kind> = Vec::new();
         let mut must_reach = None;
@@ -182,6 +188,7 @@ impl Window {
                     return (Cut::Overflows, scanned);
                 }
                 let splits = must_reach.is_some()
+                    && token.start >= least_end
                     && tokens.last().is_some_and(|last| self.context.splits(&text, last, &token));
                 if closes_context || splits {
                     end = token.start;
@@ -289,6 +296,6 @@ fn is_faithful(scene: &Scene<'_>, window: Window) -> bool {
     with_program(&text, scene.grammar, |_| ()).err().is_some_and(|error| {
         (error.offset + window.start)
             .checked_sub(before.len())
-            .is_some_and(|at| scene.token_at(at) == scene.error_token)
+            .is_some_and(|at| token_of_error(scene.code, &scene.tokens, at) == scene.error_token)
     })
 }

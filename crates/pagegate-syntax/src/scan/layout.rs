@@ -30,7 +30,7 @@ pub enum FlawKind {
     Flat,
     /// A statement that is not in line with the one before it.
     Uneven,
-    /// A `}` in the middle of a line, though its `{` ended one.
+    /// A `}` inside a line, though its `{` ended one and the block's lines go on after it.
     BuriedCloser,
 }
 
@@ -63,7 +63,9 @@ impl Layout {
             } else {
                 frame
                     .opener
-                    .filter(|&opener| closes_frame && is_buried(code, tokens, opener, at))
+                    .filter(|&opener| {
+                        closes_frame && is_buried(code, tokens, opener, at, frame.base)
+                    })
                     .map(|_| FlawKind::BuriedCloser)
             };
             layout.flaws.extend(kind.map(|kind| Flaw { kind, token: at, opener: frame.opener }));
@@ -116,7 +118,9 @@ impl Layout {
         }
 
         // The first line shares its indentation with the `<script>` tag unless a line break precedes it.
-        let starts_statement = matches!(previous, ";" | "{" | "}")
+        let is_key =
+            previous == "," && tokens.get(at + 1).is_some_and(|next| next.text(code) == ":");
+        let starts_statement = (is_key || matches!(previous, ";" | "{" | "}"))
             && (at > 0 || code[..tokens[at].start].contains(['\n', '\r']))
             && tokens[at].kind == Kind::Word
             && !matches!(text, "else" | "catch" | "finally" | "break")
@@ -137,13 +141,16 @@ impl Layout {
     }
 }
 
-fn is_buried(code: &str, tokens: &[Token], opener: usize, closer: usize) -> bool {
-    let code_follows = tokens.get(closer + 1).is_some_and(|next| {
-        !next.leads_line
-            && !matches!(next.kind, Kind::Close(_))
-            && !matches!(next.text(code), ";" | ",")
-    });
-    code_follows && tokens[opener].text(code) == "{" && tokens[opener + 1].leads_line
+fn is_buried(code: &str, tokens: &[Token], opener: usize, closer: usize, base: usize) -> bool {
+    if tokens[opener].text(code) != "{" || !tokens[opener + 1].leads_line {
+        return false;
+    }
+    let is_tail = |token: &&Token| {
+        !token.leads_line
+            && (matches!(token.kind, Kind::Close(_)) || matches!(token.text(code), ";" | ","))
+    };
+    let next = tokens[closer + 1..].iter().take(16).find(|token| !is_tail(token));
+    next.is_some_and(|next| !next.leads_line || indent_at(code, next.start) > base)
 }
 
 #[cfg(test)]
