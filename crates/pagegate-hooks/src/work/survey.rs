@@ -92,13 +92,12 @@ pub(crate) fn pages_loading<'a>(
     max_bytes: u64,
     candidate: &(dyn Fn(&Path) -> Candidate + Sync),
 ) -> Vec<&'a Path> {
+    let may_name_one = name_filter(scripts);
     let scripts: BTreeSet<_> = scripts.iter().filter_map(|it| it.canonicalize().ok()).collect();
-    if scripts.is_empty() {
-        return Vec::new();
-    }
     let loads_one = |page: &Path| {
         fs::metadata(page).ok().filter(|it| it.is_file() && it.len() <= max_bytes)?;
-        let file = SourceFile::page(page.to_string_lossy(), fs::read(page).ok()?);
+        let bytes = fs::read(page).ok().filter(|bytes| may_name_one(bytes))?;
+        let file = SourceFile::page(page.to_string_lossy(), bytes);
         let address = |path: &str| match path.strip_prefix('/') {
             Some(from_root) => Some(candidate(page).root()?.join(from_root)),
             None => Some(page.with_file_name(path)),
@@ -108,4 +107,18 @@ pub(crate) fn pages_loading<'a>(
         loaded.find(|script| scripts.contains(script))
     };
     pages.par_iter().copied().filter(|page| loads_one(page).is_some()).collect()
+}
+
+/// Spares parsing the pages that cannot name any of `scripts`. It passes all where the search would
+/// cost more, or where a name might be spelt otherwise: with escapes, or in UTF-16.
+fn name_filter(scripts: &BTreeSet<&Path>) -> impl Fn(&[u8]) -> bool + Sync {
+    const MAX_NAMES: usize = 16;
+    let is_plain =
+        |name: &&[u8]| name.iter().all(|it| it.is_ascii_alphanumeric() || b"._-".contains(it));
+    let names = scripts.iter().map(|it| Some(it.file_name()?.as_encoded_bytes()).filter(is_plain));
+    let names = names.collect::<Option<Vec<_>>>().filter(|names| names.len() <= MAX_NAMES);
+    move |page| {
+        let is_named = |name: &&[u8]| memchr::memmem::find(page, name).is_some();
+        names.as_ref().is_none_or(|names| names.iter().any(is_named) || page.contains(&0))
+    }
 }

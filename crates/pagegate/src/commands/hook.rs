@@ -3,6 +3,7 @@ use std::path::{self, Path, PathBuf};
 use std::{env, panic, process};
 
 use anyhow::{Context, anyhow, ensure};
+use clap::CommandFactory;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pagegate_contract::RunStatus;
 use pagegate_hooks::{Agent, Event, Hook, HookCommand};
@@ -80,10 +81,9 @@ fn agent() -> impl TypedValueParser<Value = Agent> {
 
 /// Ends the process on a wrong command line, with a code that is safe if an agent gave it.
 pub(crate) fn exit_on_misuse(error: &clap::Error) -> ! {
-    let words: Vec<_> = env::args_os().skip(1).collect();
-    let has = |word: &str| words.iter().any(|it| it == word);
-    let is_agents =
-        words.first().is_some_and(|it| it == "hook") && !has("install") && !has("uninstall");
+    let lenient = super::Cli::command().ignore_errors(true).try_get_matches().ok();
+    let hook = lenient.as_ref().and_then(|matches| matches.subcommand_matches("hook"));
+    let is_agents = hook.is_some_and(|hook| hook.subcommand().is_none());
     if is_agents && error.use_stderr() {
         error.print().ok();
         process::exit(WARNING as i32);

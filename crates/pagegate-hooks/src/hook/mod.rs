@@ -1,22 +1,23 @@
 //! What the hook does at each event.
 
+mod pages;
+
 use std::{
-    cell::LazyCell,
     collections::BTreeSet,
-    fs, io,
+    io,
     path::{Path, PathBuf},
     time::SystemTime,
 };
 
-use pagegate_contract::CheckStatus;
 use pagegate_gate::{Candidate, Gate, OnBroken, Report, Settings};
 
+use self::pages::Writing;
 use crate::{
-    Event,
-    finding::{Finding, Findings, Standing, files_of, fingerprint},
+    Agent, Event,
+    finding::{Finding, fingerprint},
     message::{Writer, joined},
     protocol::{Kind, Reply, Stop},
-    work::{Baseline, Entry, Session, Sighting, Survey, is_page, pages_loading},
+    work::{Baseline, Entry, Session, Sighting, Survey, is_page},
 };
 
 /// The turns asked for in a row from an agent that never says that a stop is a repeated one.
@@ -93,7 +94,7 @@ impl Call<'_> {
         }
         let has_script = written.iter().any(|file| !is_page(file));
         let survey = if has_script { Survey::of(&self.session.folders) } else { Survey::default() };
-        let findings = self.gate_pages(&written, &survey, false);
+        let findings = self.gate_pages(&written, &survey, Writing::MayGoOn);
         match (Writer { findings: &findings, folder: self.event.folder() }).after_write() {
             Some(text) if can_answer => return Reply::Context(text),
             Some(text) => self.note(&Entry::Pending(text)),
@@ -109,7 +110,7 @@ impl Call<'_> {
         let seen = survey.files.iter().filter(|file| baseline.is_touched(file)).map(|it| &it.path);
         let touched = seen.chain(written(&journal).map(|(file, _)| file));
         let touched = touched.filter(|file| self.is_gated(file)).cloned().collect();
-        let findings = self.gate_pages(&touched, &survey, true);
+        let findings = self.gate_pages(&touched, &survey, Writing::Ended);
         let writer = Writer { findings: &findings, folder: self.event.folder() };
 
         let asked = journal.iter().filter(|entry| **entry == Entry::AskedForTurn).count();
@@ -128,93 +129,6 @@ impl Call<'_> {
             &if is_current { survey } else { Survey::of(&self.session.folders) },
         );
         writer.notice()
-    }
-
-    /// Gates each touched page, and each page that loads a touched script.
-    fn gate_pages(
-        &mut self,
-        touched: &BTreeSet<PathBuf>,
-        survey: &Survey,
-        is_stop: bool,
-    ) -> Findings {
-        let (mut pages, scripts): (BTreeSet<&Path>, _) =
-            touched.iter().map(PathBuf::as_path).partition(|file| is_page(file));
-        let loaders = self.loaders(&scripts, survey);
-        pages.extend(loaders.iter().map(PathBuf::as_path));
-
-        // Most pages are clean, and then the baseline is never read.
-        let event = self.event;
-        let baseline = LazyCell::new(|| Session::of(event).baseline());
-        let mut findings = Findings::default();
-        for page in pages {
-            let candidate = self.candidate(page);
-            let root = candidate.root().expect("the page is on disk");
-            // Of a page that only loads a touched script, the rest is not the agent's affair.
-            let concerns_agent = |diagnostic: &_| {
-                touched.contains(page) || files_of(diagnostic, root).any(|it| touched.contains(&it))
-            };
-            let mut report = self.gate.check(&candidate);
-            let diagnostics = report.diagnostics();
-            if !diagnostics.is_empty() && !diagnostics.iter().any(concerns_agent) {
-                continue;
-            }
-            // A repair of a page that is still being written would spoil its next part.
-            if is_stop
-                || !diagnostics.iter().any(|it| Standing::of(it, &report) == Standing::EndsEarly)
-            {
-                report = self.decide(&candidate, report);
-            }
-            findings.repairs.extend(report.repair().map(|it| (root.to_owned(), it.clone())));
-            for diagnostic in report.diagnostics().iter().filter(|it| concerns_agent(it)) {
-                let had = |it: &Baseline| it.had_fault(page, fingerprint(diagnostic, &report));
-                let standing = match baseline.as_ref().is_some_and(had) {
-                    true => Standing::Inherited,
-                    false => Standing::of(diagnostic, &report),
-                };
-                findings.add(Finding {
-                    root: root.to_owned(),
-                    diagnostic: diagnostic.clone(),
-                    standing,
-                });
-            }
-        }
-        findings
-    }
-
-    /// Repairs a checked page if it needs it, and keeps the decision if records are wanted.
-    fn decide(&mut self, candidate: &Candidate, checked: Report) -> Report {
-        let entry =
-            |report: &Report| Entry::Recorded(report.validation.result.candidate_hash.clone());
-        let is_to_record =
-            self.hook.keeps_records && !self.session.journal().contains(&entry(&checked));
-        if !is_to_record && checked.validation.result.status != CheckStatus::Repairable {
-            return checked;
-        }
-        let report = self.gate.fix(candidate);
-        if is_to_record {
-            self.note(&entry(if report.repair().is_some() { &report } else { &checked }));
-            self.answer.decisions.push(report.clone());
-        }
-        report
-    }
-
-    /// The pages that load one of `scripts`. A survey leaves out ignored files, so the pages beside
-    /// each script and those that the agent wrote are tried too.
-    fn loaders(&self, scripts: &BTreeSet<&Path>, survey: &Survey) -> Vec<PathBuf> {
-        if scripts.is_empty() {
-            return Vec::new();
-        }
-        let folders: BTreeSet<_> = scripts.iter().filter_map(|script| script.parent()).collect();
-        let beside = folders.iter().flat_map(|folder| fs::read_dir(folder).into_iter().flatten());
-        let mut others: Vec<_> = beside.flatten().map(|entry| entry.path()).collect();
-        others.extend(written(&self.session.journal()).map(|(file, _)| file.clone()));
-        let pages: BTreeSet<_> =
-            survey.pages().chain(others.iter().map(PathBuf::as_path)).collect();
-        let is_wanted = |page: &&Path| is_page(page) && !(self.hook.is_excluded)(page);
-        let pages: Vec<_> = pages.into_iter().filter(is_wanted).collect();
-        let max_bytes = self.hook.settings.limits.max_file_bytes;
-        let loaders = pages_loading(scripts, &pages, max_bytes, &|page| self.candidate(page));
-        loaders.into_iter().map(Path::to_owned).collect()
     }
 
     fn baseline(&self, journal: &[Entry]) -> Baseline {
@@ -240,7 +154,7 @@ impl Call<'_> {
 
     /// What an event that could not be answered had to say.
     fn take_pending(&mut self) -> Option<String> {
-        if self.event.agent != crate::Agent::Cursor {
+        if self.event.agent != Agent::Cursor {
             return None;
         }
         let journal = self.session.journal();

@@ -1,0 +1,120 @@
+//! Takes the files that an agent touched through the gate.
+
+use std::{
+    cell::LazyCell,
+    collections::BTreeSet,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use pagegate_contract::{CheckStatus, Diagnostic};
+use pagegate_gate::{Candidate, Report};
+
+use super::{Call, written};
+use crate::{
+    finding::{Finding, Findings, Standing, files_of, fingerprint},
+    work::{Baseline, Entry, Session, Survey, is_page, pages_loading},
+};
+
+/// Whether the agent may still add to a page.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Writing {
+    MayGoOn,
+    Ended,
+}
+
+impl Call<'_> {
+    /// Gates each touched page, and each page that loads a touched script.
+    pub(super) fn gate_pages(
+        &mut self,
+        touched: &BTreeSet<PathBuf>,
+        survey: &Survey,
+        writing: Writing,
+    ) -> Findings {
+        let (mut pages, scripts): (BTreeSet<&Path>, _) =
+            touched.iter().map(PathBuf::as_path).partition(|file| is_page(file));
+        let loaders = self.loaders(&scripts, survey);
+        pages.extend(loaders.iter().map(PathBuf::as_path));
+
+        // Most pages are clean, and then the baseline is never read.
+        let event = self.event;
+        let baseline = LazyCell::new(|| Session::of(event).baseline());
+        let mut findings = Findings::default();
+        for page in pages {
+            let candidate = self.candidate(page);
+            let root = candidate.root().expect("the page is on disk");
+            // Of a page that only loads a touched script, the rest is not the agent's affair.
+            let concerns_agent = |diagnostic: &Diagnostic| {
+                touched.contains(page) || files_of(diagnostic, root).any(|it| touched.contains(&it))
+            };
+            let is_inherited = |diagnostic: &Diagnostic, report: &Report| {
+                let had = |it: &Baseline| it.had_fault(page, fingerprint(diagnostic, report));
+                baseline.as_ref().is_some_and(had)
+            };
+
+            let checked = self.gate.check(&candidate);
+            let faults = checked.diagnostics();
+            if !faults.is_empty() && !faults.iter().any(concerns_agent) {
+                continue;
+            }
+            // An attempt at repair can bring to light an old fault that no check has seen.
+            let has_nothing_new = faults.iter().all(|it| is_inherited(it, &checked));
+            let ends_early =
+                faults.iter().any(|it| Standing::of(it, &checked) == Standing::EndsEarly);
+            // A repair of a page that is still being written would spoil its next part.
+            let is_unfinished = ends_early && writing == Writing::MayGoOn;
+            let report = if is_unfinished { checked } else { self.decide(&candidate, checked) };
+
+            findings.repairs.extend(report.repair().map(|it| (root.to_owned(), it.clone())));
+            for diagnostic in report.diagnostics().iter().filter(|it| concerns_agent(it)) {
+                let standing = if has_nothing_new || is_inherited(diagnostic, &report) {
+                    Standing::Inherited
+                } else {
+                    Standing::of(diagnostic, &report)
+                };
+                findings.add(Finding {
+                    root: root.to_owned(),
+                    diagnostic: diagnostic.clone(),
+                    standing,
+                });
+            }
+        }
+        findings
+    }
+
+    /// Repairs a checked page if it needs it, and keeps the decision if records are wanted.
+    fn decide(&mut self, candidate: &Candidate, checked: Report) -> Report {
+        let entry =
+            |report: &Report| Entry::Recorded(report.validation.result.candidate_hash.clone());
+        let is_to_record =
+            self.hook.keeps_records && !self.session.journal().contains(&entry(&checked));
+        if !is_to_record && checked.validation.result.status != CheckStatus::Repairable {
+            return checked;
+        }
+        let report = self.gate.fix(candidate);
+        if is_to_record {
+            self.note(&entry(if report.repair().is_some() { &report } else { &checked }));
+            self.answer.decisions.push(report.clone());
+        }
+        report
+    }
+
+    /// The pages that load one of `scripts`. A survey leaves out ignored files, so the pages beside
+    /// each script and those that the agent wrote are tried too.
+    pub(super) fn loaders(&self, scripts: &BTreeSet<&Path>, survey: &Survey) -> Vec<PathBuf> {
+        if scripts.is_empty() {
+            return Vec::new();
+        }
+        let folders: BTreeSet<_> = scripts.iter().filter_map(|script| script.parent()).collect();
+        let beside = folders.iter().flat_map(|folder| fs::read_dir(folder).into_iter().flatten());
+        let mut others: Vec<_> = beside.flatten().map(|entry| entry.path()).collect();
+        others.extend(written(&self.session.journal()).map(|(file, _)| file.clone()));
+        let pages: BTreeSet<_> =
+            survey.pages().chain(others.iter().map(PathBuf::as_path)).collect();
+        let is_wanted = |page: &&Path| is_page(page) && !(self.hook.is_excluded)(page);
+        let pages: Vec<_> = pages.into_iter().filter(is_wanted).collect();
+        let max_bytes = self.hook.settings.limits.max_file_bytes;
+        let loaders = pages_loading(scripts, &pages, max_bytes, &|page| self.candidate(page));
+        loaders.into_iter().map(Path::to_owned).collect()
+    }
+}
