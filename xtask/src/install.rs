@@ -63,8 +63,8 @@ impl Args {
             profile: self.build_profile,
         };
         let outcomes = [
-            ("git", installer.install_from_git(&commit)),
             ("packages", installer.install_from_packages()),
+            ("git", installer.install_from_git(&commit)),
         ];
 
         println!("Source: {}", source.describe());
