@@ -34,6 +34,8 @@ jobs:
           tool: cargo-nextest
       # This selects nextest's `ci` profile itself.
       - run: cargo xtask ci
+      - name: Run the harness's tests that need only git
+        run: cargo xtask test --outside -E 'package(xtask) and not test(repository::)'
       - name: Show the receipts
         if: ${{ !cancelled() }}
         run: cat target/receipts/*/report.md >> "$GITHUB_STEP_SUMMARY"

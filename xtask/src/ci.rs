@@ -16,7 +16,7 @@ use crate::{cargo, workspace};
 /// Every step runs, even after one has failed. Receipts go to target/receipts.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// Also run the tests that need the programs that .ci/install provides.
+    /// Also run the tests, and the quick bench, that need the programs that .ci/install provides.
     #[arg(long)]
     outside: bool,
     /// Also accept and score the product on this folder of outside data.
@@ -75,6 +75,8 @@ fn steps(outside: bool, data: Option<&Path>) -> Vec<Step> {
     ];
     if outside {
         steps.push(step("outside tests", "xtask test --outside"));
+        // Only to show that the bench still runs: CI's timings mean nothing.
+        steps.push(step("bench", "xtask bench --quick"));
     }
     if let Some(data) = data {
         steps.extend([

@@ -41,6 +41,14 @@ fn the_listener_hears_a_daemon_with_telemetry_on() {
 }
 
 #[test]
+fn a_control_that_is_not_heard_fails_too() {
+    let bench = Bench::new();
+    let binary = bench.product_after("unset OTEL_EXPORTER_OTLP_ENDPOINT");
+    let outcome = bench.accept(&["--repeat", "1", "--binary", &binary, "--leave-telemetry-on"]);
+    outcome.failed("the listener heard nothing");
+}
+
+#[test]
 fn a_daemon_that_does_not_come_up_blocks() {
     let bench = Bench::new();
     bench.replay(&bench.script("daemon", "echo no room >&2; exit 3")).blocked("no room");

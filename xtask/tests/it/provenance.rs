@@ -104,6 +104,7 @@ fn derive(bench: &Bench, folder: &str, [broken, reference]: [&str; 2], more: &[&
 }
 
 #[test]
+#[ignore = "needs git"]
 fn a_large_private_page_becomes_a_small_public_one_with_the_same_errors() {
     let bench = Bench::new();
     bench.commit();
@@ -143,6 +144,7 @@ fn a_large_private_page_becomes_a_small_public_one_with_the_same_errors() {
 }
 
 #[test]
+#[ignore = "needs git"]
 fn derive_refuses_and_writes_nothing() {
     let bench = Bench::new();
     derive(&bench, "private", [BROKEN, REPAIRED], &[]).assert(2, "git does not ignore");

@@ -193,6 +193,12 @@ fn a_wrong_runner_or_a_missing_login_blocks_before_the_build() {
         assert_eq!(outcome.blocked(words)["build"], Value::Null);
         assert!(!outcome.text.contains("personal@") && !receipt_folder_holds(&bench, "personal@"));
     }
+    let arguments = runner_arguments(&bench, "well", "well", &[REPAIRED]);
+    bench
+        .run(&bench.accept_command(&as_strs(&arguments)).env_remove("HOME"))
+        .blocked("HOME is not set");
+    bench.script("runner", "exit 1");
+    accept(&bench, arguments).blocked("RUNNER_VERSION_MISMATCH");
 }
 
 #[test]
@@ -219,6 +225,8 @@ fn results_that_do_not_add_up_block() {
     accept_runner("repeat").blocked("row-0 is repeated");
     accept_runner("add").blocked("stranger is not in the dataset");
     accept_runner("garble").blocked("result.json is malformed");
+    accept_runner("garble-events").blocked("events.jsonl, line 7");
+    accept_runner("nameless").blocked("has no evalId");
     accept_runner("exit-1").blocked("the runner failed");
     accept_runner("make-up").blocked("reports 3 passes, but 0 Runs");
 }

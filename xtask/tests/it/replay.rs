@@ -92,6 +92,47 @@ fn a_daemon_whose_gate_is_off_fails() {
     bench.replay(&binary).failed(r#"action is null, expected "fail""#);
 }
 
+/// Replays one repair against a daemon that says `to` wherever the real one says `from`.
+fn replay_with_lie(from: &str, to: &str) -> Outcome {
+    let bench = Bench::new();
+    let (stand_in, product) = (env!("CARGO_BIN_EXE_stand-in"), &*PRODUCT);
+    let liar = format!("exec '{stand_in}' daemon '{from}' '{to}' '{product}' \"$@\"");
+    bench.replay(&bench.script("liar", &liar))
+}
+
+#[test]
+fn a_summary_that_does_not_hold_together_fails() {
+    replay_with_lie("never said", "").passed();
+    for (field, truth, lie) in [
+        ("exitCode", "0", "1"),
+        ("errorCode", "null", r#""AGENT_TIMED_OUT""#),
+        ("deliverableValidation", r#""valid""#, r#""entry_missing""#),
+        ("candidateHash", r#""sha256:"#, r#""sha256:0"#),
+        ("initialStatus", r#""repairable""#, r#""pass""#),
+        ("committedPatchCount", "1", "0"),
+        ("committedRepairRules", "[", r#"["remove_markdown_fence","#),
+        ("recoveredDeliveryCount", "1", "0"),
+    ] {
+        let [from, to] = [truth, lie].map(|value| format!("\"{field}\":{value}"));
+        replay_with_lie(&from, &to).failed(&format!("{field} is"));
+    }
+    replay_with_lie(r#""status":"pass""#, r#""status":"incomplete""#).failed("the last check is");
+    replay_with_lie("raw/index", "raw/other").failed("index.html is missing");
+}
+
+#[test]
+fn a_daemon_that_breaks_its_protocol_blocks() {
+    for (from, to, words) in [
+        (r#""tokenFile":""#, r#""tokenFile":"gone"#, "cannot read the daemon's token"),
+        (r#""ok":true"#, r#""ok":false"#, "not healthy"),
+        (r#""metrics":false"#, r#""metrics":true"#, "did not keep its settings"),
+        ("api/projects", "api/others", "POST /api/projects gave 404"),
+        ("projectId", "project", "is malformed"),
+    ] {
+        replay_with_lie(from, to).blocked(words);
+    }
+}
+
 #[test]
 fn a_bad_manifest_blocks_with_its_cause() {
     let bench = Bench::new();

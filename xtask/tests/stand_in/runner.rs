@@ -56,6 +56,8 @@ fn job(behaviour: &str, rows: &str, arm: &Value, out: &Path) -> Result<()> {
         "omit" => drop(cases.pop()),
         "repeat" => cases.push(cases[0].clone()),
         "add" => cases.push(json!({ "evalId": "stranger", "status": "succeeded" })),
+        "nameless" => cases.push(json!({})),
+        "garble-events" => writeln!(events, "{{")?,
         "fail-case" => cases[0]["status"] = json!("failed"),
         "other-syntax" => cases[0]["metrics"]["deliverableSyntax"] = Value::Null,
         _ => {}
