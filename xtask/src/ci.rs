@@ -87,6 +87,7 @@ fn steps(outside: bool, data: Option<&Path>) -> Vec<Step> {
                 data.join("order-page/replay.manifest.json"),
             ),
             step_on("scores", "xtask eval", data.into()),
+            step_on("mutations", "xtask eval --mutations --mutants 300", data.into()),
         ]);
     }
     steps
