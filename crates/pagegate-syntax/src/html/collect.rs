@@ -7,38 +7,49 @@ use encoding_rs::Encoding;
 use html5gum::State;
 use rustc_hash::FxHashSet;
 
+use super::structure::{Element, Structure};
 use super::tags::{self, Listener, Next, Tag, Unfinished};
-use super::tree::{Element, Tree};
 use super::{Ending, Load, Page, Timing, entities, handlers, load, script_type};
 use crate::script::Decoded;
 use crate::{Grammar, Host, Script};
 
-pub(super) fn collect(text: &str, encoding: &'static Encoding) -> Page {
+/// The page's code. If `tree` gives up, the error is the code up to there.
+pub(super) fn collect(
+    text: &str,
+    encoding: &'static Encoding,
+    tree: impl Structure,
+) -> Result<Page, Box<Page>> {
     let mut collector = Collector {
         text,
         encoding,
-        tree: Tree::new(),
+        tree,
         page: Page::default(),
         read_to: 0,
         open: None,
         base: None,
         root_handlers: FxHashSet::default(),
+        events_of_tag: Vec::new(),
     };
     let unfinished = tags::read(text.as_bytes(), &mut collector);
-    collector.finish(unfinished)
+    if collector.tree.has_given_up() {
+        return Err(Box::new(collector.page));
+    }
+    Ok(collector.finish(unfinished))
 }
 
-struct Collector<'a> {
+struct Collector<'a, S> {
     text: &'a str,
     encoding: &'static Encoding,
-    tree: Tree,
+    tree: S,
     page: Page,
     /// The end of the last token.
     read_to: usize,
     open: Option<Open>,
     base: Option<String>,
     /// Handlers of `<html>` and `<body>`, which a second such tag cannot replace.
-    root_handlers: FxHashSet<(Vec<u8>, String)>,
+    root_handlers: FxHashSet<(Vec<u8>, &'static str)>,
+    /// The handlers of the current tag, of which only the first of each name counts.
+    events_of_tag: Vec<&'static str>,
 }
 
 /// An element whose end matters.
@@ -55,7 +66,7 @@ enum Content {
     SvgScript(Decoded),
 }
 
-impl Listener for Collector<'_> {
+impl<S: Structure> Listener for Collector<'_, S> {
     fn tag(&mut self, tag: &Tag<'_>) -> Next {
         self.read_text_before(&tag.range);
         let next = if tag.is_end {
@@ -67,7 +78,7 @@ impl Listener for Collector<'_> {
             self.close_svg_script(tag);
             self.start(tag, element)
         };
-        if self.tree.is_exhausted() {
+        if self.tree.has_given_up() {
             self.page.bad_ending = Some(Ending::TooComplex { at: tag.range.start });
             return Next::Stop;
         }
@@ -83,7 +94,7 @@ impl Listener for Collector<'_> {
     }
 }
 
-impl Collector<'_> {
+impl<S: Structure> Collector<'_, S> {
     fn read_text_before(&mut self, token: &Range<usize>) {
         let start = std::mem::replace(&mut self.read_to, token.end);
         let text = &self.text[start..token.start];
@@ -144,27 +155,28 @@ impl Collector<'_> {
     }
 
     fn add_handlers(&mut self, tag: &Tag<'_>, element: Element) {
-        let mut seen = Vec::new();
-        for attribute in &tag.attributes {
-            let [b'o' | b'O', b'n' | b'N', event @ ..] = attribute.name else { continue };
-            let event = String::from_utf8_lossy(event).to_ascii_lowercase();
-            if !handlers::is_handler(&event, &tag.name, element) || seen.contains(&event) {
+        self.events_of_tag.clear();
+        for (event, attribute) in tag.events() {
+            let Some(event) = handlers::event_named(event, &tag.name, element) else { continue };
+            if self.events_of_tag.contains(&event) {
                 continue;
             }
+            self.events_of_tag.push(event);
             let is_root = element == Element::Html && matches!(&*tag.name, b"html" | b"body");
-            if !is_root || self.root_handlers.insert((tag.name.clone(), event.clone())) {
-                let range = attribute.value.clone();
-                let decoded = entities::attribute(&self.text[range.clone()], range.start);
-                let host = Host::Attribute { quote: attribute.quote };
-                let script = Script::new(range, Grammar::Handler, host);
-                let parameter = Some(if element == Element::Svg { "evt" } else { "event" });
-                self.page.scripts.push(Script {
-                    decoded: decoded.map(Arc::new),
-                    parameter,
-                    ..script
-                });
+            if is_root && !self.root_handlers.insert((tag.name.clone(), event)) {
+                continue;
             }
-            seen.push(event);
+            let range = attribute.value.clone();
+            let decoded = entities::attribute(&self.text[range.clone()], range.start).map(Arc::new);
+            let parameter = Some(if element == Element::Svg { "evt" } else { "event" });
+            let host = Host::Attribute { quote: attribute.quote };
+            self.page.scripts.push(Script {
+                range,
+                grammar: Grammar::Handler,
+                host,
+                decoded,
+                parameter,
+            });
         }
     }
 
@@ -194,7 +206,7 @@ impl Collector<'_> {
     }
 
     fn finish(mut self, unfinished: Option<Unfinished>) -> Page {
-        let ending = match (self.open, unfinished) {
+        self.page.bad_ending = match (self.open, unfinished) {
             (Some(Open { start_tag, content: Content::Script, grammar }), unfinished) => {
                 let end = match unfinished {
                     Some(Unfinished::Tag(end_tag)) => end_tag,
@@ -210,7 +222,6 @@ impl Collector<'_> {
             (None, Some(Unfinished::Comment(start))) => Some(Ending::InComment { start }),
             (None, None) => None,
         };
-        self.page.bad_ending = self.page.bad_ending.or(ending);
         self.page
     }
 }

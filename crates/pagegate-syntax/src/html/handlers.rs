@@ -1,54 +1,46 @@
 //! The attributes that Chromium compiles as event handlers. Any other `on...` is plain text.
 
-use super::tree::Element;
+use super::structure::Element;
 
-/// Whether the attribute `on` + `event` is a handler on the element `name`.
-pub(super) fn is_handler(event: &str, name: &[u8], element: Element) -> bool {
-    is_event_of_any_element(event)
-        || match (element, name) {
-            (Element::Html, b"body") => is_window_event(event) || event == "messageerror",
-            (Element::Html, b"frameset") => is_window_event(event),
-            (Element::Html, b"input") => event == "search",
-            (Element::Svg, b"svg") => event == "unload",
-            (Element::Svg, b"animate" | b"animatemotion" | b"animatetransform" | b"set") => {
-                matches!(event, "begin" | "end" | "repeat")
-            }
-            _ => false,
+/// The event, if the attribute `on` + `name` is a handler on the element `tag_name`.
+pub(super) fn event_named(name: &[u8], tag_name: &[u8], element: Element) -> Option<&'static str> {
+    let own_events: &[&str] = match (element, tag_name) {
+        (Element::Html, b"body" | b"frameset") => WINDOW_EVENTS,
+        (Element::Html, b"input") => &["search"],
+        (Element::Svg, b"svg") => &["unload"],
+        (Element::Svg, b"animate" | b"animatemotion" | b"animatetransform" | b"set") => {
+            &["begin", "end", "repeat"]
         }
+        _ => &[],
+    };
+    let mut events = EVENTS_OF_ANY_ELEMENT.iter().chain(own_events).copied();
+    events.find(|event| event.as_bytes().eq_ignore_ascii_case(name))
 }
 
 #[rustfmt::skip]
-fn is_window_event(event: &str) -> bool {
-    matches!(
-        event,
-        "afterprint" | "beforeprint" | "beforeunload" | "hashchange" | "languagechange" | "message"
-            | "offline" | "online" | "pagehide" | "pageshow" | "popstate" | "storage" | "unload"
-    )
-}
+const WINDOW_EVENTS: &[&str] = &[
+    "afterprint", "beforeprint", "beforeunload", "hashchange", "languagechange", "message",
+    "messageerror", "offline", "online", "pagehide", "pageshow", "popstate", "storage", "unload",
+];
 
+/// The commonest come first.
 #[rustfmt::skip]
-fn is_event_of_any_element(event: &str) -> bool {
-    matches!(
-        event,
-        "abort" | "animationcancel" | "animationend" | "animationiteration" | "animationstart"
-            | "auxclick" | "beforecopy" | "beforecut" | "beforeinput" | "beforepaste"
-            | "beforetoggle" | "blur" | "cancel" | "canplay" | "canplaythrough" | "change" | "click"
-            | "close" | "command" | "contentvisibilityautostatechange" | "contextlost"
-            | "contextmenu" | "contextrestored" | "copy" | "cuechange" | "cut" | "dblclick" | "drag"
-            | "dragend" | "dragenter" | "dragleave" | "dragover" | "dragstart" | "drop"
-            | "durationchange" | "emptied" | "ended" | "error" | "focus" | "focusin" | "focusout"
-            | "formdata" | "gotpointercapture" | "input" | "invalid" | "keydown" | "keypress"
-            | "keyup" | "load" | "loadeddata" | "loadedmetadata" | "loadstart"
-            | "lostpointercapture" | "mousedown" | "mouseenter" | "mouseleave" | "mousemove"
-            | "mouseout" | "mouseover" | "mouseup" | "mousewheel" | "paste" | "pause" | "play"
-            | "playing" | "pointercancel" | "pointerdown" | "pointerenter" | "pointerleave"
-            | "pointermove" | "pointerout" | "pointerover" | "pointerrawupdate" | "pointerup"
-            | "progress" | "ratechange" | "reset" | "resize" | "scroll" | "scrollend"
-            | "scrollsnapchange" | "scrollsnapchanging" | "securitypolicyviolation" | "seeked"
-            | "seeking" | "select" | "selectionchange" | "selectstart" | "slotchange" | "stalled"
-            | "submit" | "suspend" | "timeupdate" | "toggle" | "touchcancel" | "touchend"
-            | "touchmove" | "touchstart" | "transitionend" | "volumechange" | "waiting"
-            | "webkitanimationend" | "webkitanimationiteration" | "webkitanimationstart"
-            | "webkitfullscreenchange" | "webkitfullscreenerror" | "wheel"
-    )
-}
+const EVENTS_OF_ANY_ELEMENT: &[&str] = &[
+    "click", "change", "input", "abort", "animationcancel", "animationend", "animationiteration",
+    "animationstart", "auxclick", "beforecopy", "beforecut", "beforeinput", "beforepaste",
+    "beforetoggle", "blur", "cancel", "canplay", "canplaythrough", "close", "command",
+    "contentvisibilityautostatechange", "contextlost", "contextmenu", "contextrestored", "copy",
+    "cuechange", "cut", "dblclick", "drag", "dragend", "dragenter", "dragleave", "dragover",
+    "dragstart", "drop", "durationchange", "emptied", "ended", "error", "focus", "focusin",
+    "focusout", "formdata", "gotpointercapture", "invalid", "keydown", "keypress", "keyup", "load",
+    "loadeddata", "loadedmetadata", "loadstart", "lostpointercapture", "mousedown", "mouseenter",
+    "mouseleave", "mousemove", "mouseout", "mouseover", "mouseup", "mousewheel", "paste", "pause",
+    "play", "playing", "pointercancel", "pointerdown", "pointerenter", "pointerleave",
+    "pointermove", "pointerout", "pointerover", "pointerrawupdate", "pointerup", "progress",
+    "ratechange", "reset", "resize", "scroll", "scrollend", "scrollsnapchange",
+    "scrollsnapchanging", "securitypolicyviolation", "seeked", "seeking", "select",
+    "selectionchange", "selectstart", "slotchange", "stalled", "submit", "suspend", "timeupdate",
+    "toggle", "touchcancel", "touchend", "touchmove", "touchstart", "transitionend", "volumechange",
+    "waiting", "webkitanimationend", "webkitanimationiteration", "webkitanimationstart",
+    "webkitfullscreenchange", "webkitfullscreenerror", "wheel",
+];

@@ -7,6 +7,9 @@ use percent_encoding::percent_decode_str;
 
 use crate::Grammar;
 
+/// A longer `<base>` names no real folder, and every load would hold a copy of it.
+const MAX_BASE_LENGTH: usize = 1024;
+
 /// A local script that a page loads.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Load {
@@ -33,7 +36,8 @@ pub(crate) enum Timing {
 /// The path of `src` under the page's `<base>`; `None` unless it names a local file.
 pub(super) fn local_path(src: &str, base: Option<&str>) -> Option<String> {
     let path = url_path(src).filter(|path| !path.is_empty())?;
-    let base = base.map_or(Some(String::new()), url_path)?;
+    let base = base.unwrap_or_default();
+    let base = (base.len() <= MAX_BASE_LENGTH).then(|| url_path(base))??;
     let folder = match base.rfind('/') {
         _ if path.starts_with('/') => "",
         _ if base.ends_with("/..") || base == ".." => &format!("{base}/"),

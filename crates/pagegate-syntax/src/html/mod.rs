@@ -1,7 +1,7 @@
 //! Finds the code in a page.
 //!
-//! html5gum cuts the text into tags (`tags`), html5ever says what each tag becomes (`tree`), and
-//! `collect` keeps the code that a browser would run.
+//! html5gum cuts the text into tags (`tags`), html5ever (`tree`) or, on a plain page,
+//! `shortcut` says what each tag becomes, and `collect` keeps the code that a browser would run.
 
 mod charset;
 mod collect;
@@ -9,6 +9,8 @@ mod entities;
 mod handlers;
 mod load;
 mod script_type;
+mod shortcut;
+mod structure;
 mod tags;
 mod tree;
 
@@ -17,8 +19,11 @@ use std::ops::Range;
 use encoding_rs::{Encoding, UTF_8};
 
 pub(crate) use charset::declared_encoding;
+use collect::collect;
 pub use load::Load;
 pub(crate) use load::Timing;
+use shortcut::Shortcut;
+use tree::Tree;
 
 use crate::Script;
 
@@ -66,7 +71,9 @@ impl Page {
         if text.trim_start().is_empty() {
             return Self { bad_ending: Some(Ending::Empty), ..Self::default() };
         }
-        collect::collect(text, encoding)
+        collect(text, encoding, Shortcut::default())
+            .or_else(|_| collect(text, encoding, Tree::new()))
+            .unwrap_or_else(|so_far| *so_far)
     }
 
     /// The inline scripts and event handlers that a browser would compile, in document order.

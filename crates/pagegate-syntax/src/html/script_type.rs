@@ -1,7 +1,7 @@
 //! Whether a `<script>` runs, and by which grammar.
 
+use super::structure::Element;
 use super::tags::Tag;
-use super::tree::Element;
 use crate::Grammar;
 
 /// The grammar of a script element; `None` for one that is data, or that is never run.

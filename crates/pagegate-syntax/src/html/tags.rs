@@ -67,6 +67,14 @@ impl Tag<'_> {
         Some(super::entities::attribute(&raw, 0).map_or_else(|| raw.into_owned(), |it| it.text))
     }
 
+    /// The attributes whose names start with `on`, each with the rest of its name.
+    pub(super) fn events(&self) -> impl Iterator<Item = (&[u8], &Attribute<'_>)> {
+        self.attributes.iter().filter_map(|attribute| match attribute.name {
+            [b'o' | b'O', b'n' | b'N', event @ ..] => Some((event, attribute)),
+            _ => None,
+        })
+    }
+
     fn find(&self, name: &str) -> Option<&Attribute<'_>> {
         self.attributes.iter().find(|it| it.name.eq_ignore_ascii_case(name.as_bytes()))
     }

@@ -10,6 +10,7 @@ use html5ever::tokenizer::{self, TagKind, Token, TokenSink};
 use html5ever::tree_builder::{TreeBuilder, TreeBuilderOpts};
 use html5ever::{Attribute, LocalName, QualName, local_name, ns};
 
+use super::structure::{Element, Structure};
 use super::tags::Tag;
 
 /// The tree builder searches its stack of open elements for many tags, so its time grows with
@@ -24,16 +25,6 @@ const STRUCTURAL_ATTRIBUTES: [(&[u8], &[&str]); 3] = [
     (b"annotation-xml", &["encoding"]),
 ];
 
-/// What a start tag becomes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Element {
-    Html,
-    Svg,
-    MathMl,
-    /// The tag is out of place, and is dropped with its attributes.
-    Dropped,
-}
-
 pub(super) struct Tree {
     builder: TreeBuilder<Rc<Node>, Sink>,
     /// Only the builder owns nodes, so an element is open for as long as it is alive.
@@ -45,61 +36,6 @@ impl Tree {
     pub(super) fn new() -> Self {
         let builder = TreeBuilder::new(Sink::default(), TreeBuilderOpts::default());
         Self { builder, templates: Vec::new(), svg_script: Weak::new() }
-    }
-
-    pub(super) fn start_tag(&mut self, tag: &Tag<'_>) -> Element {
-        self.builder.sink.last_element.take();
-        self.process_tag(tag);
-        let node = self.builder.sink.last_element.take();
-        // The tag may have implied other elements, but its own is the last to be made.
-        let Some(node) = node.filter(|it| it.name.local.as_bytes().eq_ignore_ascii_case(&tag.name))
-        else {
-            return Element::Dropped;
-        };
-        match (&node.name.ns, &*tag.name) {
-            (&ns!(html), b"template") if is_inert_template(tag) => {
-                self.templates.push(Rc::downgrade(&node));
-            }
-            (&ns!(svg), b"script") if !self.in_svg_script() => {
-                self.svg_script = Rc::downgrade(&node);
-            }
-            _ => {}
-        }
-        match node.name.ns {
-            ns!(svg) => Element::Svg,
-            ns!(mathml) => Element::MathMl,
-            _ => Element::Html,
-        }
-    }
-
-    pub(super) fn end_tag(&mut self, tag: &Tag<'_>) {
-        self.process_tag(tag);
-        self.builder.sink.last_element.take();
-        while self.templates.pop_if(|template| template.strong_count() == 0).is_some() {}
-    }
-
-    /// Adds a run of text, and says whether it is part of the open SVG script.
-    pub(super) fn text(&mut self, text: &str) -> bool {
-        // The builder only asks whether text is blank.
-        let stand_in = if text.trim_ascii_start().is_empty() { " " } else { "x" };
-        self.process(Token::CharacterTokens(stand_in.into()));
-        self.in_svg_script() && self.builder.sink.text_parent.take().ptr_eq(&self.svg_script)
-    }
-
-    pub(super) fn in_template(&self) -> bool {
-        !self.templates.is_empty()
-    }
-
-    pub(super) fn in_svg_script(&self) -> bool {
-        self.svg_script.strong_count() > 0
-    }
-
-    pub(super) fn in_foreign_content(&self) -> bool {
-        self.builder.adjusted_current_node_present_but_not_in_html_namespace()
-    }
-
-    pub(super) fn is_exhausted(&self) -> bool {
-        self.builder.sink.steps.get() > MAX_STEPS
     }
 
     fn process_tag(&self, tag: &Tag<'_>) {
@@ -124,8 +60,66 @@ impl Tree {
     }
 }
 
+impl Structure for Tree {
+    fn start_tag(&mut self, tag: &Tag<'_>) -> Element {
+        self.builder.sink.last_element.take();
+        self.process_tag(tag);
+        let node = self.builder.sink.last_element.take();
+        // The tag may have implied other elements, but its own is the last to be made.
+        let is_its_own = |node: &Rc<Node>| {
+            node.name.local.as_bytes().eq_ignore_ascii_case(&tag.name) || tag.name == b"image"
+        };
+        let Some(node) = node.filter(is_its_own) else {
+            return Element::Dropped;
+        };
+        match (&node.name.ns, &*tag.name) {
+            (&ns!(html), b"template") if is_inert_template(tag) => {
+                self.templates.push(Rc::downgrade(&node));
+            }
+            (&ns!(svg), b"script") if !self.in_svg_script() => {
+                self.svg_script = Rc::downgrade(&node);
+            }
+            _ => {}
+        }
+        match node.name.ns {
+            ns!(svg) => Element::Svg,
+            ns!(mathml) => Element::MathMl,
+            _ => Element::Html,
+        }
+    }
+
+    fn end_tag(&mut self, tag: &Tag<'_>) {
+        self.process_tag(tag);
+        self.builder.sink.last_element.take();
+        while self.templates.pop_if(|template| template.strong_count() == 0).is_some() {}
+    }
+
+    fn text(&mut self, text: &str) -> bool {
+        // The builder only asks whether text is blank.
+        let stand_in = if text.trim_ascii_start().is_empty() { " " } else { "x" };
+        self.process(Token::CharacterTokens(stand_in.into()));
+        self.in_svg_script() && self.builder.sink.text_parent.take().ptr_eq(&self.svg_script)
+    }
+
+    fn in_template(&self) -> bool {
+        !self.templates.is_empty()
+    }
+
+    fn in_svg_script(&self) -> bool {
+        self.svg_script.strong_count() > 0
+    }
+
+    fn in_foreign_content(&self) -> bool {
+        self.builder.adjusted_current_node_present_but_not_in_html_namespace()
+    }
+
+    fn has_given_up(&self) -> bool {
+        self.builder.sink.steps.get() > MAX_STEPS
+    }
+}
+
 /// The content of a declarative shadow root is live.
-pub(super) fn is_inert_template(tag: &Tag<'_>) -> bool {
+fn is_inert_template(tag: &Tag<'_>) -> bool {
     let mode = tag.get("shadowrootmode").map(|mode| mode.to_ascii_lowercase());
     !matches!(mode.as_deref(), Some("open" | "closed"))
 }

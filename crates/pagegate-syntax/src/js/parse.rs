@@ -58,7 +58,7 @@ pub(super) fn parse<T>(
         let Some(mask) = leniency::mask(&code, &rejection, dialect, purpose) else {
             return Err(rejection);
         };
-        budget.charge_another_parse(&code, mask.range.start)?;
+        budget.charge_lost_parse(mask.range.start, code.len())?;
         code.to_mut().replace_range(mask.range, &mask.text);
     }
 }

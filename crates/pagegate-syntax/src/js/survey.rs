@@ -47,6 +47,7 @@ pub(super) fn survey<'a>(
         nesting: 0,
         too_deep_at: None,
         scopes: 0,
+        functions: 0,
         class_members: 0,
     };
     surveyor.visit_program(program);
@@ -69,12 +70,14 @@ struct Surveyor<'a> {
     nesting: u64,
     too_deep_at: Option<usize>,
     scopes: u64,
+    /// The function declarations so far.
+    functions: u64,
     /// The members of the classes around the current node.
     class_members: u64,
 }
 
 /// `a + b + c` and `a.b().c` make deep trees, but V8 reads them in a loop at any length.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn is_chain_link(kind: AstKind<'_>) -> bool {
     matches!(
         kind,
@@ -88,9 +91,10 @@ fn most_names(pattern: &BindingPattern<'_>) -> u64 {
     if pattern.is_binding_identifier() { 1 } else { u64::from(pattern.span().size()) / 2 }
 }
 
-// Every call is inlined with a constant kind, so a node pays only for its own arm.
+// Inlined with a constant kind, a node pays only for its own arm. Unoptimised, it would pay for
+// all of them in stack.
 impl<'a> Visit<'a> for Surveyor<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn enter_node(&mut self, kind: AstKind<'a>) {
         self.survey.stats.nodes += 1;
         self.depth += 1;
@@ -121,6 +125,14 @@ impl<'a> Visit<'a> for Surveyor<'a> {
             | AstKind::Super(_)
             | AstKind::TSInferType(_)
             | AstKind::YieldExpression(_) => self.steps += self.depth,
+            // Each of these is compared with its like, if names repeat.
+            AstKind::FormalParameters(list) => {
+                self.steps += list.items.len() as u64 * u64::from(list.span.size()) / 2;
+            }
+            AstKind::Function(function) if function.is_declaration() => {
+                self.functions += 1;
+                self.steps += self.functions / 4;
+            }
             AstKind::PrivateIdentifier(_) => self.steps += self.class_members,
             AstKind::ClassBody(body) => self.class_members += body.body.len() as u64,
             AstKind::RegExpLiteral(regex) => self.validate(regex),
@@ -131,7 +143,7 @@ impl<'a> Visit<'a> for Surveyor<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn leave_node(&mut self, kind: AstKind<'a>) {
         self.depth -= 1;
         self.nesting -= u64::from(!is_chain_link(kind));

@@ -9,7 +9,7 @@ use super::dialect::Reader;
 const TYPESCRIPT: &str = "this is TypeScript, not JavaScript";
 
 /// The place and the reason, if `reader` rejects this node.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn find(kind: AstKind<'_>, reader: Reader) -> Option<(Span, &'static str)> {
     let in_browser = reader == Reader::V8;
     let lacks_types = matches!(reader, Reader::V8 | Reader::Compiler);

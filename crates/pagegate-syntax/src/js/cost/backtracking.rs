@@ -15,8 +15,9 @@ use crate::scan::{Bracket, Kind, Scanner, Token, is_reserved_word};
 const STEPS_TO_REREAD_A_TOKEN: u64 = 100;
 /// A string of this length costs as much as one more token.
 const BYTES_FOR_A_TOKEN: usize = 32;
-/// No real code has this many attempts open at once, even counting those in its strings.
-const MAX_OPEN_ATTEMPTS: usize = 200;
+/// Brackets in the strings of real code can make this many attempts seem to stay open.
+const STRAY_ATTEMPTS: usize = 4;
+const MAX_HIDDEN_REREAD_BYTES: usize = 4 << 20;
 
 pub(in crate::js) fn charge_backtracking(
     code: &str,
@@ -168,14 +169,16 @@ fn is_condition_or_call(previous: &str) -> bool {
 /// scanner may take them for a string or a regular expression.
 fn hidden_attempts(code: &[u8], has_types: bool) -> Option<usize> {
     let mut open = Vec::new();
-    let mut attempts = 0;
+    let (mut attempts, mut reread, mut previous) = (0usize, 0, 0);
     memchr::memchr2_iter(b'(', b')', code).find(|&at| {
+        reread += attempts.saturating_sub(STRAY_ATTEMPTS) * (at - previous);
+        previous = at;
         if code[at] == b'(' {
             open.push(may_be_read_twice(code, at, has_types));
             attempts += usize::from(open[open.len() - 1]);
         } else {
             attempts -= usize::from(open.pop().unwrap_or(false));
         }
-        attempts > MAX_OPEN_ATTEMPTS
+        reread > MAX_HIDDEN_REREAD_BYTES
     })
 }

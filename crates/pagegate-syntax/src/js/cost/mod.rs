@@ -21,7 +21,8 @@ pub(super) const MAX_NESTING: u64 = 10_000;
 const MAX_STEPS: u64 = 600_000_000;
 /// The most for one pass over one script, whose memory is not freed until it ends.
 const MAX_STEPS_AT_ONCE: u64 = 300_000_000;
-const STEPS_TO_PARSE_A_BYTE: u64 = 5;
+const STEPS_TO_PARSE_A_BYTE: u64 = 15;
+const STEPS_TO_BOUND_A_BYTE: u64 = 10;
 
 /// The work that a check has done so far.
 #[derive(Debug, Default)]
@@ -61,8 +62,15 @@ impl Budget {
         Ok(())
     }
 
-    pub(super) fn charge_another_parse(&mut self, code: &str, at: usize) -> Result<(), Rejection> {
-        self.charge_steps(code.len() as u64 * STEPS_TO_PARSE_A_BYTE).map_err(|_| too_much_work(at))
+    /// Charges a parse that has to be done again, having stopped at `offset`.
+    pub(super) fn charge_lost_parse(
+        &mut self,
+        offset: usize,
+        length: usize,
+    ) -> Result<(), Rejection> {
+        // The bounds are worked out again too, over the whole length.
+        let steps = offset as u64 * STEPS_TO_PARSE_A_BYTE + length as u64 * STEPS_TO_BOUND_A_BYTE;
+        self.charge_steps(steps).map_err(|_| too_much_work(offset))
     }
 }
 

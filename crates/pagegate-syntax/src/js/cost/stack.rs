@@ -7,20 +7,22 @@ use oxc_span::SourceType;
 
 use super::too_deep;
 use crate::js::Rejection;
-use crate::scan::{Kind, Scanner};
+use crate::scan::{Bracket, Kind, Scanner};
 
-/// Unoptimised frames are much larger.
+/// The prices are what a level was measured to use on x86-64. Unoptimised frames are larger.
 const FRAME_SCALE: usize = if cfg!(debug_assertions) { 8 } else { 1 };
-const OPENER_PRICE: usize = 1500 * FRAME_SCALE;
-const OPERATOR_PRICE: usize = 600 * FRAME_SCALE;
+const OPENER_PRICE: usize = 1900 * FRAME_SCALE;
+const OPERATOR_PRICE: usize = 700 * FRAME_SCALE;
 /// For the letters of `do`, `new`, `else` and their like.
 const LETTER_PRICE: usize = 100 * FRAME_SCALE;
-const BASE: usize = (32 << 10) * FRAME_SCALE;
+const BASE: usize = (64 << 10) * FRAME_SCALE;
 
 /// Up to here, every byte is priced as an opener and the code is not read at all.
 const MAX_UNREAD: usize = 256 << 20;
 /// The most that code may really use.
 const MAX_USED: usize = 640 << 20;
+/// More is reserved, for other compilers and processors.
+const MARGIN: usize = 2;
 const MAX_RESERVED: usize = 2 << 30;
 
 fn price(bytes: &[u8]) -> usize {
@@ -46,13 +48,13 @@ fn price(bytes: &[u8]) -> usize {
 pub(in crate::js) fn stack_needed(code: &str, source_type: SourceType) -> Result<usize, Rejection> {
     let unread = code.len().saturating_mul(OPENER_PRICE);
     if unread <= MAX_UNREAD {
-        return Ok(BASE + unread);
+        return Ok(BASE + MARGIN * unread);
     }
     let worst = price(code.as_bytes());
     if worst > MAX_USED {
         limit_open_constructs(code, source_type, worst)?;
     }
-    Ok(BASE + worst.min(MAX_RESERVED))
+    Ok(BASE + worst.saturating_mul(MARGIN).min(MAX_RESERVED))
 }
 
 /// Prices only what can be open at one time: neither text, nor brackets that have closed.
@@ -71,12 +73,18 @@ fn limit_open_constructs(
         let is_guess = matches!(token.kind, Kind::Regex | Kind::JsxMarkup)
             || (token.kind == Kind::Punctuation && matches!(text, b"/" | b"/="));
         match token.kind {
-            Kind::Open(_) => {
+            Kind::Open(bracket) => {
                 open += OPERATOR_PRICE;
-                before_brackets.push(open);
+                before_brackets.push((open, bracket));
                 open += price(text);
             }
-            Kind::Close(_) => open = before_brackets.pop().unwrap_or(open),
+            Kind::Close(_) => open = before_brackets.pop().map_or(open, |(before, _)| before),
+            // Nothing outlasts an item of a list, but for TypeScript's `<a, b>`.
+            Kind::Punctuation if text == b"," && !source_type.is_typescript() => {
+                if let Some((before, Bracket::Round | Bracket::Square)) = before_brackets.last() {
+                    open = before + OPENER_PRICE;
+                }
+            }
             Kind::Comment | Kind::JsxText | Kind::Number | Kind::String | Kind::TemplateText => {}
             _ => open += price(text),
         }
@@ -95,5 +103,5 @@ pub(in crate::js) fn on_stack<T>(size: usize, work: impl FnOnce() -> T) -> T {
 /// Runs `work` on a stack that scripts of up to `length` bytes can share, since each new stack
 /// costs system calls.
 pub(crate) fn with_stack_for<T>(length: usize, work: impl FnOnce() -> T) -> T {
-    on_stack(2 * BASE + length.saturating_mul(OPENER_PRICE).min(MAX_UNREAD), work)
+    on_stack(2 * BASE + MARGIN * length.saturating_mul(OPENER_PRICE).min(MAX_UNREAD), work)
 }
