@@ -60,9 +60,8 @@ impl Checker {
     /// The same verdict as [`check`].
     pub fn check(&mut self, files: &[SourceFile]) -> Verdict {
         let scripts = locate_scripts(files);
-        let longest = scripts.iter().map(|it| it.script.range.len()).max().unwrap_or(0);
         let mut verdict = Verdict::default();
-        let passed = js::with_stack_for(longest, || self.judge_each(&scripts, &mut verdict));
+        let passed = self.judge_each(&scripts, &mut verdict);
         check_shared_names(&scripts, &passed, &mut verdict);
         for (index, file) in files.iter().enumerate() {
             if let Some(ending) = file.as_page().and_then(|page| page.bad_ending.as_ref()) {
@@ -92,6 +91,7 @@ impl Checker {
         let mut passed: Vec<(usize, Passed)> = Vec::with_capacity(scripts.len());
         // Generated markup repeats its handlers. These are indexes into `passed`.
         let mut seen: FxHashMap<(Grammar, &str), usize> = FxHashMap::default();
+        seen.reserve(scripts.len());
         for (index, located) in scripts.iter().enumerate() {
             if verdict.faults.len() + verdict.limits.len() >= MAX_FAULTS {
                 break;

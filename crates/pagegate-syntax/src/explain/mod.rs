@@ -51,8 +51,7 @@ pub(crate) fn rejection(located: &Located<'_>, rejection: &Rejection) -> Fault {
         }),
         Cause::Limit => plain(FaultCode::JsTooComplex)
             .hint("Flatten the code, or move deeply nested data into a string for `JSON.parse`."),
-        Cause::Crash => plain(FaultCode::JsCheckerError)
-            .hint("This is a bug in pagegate, not in the page. Please report it."),
+        Cause::Crash => plain(FaultCode::JsCheckerError),
     }
 }
 

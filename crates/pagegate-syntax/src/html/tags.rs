@@ -171,9 +171,11 @@ impl Reader for Cursor<'_> {
         _: &'b mut [u8; 4],
     ) -> Result<Option<&'b [u8]>, Infallible> {
         let rest = self.rest();
-        // The needles are constants below 128 once this is inlined.
-        let mask = needles.iter().fold(0u128, |mask, needle| mask | 1 << needle);
-        let is_needle = |&byte: &u8| byte < 128 && mask >> byte & 1 == 1;
+        // The needles are constants once this is inlined, and most letters are above them all.
+        let highest = needles.iter().fold(0, |highest, &needle| needle.max(highest));
+        let is_needle = |&byte: &u8| {
+            byte <= highest && needles.iter().fold(false, |found, &it| found | (it == byte))
+        };
         let length = rest.iter().position(is_needle).map_or(rest.len(), |at| at.max(1));
         self.advance(length);
         Ok((length > 0).then(|| &rest[..length]))

@@ -20,7 +20,7 @@ use oxc_ast::ast::{Program, Statement};
 use oxc_semantic::{Scoping, SemanticBuilder, SymbolFlags};
 use oxc_span::GetSpan;
 
-pub(crate) use cost::{Budget, with_stack_for};
+pub(crate) use cost::Budget;
 use dialect::Dialect;
 use parse::Purpose;
 pub(crate) use rejection::{Cause, Rejection};
@@ -68,8 +68,9 @@ pub(crate) fn judge(
         return Err(Rejection::new(Cause::Fence, start..start + FENCE.len(), "a Markdown fence"));
     }
     let attempt = |dialect| judge_as(code, grammar, dialect, budget);
-    catch_unwind(AssertUnwindSafe(|| dialect::first_that_accepts(grammar, attempt)))
-        .unwrap_or_else(|_| Err(Rejection::new(Cause::Crash, 0..0, "the parser failed")))
+    catch_unwind(AssertUnwindSafe(|| dialect::first_that_accepts(grammar, attempt))).unwrap_or_else(
+        |_| Err(Rejection::new(Cause::Crash, 0..0, "the parser failed; this is a bug in pagegate")),
+    )
 }
 
 pub(crate) const FENCE: &str = "```";
@@ -89,6 +90,9 @@ fn judge_as(
 ) -> Result<Declarations, Rejection> {
     parse::parse(code, dialect, Purpose::Verdict, budget, |program, allocator, budget| {
         let survey = survey::survey(program, allocator, dialect, budget)?;
+        if survey.is_plain {
+            return survey.rejection.map_or(Ok(Vec::new()), Err);
+        }
         let builder = SemanticBuilder::new().with_check_syntax_error(true).with_stats(survey.stats);
         let built = builder.build(program);
         let errors = built.diagnostics.errors().filter(|error| dialect.counts(error));

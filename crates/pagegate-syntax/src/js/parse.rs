@@ -50,7 +50,7 @@ pub(super) fn parse<T>(
                     None => Ok(inspect(&parsed.program, arena, budget)),
                 }
             })
-        });
+        })?;
         let rejection = match attempt {
             Ok(inspected) => return inspected,
             Err(rejection) => rejection,

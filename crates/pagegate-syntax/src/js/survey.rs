@@ -26,6 +26,8 @@ const STEPS_TO_COMPARE_GROUPS: u64 = 20;
 
 pub(super) struct Survey {
     pub(super) stats: Stats,
+    /// The code declares nothing and can have no early error, as is true of most handlers.
+    pub(super) is_plain: bool,
     /// The first error that the semantic pass will not report.
     pub(super) rejection: Option<Rejection>,
 }
@@ -40,13 +42,18 @@ pub(super) fn survey<'a>(
     let mut surveyor = Surveyor {
         arena,
         reader: dialect.reader,
-        survey: Survey { stats: Stats::default(), rejection: None },
+        survey: Survey {
+            stats: Stats::default(),
+            rejection: None,
+            is_plain: !program.source_type.is_strict(),
+        },
         affordable_steps: budget.affordable_steps(),
         steps: 0,
         depth: 0,
         nesting: 0,
         too_deep_at: None,
         scopes: 0,
+        var_scopes: Vec::new(),
         functions: 0,
         class_members: 0,
     };
@@ -70,6 +77,8 @@ struct Surveyor<'a> {
     nesting: u64,
     too_deep_at: Option<usize>,
     scopes: u64,
+    /// Which of those scopes hold `var`s, besides the top level.
+    var_scopes: Vec<u64>,
     /// The function declarations so far.
     functions: u64,
     /// The members of the classes around the current node.
@@ -87,6 +96,31 @@ fn is_chain_link(kind: AstKind<'_>) -> bool {
     )
 }
 
+/// Outside strict mode, the semantic pass has no rule for these nodes.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn is_plain(kind: AstKind<'_>) -> bool {
+    is_chain_link(kind)
+        || matches!(
+            kind,
+            AstKind::AssignmentExpression(_)
+                | AstKind::BooleanLiteral(_)
+                | AstKind::CallExpression(_)
+                | AstKind::ComputedMemberExpression(_)
+                | AstKind::ConditionalExpression(_)
+                | AstKind::ExpressionStatement(_)
+                | AstKind::IdentifierName(_)
+                | AstKind::IdentifierReference(_)
+                | AstKind::IfStatement(_)
+                | AstKind::NullLiteral(_)
+                | AstKind::NumericLiteral(_)
+                | AstKind::Program(_)
+                | AstKind::ReturnStatement(_)
+                | AstKind::StringLiteral(_)
+                | AstKind::ThisExpression(_)
+                | AstKind::UnaryExpression(_)
+        )
+}
+
 fn most_names(pattern: &BindingPattern<'_>) -> u64 {
     if pattern.is_binding_identifier() { 1 } else { u64::from(pattern.span().size()) / 2 }
 }
@@ -97,6 +131,7 @@ impl<'a> Visit<'a> for Surveyor<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn enter_node(&mut self, kind: AstKind<'a>) {
         self.survey.stats.nodes += 1;
+        self.survey.is_plain &= is_plain(kind);
         self.depth += 1;
         self.nesting += u64::from(!is_chain_link(kind));
         if self.nesting > MAX_NESTING {
@@ -114,7 +149,7 @@ impl<'a> Visit<'a> for Surveyor<'a> {
             }
             AstKind::VariableDeclaration(declaration) if declaration.kind.is_var() => {
                 let names: u64 = declaration.declarations.iter().map(|it| most_names(&it.id)).sum();
-                self.steps += names * self.scopes * STEPS_TO_HOIST;
+                self.steps += names * self.blocks() * STEPS_TO_HOIST;
             }
             // For these, oxc searches the nodes around them.
             AstKind::AwaitExpression(_)
@@ -152,17 +187,26 @@ impl<'a> Visit<'a> for Surveyor<'a> {
         }
     }
 
-    fn enter_scope(&mut self, _: ScopeFlags, _: &Cell<Option<ScopeId>>) {
+    fn enter_scope(&mut self, flags: ScopeFlags, _: &Cell<Option<ScopeId>>) {
         self.survey.stats.scopes += 1;
         self.scopes += 1;
+        if flags.is_var() && self.scopes > 1 {
+            self.var_scopes.push(self.scopes);
+        }
     }
 
     fn leave_scope(&mut self) {
+        self.var_scopes.pop_if(|scope| *scope == self.scopes);
         self.scopes -= 1;
     }
 }
 
 impl Surveyor<'_> {
+    /// The scopes that a `var` is hoisted through from here.
+    fn blocks(&self) -> u64 {
+        self.scopes - self.var_scopes.last().unwrap_or(&1)
+    }
+
     #[cold]
     fn reject(&mut self, rejection: Rejection) {
         self.survey.rejection.get_or_insert(rejection);

@@ -26,15 +26,38 @@ pub(in crate::js) fn charge_backtracking(
 ) -> Result<(), Rejection> {
     let bytes = code.as_bytes();
     if !source_type.is_typescript() {
-        // At worst, every attempt runs to the end of the script.
         let attempts = memchr_iter(b'(', bytes).filter(|&at| may_be_read_twice(bytes, at, false));
-        let worst: u64 = attempts.map(|at| (bytes.len() - at) as u64).sum();
-        if budget.try_charge(worst.saturating_mul(STEPS_TO_REREAD_A_TOKEN)) {
+        let attempts: Vec<usize> = attempts.collect();
+        // At worst, every attempt runs to the end of the script.
+        let worst: u64 = attempts.iter().map(|at| (bytes.len() - at) as u64).sum();
+        if budget.try_charge(worst.saturating_mul(STEPS_TO_REREAD_A_TOKEN))
+            || attempts.iter().all(|&at| try_charge_to_closer(&code[at..], source_type, budget))
+        {
             return Ok(());
         }
     }
     let steps = count_rereading(code, source_type, budget.affordable_steps())?;
     budget.charge_steps(steps)
+}
+
+/// Charges one more reading of the bracket that `code` starts with. It may be in a string and
+/// never close, so a failure proves nothing.
+fn try_charge_to_closer(code: &str, source_type: SourceType, budget: &mut Budget) -> bool {
+    let mut depth = 0;
+    for token in Scanner::new(code, source_type.is_jsx()) {
+        depth += i32::from(matches!(token.kind, Kind::Open(_)));
+        depth -= i32::from(matches!(token.kind, Kind::Close(_)));
+        if !budget.try_charge(price_of(token)) {
+            return false;
+        } else if depth == 0 {
+            break;
+        }
+    }
+    true
+}
+
+fn price_of(token: Token) -> u64 {
+    STEPS_TO_REREAD_A_TOKEN * (1 + token.range().len() / BYTES_FOR_A_TOKEN) as u64
 }
 
 /// Whether the `(` at `at` can start an attempt that reaches a nested expression. Attempts that
@@ -146,8 +169,7 @@ fn count_rereading(code: &str, source_type: SourceType, affordable: u64) -> Resu
             Kind::Close(_) => frame = outer_frames.pop().unwrap_or(frame),
             _ => {}
         }
-        let price = STEPS_TO_REREAD_A_TOKEN * (1 + text.len() / BYTES_FOR_A_TOKEN) as u64;
-        steps = steps.saturating_add((frame.reads_here() - 1).saturating_mul(price));
+        steps = steps.saturating_add((frame.reads_here() - 1).saturating_mul(price_of(token)));
         if steps > affordable {
             return Err(too_much_work(token.start));
         }

@@ -1,14 +1,12 @@
 //! Keeps oxc from overflowing the stack, and from using time or memory without end.
 //!
-//! Each bound has two tiers. The first reads the code as bytes: it is nearly free, and it holds
-//! however the code is cut into tokens, but it overestimates. Only where it is too high does the
-//! second tier scan the tokens.
+//! Each bound first reads the code as bytes. That is nearly free, and it holds however the code is
+//! cut into tokens, but it overestimates. Only where it is too high are the tokens scanned.
 
 mod backtracking;
 mod stack;
 
 pub(super) use backtracking::charge_backtracking;
-pub(crate) use stack::with_stack_for;
 pub(super) use stack::{on_stack, stack_needed};
 
 use super::{Cause, Rejection};

@@ -3,11 +3,14 @@
 //! Every level of recursion consumes some text, so a price for each byte bounds the stack. It is
 //! only reserved: memory is used as far as the code really nests.
 
+use std::cell::RefCell;
+use std::time::{Duration, Instant};
+
+use corosensei::stack::DefaultStack;
 use oxc_span::SourceType;
 
-use super::too_deep;
-use crate::js::Rejection;
-use crate::scan::{Bracket, Kind, Scanner};
+use crate::js::{Cause, Rejection};
+use crate::scan::{Kind, Scanner};
 
 /// The prices are what a level was measured to use on x86-64. Unoptimised frames are larger.
 const FRAME_SCALE: usize = if cfg!(debug_assertions) { 8 } else { 1 };
@@ -23,25 +26,38 @@ const MAX_UNREAD: usize = 256 << 20;
 const MAX_USED: usize = 640 << 20;
 /// More is reserved, for other compilers and processors.
 const MARGIN: usize = 2;
+const MIN_RESERVED: usize = 16 << 20;
 const MAX_RESERVED: usize = 2 << 30;
 
+/// Mapping a stack costs a third of an ordinary check, so a thread keeps its own. Filling much of
+/// one takes time, so dropping it after slow work gives that memory back.
+const MAX_TIME_ON_A_KEPT_STACK: Duration = Duration::from_millis(10);
+
+thread_local! {
+    /// Each with its size. There are several where one parse runs inside another's visitor.
+    static SPARE_STACKS: RefCell<Vec<(usize, DefaultStack)>> = const { RefCell::new(Vec::new()) };
+}
+
 fn price(bytes: &[u8]) -> usize {
-    const PRICES: [u16; 256] = {
-        let mut prices = [0; 256];
-        let mut byte = 0;
-        while byte < 128 {
-            prices[byte as usize] = match byte {
-                b'(' | b'[' | b'{' | b'<' => OPENER_PRICE,
-                b')' | b']' | b'}' | b',' | b';' | b'\'' | b'"' | b'_' => 0,
-                b'a'..=b'z' => LETTER_PRICE,
-                _ if u8::is_ascii_punctuation(&byte) => OPERATOR_PRICE,
-                _ => 0,
-            } as u16;
-            byte += 1;
+    // Counted in single bytes and without branches, this compiles to vector instructions.
+    let price_chunk = |chunk: &[u8]| {
+        let (mut openers, mut letters, mut free) = (0u8, 0u8, 0u8);
+        for &byte in chunk {
+            let is = |other| byte == other;
+            openers += u8::from(is(b'(') | (byte | 0x20 == b'{') | is(b'<'));
+            letters += u8::from(byte.is_ascii_lowercase());
+            let is_blank_or_foreign = byte.cast_signed() <= 0x20;
+            let is_closer = is(b')') | (byte | 0x20 == b'}');
+            let is_separator = is(b',') | is(b';') | is(b'"') | is(b'\'') | is(b'_');
+            let is_operand = byte.is_ascii_digit() | byte.is_ascii_uppercase();
+            free += u8::from(is_blank_or_foreign | is_closer | is_separator | is_operand);
         }
-        prices
+        let operators = chunk.len() - usize::from(openers + letters + free);
+        usize::from(openers) * OPENER_PRICE
+            + usize::from(letters) * LETTER_PRICE
+            + operators * OPERATOR_PRICE
     };
-    bytes.iter().map(|&byte| usize::from(PRICES[usize::from(byte)])).sum()
+    bytes.chunks(224).map(price_chunk).sum()
 }
 
 /// The stack on which `code` can be parsed and its tree walked.
@@ -57,7 +73,18 @@ pub(in crate::js) fn stack_needed(code: &str, source_type: SourceType) -> Result
     Ok(BASE + worst.saturating_mul(MARGIN).min(MAX_RESERVED))
 }
 
-/// Prices only what can be open at one time: neither text, nor brackets that have closed.
+/// A bracket that is open, or the top level.
+#[derive(Clone, Copy)]
+struct Frame {
+    /// The price of what stays open once the bracket closes.
+    outside: usize,
+    /// The price up to and with the bracket.
+    inside: usize,
+    holds_statements: bool,
+}
+
+/// Prices only what can be open at one time: not text, and not the brackets, statements and list
+/// items that have ended.
 fn limit_open_constructs(
     code: &str,
     source_type: SourceType,
@@ -66,42 +93,77 @@ fn limit_open_constructs(
     // The scanner guesses what a `/` or a JSX `<` starts. Real code never has this many openers,
     // so here a guess is not trusted to have found the strings that hold them.
     let is_dense = worst / code.len() > OPENER_PRICE / 4;
-    let mut open = 0;
-    let mut before_brackets = Vec::new();
-    for token in Scanner::new(code, source_type.is_jsx()) {
-        let text = &code.as_bytes()[token.range()];
-        let is_guess = matches!(token.kind, Kind::Regex | Kind::JsxMarkup)
-            || (token.kind == Kind::Punctuation && matches!(text, b"/" | b"/="));
+    let mut frame = Frame { outside: 0, inside: 0, holds_statements: true };
+    let mut outer_frames = Vec::new();
+    let (mut open, mut previous) = (0, "");
+    for token in Scanner::new(code, source_type.is_jsx()).filter(|it| it.kind != Kind::Comment) {
+        let text = token.text(code);
         match token.kind {
-            Kind::Open(bracket) => {
-                open += OPERATOR_PRICE;
-                before_brackets.push((open, bracket));
-                open += price(text);
+            Kind::Open(_) => {
+                outer_frames.push(frame);
+                let outside = open + OPERATOR_PRICE;
+                let holds_statements = text == "{" && !matches!(previous, "=" | "(" | "[" | ",");
+                frame = Frame { outside, inside: outside + OPENER_PRICE, holds_statements };
+                open = frame.inside;
             }
-            Kind::Close(_) => open = before_brackets.pop().map_or(open, |(before, _)| before),
-            // Nothing outlasts an item of a list, but for TypeScript's `<a, b>`.
-            Kind::Punctuation if text == b"," && !source_type.is_typescript() => {
-                if let Some((before, Bracket::Round | Bracket::Square)) = before_brackets.last() {
-                    open = before + OPENER_PRICE;
+            Kind::Close(_) => {
+                if let Some(outer) = outer_frames.pop() {
+                    open = std::mem::replace(&mut frame, outer).outside;
                 }
             }
-            Kind::Comment | Kind::JsxText | Kind::Number | Kind::String | Kind::TemplateText => {}
-            _ => open += price(text),
+            Kind::Word if frame.holds_statements && starts_statement(previous, text) => {
+                open = frame.inside + price(text.as_bytes());
+            }
+            // In TypeScript, `a<b, ` is still open.
+            Kind::Punctuation if text == "," => {
+                if !frame.holds_statements && !source_type.is_typescript() {
+                    open = frame.inside;
+                }
+            }
+            Kind::JsxText | Kind::Number | Kind::String | Kind::TemplateText => {}
+            _ => open += price(text.as_bytes()),
         }
+        let is_guess = matches!(token.kind, Kind::Regex | Kind::JsxMarkup)
+            || (token.kind == Kind::Punctuation && text.starts_with('/'));
         if open > MAX_USED || (is_dense && is_guess) {
-            return Err(too_deep(token.start));
+            let limit = MAX_USED >> 20;
+            let message = format!("the code nests or chains past the stack limit of {limit} MiB");
+            return Err(Rejection::new(Cause::Limit, token.start..token.start, message));
         }
+        previous = text;
     }
     Ok(())
 }
 
-/// Runs `work` on this thread, on a new stack if less than `size` is left of its own.
-pub(in crate::js) fn on_stack<T>(size: usize, work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(size, size, work)
+#[rustfmt::skip]
+fn starts_statement(previous: &str, word: &str) -> bool {
+    matches!(previous, ";" | "}")
+        && !matches!(
+            word,
+            "as" | "catch" | "else" | "extends" | "finally" | "in" | "instanceof" | "satisfies" | "while"
+        )
 }
 
-/// Runs `work` on a stack that scripts of up to `length` bytes can share, since each new stack
-/// costs system calls.
-pub(crate) fn with_stack_for<T>(length: usize, work: impl FnOnce() -> T) -> T {
-    on_stack(2 * BASE + MARGIN * length.saturating_mul(OPENER_PRICE).min(MAX_UNREAD), work)
+/// Runs `work` on this thread, on a stack of at least `size` bytes.
+pub(in crate::js) fn on_stack<T>(size: usize, work: impl FnOnce() -> T) -> Result<T, Rejection> {
+    let spare =
+        SPARE_STACKS.with_borrow_mut(Vec::pop).filter(|(spare_size, _)| *spare_size >= size);
+    let (size, mut stack) = match spare {
+        Some(spare) => spare,
+        None => {
+            let size = size.max(MIN_RESERVED).next_power_of_two().min(BASE + MAX_RESERVED);
+            let stack = DefaultStack::new(size).map_err(|error| {
+                let message =
+                    format!("cannot reserve {} MiB for the parser's stack: {error}", size >> 20);
+                Rejection::new(Cause::Crash, 0..0, message)
+            })?;
+            (size, stack)
+        }
+    };
+    let started = Instant::now();
+    let result = corosensei::on_stack(&mut stack, work);
+    if started.elapsed() < MAX_TIME_ON_A_KEPT_STACK {
+        SPARE_STACKS.with_borrow_mut(|spares| spares.push((size, stack)));
+    }
+    Ok(result)
 }
