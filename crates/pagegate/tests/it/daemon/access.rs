@@ -132,3 +132,36 @@ fn the_log_holds_no_prompt_page_text_or_token() {
         assert!(!log.contains(secret), "{log}");
     }
 }
+
+#[test]
+#[ignore = "needs Chromium"]
+fn in_a_browser_a_served_page_runs_but_cannot_call_the_api() {
+    let daemon = Daemon::start_with("", |command| {
+        command.arg("--no-token");
+    });
+    let page = r#"<body><script>
+        const body = JSON.stringify({ id: "planted", name: "" });
+        Promise.allSettled([
+            fetch("/api/app-config"),
+            fetch("/api/projects", { method: "POST", body, mode: "no-cors" }),
+        ]).then((calls) => {
+            document.body.textContent = [origin, ...calls.map((call) => call.status)].join(" ");
+        });
+    </script>"#;
+    fs::write(daemon.project("p").join("index.html"), page).unwrap();
+
+    let chromium = std::env::var("CHROMIUM").unwrap_or_else(|_| "chromium".to_owned());
+    let output = isolated(&chromium, daemon.home.path())
+        .args(["--headless", "--disable-gpu", "--no-first-run", "--user-data-dir=profile"])
+        .args(["--disable-background-networking", "--disable-component-update", "--disable-sync"])
+        .arg("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+        .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
+        .args(["--virtual-time-budget=10000", "--dump-dom"])
+        .arg(format!("{}/api/projects/p/raw/index.html", daemon.url))
+        .output()
+        .unwrap();
+
+    let dom = String::from_utf8_lossy(&output.stdout);
+    assert!(dom.contains("<body>null rejected rejected</body>"), "{dom}");
+    daemon.get("/api/projects/planted").expect(404);
+}
