@@ -63,6 +63,7 @@ pub enum FaultCode {
     JsCheckerError,
     HtmlEmptyPage,
     HtmlCutOff,
+    HtmlUnclosedScript,
     HtmlTooComplex,
 }
 

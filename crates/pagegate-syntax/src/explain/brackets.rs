@@ -1,7 +1,7 @@
 //! Brackets that do not pair up.
 
 use super::site::{Site, quoted};
-use crate::scan::{Imbalance, Kind, imbalance};
+use crate::scan::{FlawKind, Imbalance, Kind, Layout, imbalance, tokens};
 use crate::{Fault, FaultCode, Host};
 
 pub(super) fn unbalanced(site: &Site<'_>) -> Option<Fault> {
@@ -13,19 +13,34 @@ pub(super) fn unbalanced(site: &Site<'_>) -> Option<Fault> {
     let fault = |span, message| site.fault(FaultCode::JsUnbalancedBracket, span, message);
 
     let Some(opener) = opener else {
-        let closer = closer.filter(|&closer| closer == at)?;
-        let message = format!("this {} has nothing to close", shown(closer));
-        return Some(fault(one(closer), message).hint(
-            "Either it is one too many, or an earlier one closed its block too soon, or an \
-             opening bracket is missing.",
-        ));
+        let too_soon = closed_too_soon(site);
+        let (span, message) = match closer? {
+            closer if closer == at => (one(at), format!("this {} has nothing to close", shown(at))),
+            closer if closer > at && too_soon.is_some() => {
+                let token = site.first_token();
+                let found = quoted(&site.code[token.clone()]);
+                (token, format!("unexpected {found}, outside the block that it seems to be in"))
+            }
+            _ => return None,
+        };
+        let label = "by the indentation, this closes a block too soon";
+        return Some(
+            site.label_if(fault(span, message), too_soon.map(one), label)
+                .hint("There is one closing bracket too many, or an opening bracket is missing."),
+        );
+    };
+    let expects_its_closer = match &site.code[one(opener)] {
+        "(" => "Expected `)`",
+        "[" => "Expected `]`",
+        _ => "Expected `}`",
     };
     // Once the parser has stopped for another reason, the brackets after it prove nothing.
     let is_to_blame = opener < at
         && (site.is_at_end()
             || closer == Some(at)
             || meant_to_close.is_some_and(|meant| meant <= at)
-            || site.rejection.related().any(|(span, _)| span.start == opener));
+            || site.rejection.related().any(|(span, _)| span.start == opener)
+            || site.rejection.message.starts_with(expects_its_closer));
     if !is_to_blame {
         return None;
     }
@@ -38,11 +53,22 @@ pub(super) fn unbalanced(site: &Site<'_>) -> Option<Fault> {
     };
     let fault = fault(span, format!("{found} while a {} is still open", shown(opener)));
     let fault = site.label_if(fault, Some(one(opener)), "opened here, and never closed");
-    let meant = meant_to_close.map(|at| at..at);
+    let meant = meant_to_close.filter(|&meant| meant <= at).map(|meant| meant..meant);
     let fault = site.label_if(fault, meant, "by the indentation, it was meant to close here");
     let ends_a_block = site.previous_token().is_some_and(|it| matches!(it.kind, Kind::Close(_)));
     let is_handler = matches!(site.located.script.host, Host::Attribute { .. });
     let may_be_cut_off =
         site.is_at_end() && meant_to_close.is_none() && !(is_handler && ends_a_block);
     Some(if may_be_cut_off { site.cut_off(fault) } else { fault })
+}
+
+/// The `}` before the error from which on every block closes one level too deep.
+fn closed_too_soon(site: &Site<'_>) -> Option<usize> {
+    let tokens = tokens(&site.code[..site.offset()], site.grammar().has_jsx());
+    let flaws = Layout::of(site.code, &tokens).flaws;
+    let is_early_closer = |kind| matches!(kind, FlawKind::DeepCloser | FlawKind::BuriedCloser);
+    let latest_first = flaws.iter().rev().filter(|flaw| is_early_closer(flaw.kind));
+    let innermost = latest_first
+        .reduce(|outer, flaw| if outer.opener < Some(flaw.token) { flaw } else { outer })?;
+    Some(tokens[innermost.token].start)
 }

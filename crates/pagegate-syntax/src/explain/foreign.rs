@@ -112,5 +112,6 @@ pub(super) fn is_typescript(site: &Site<'_>) -> bool {
         matches!(name, "string" | "number" | "boolean" | "any" | "void") || name.starts_with("HTML")
     });
     let at_keyword = matches!(&site.code[site.first_token()], "as" | "enum" | "satisfies");
-    !site.grammar().has_types() && (after_keyword || at_type || at_keyword)
+    !site.grammar().has_types()
+        && (after_keyword || at_type || at_keyword || site.rejection.message.contains("TypeScript"))
 }

@@ -52,14 +52,18 @@ pub(super) fn ended_by_end_tag(site: &Site<'_>) -> Option<Fault> {
     };
     // The end tag that was meant is left over, unless the output was cut off.
     let rest = site.located.text[end_tag.end..].to_ascii_lowercase();
-    if rest.matches("</script").count() <= rest.matches("<script").count() {
+    let (end_tags, start_tags) =
+        (rest.matches("</script").count(), rest.matches("<script").count());
+    let text_goes_on = end_tags > 0 && !rest.trim_start().starts_with('<');
+    if end_tags <= start_tags && !text_goes_on {
         return None;
     }
     let message = format!("this `</script>` inside a {what} ends the script");
     let fault = site.fault(FaultCode::JsEndTagInScript, site.end(), message);
     let fault = site.label_if(fault, Some(opener), &format!("the {what} starts here"));
     Some(Fault { span: end_tag.clone(), ..fault }.hint(
-        "Write it as `<\\/script>`. HTML ends a script at the first `</script>`, wherever it stands.",
+        "Write it as `<\\/script>`. HTML ends a script at the first `</script>`, wherever it \
+         stands, so later errors may only follow from this one.",
     ))
 }
 
@@ -97,7 +101,8 @@ pub(super) fn ended_early(site: &Site<'_>) -> Option<Fault> {
         Kind::TemplateEnd => ("template", site.template_start()?),
         _ => return None,
     };
-    if token.start != previous.end || matches!(token.kind, Kind::Close(_)) {
+    let is_code = matches!(token.text(site.code), ";" | "," | ")" | "]" | "}" | "{");
+    if token.start != previous.end || is_code {
         return None;
     }
     let closer = previous.end - 1..previous.end;
@@ -112,13 +117,17 @@ pub(super) fn ended_early(site: &Site<'_>) -> Option<Fault> {
 }
 
 pub(super) fn invalid_character(site: &Site<'_>) -> Option<Fault> {
-    let before = site.code[..site.offset()].strip_suffix('\\').map(str::len);
-    let at = before.filter(|_| site.previous_token().is_some_and(|it| it.kind == Kind::Stray));
-    let at = at.unwrap_or(site.offset());
+    // These two may start a name, so the parser stops at the character after them.
+    let starts_no_name =
+        |it: &Token| it.end == site.offset() && matches!(it.text(site.code), "\\" | "#");
+    let at = site.previous_token().filter(starts_no_name).map_or(site.offset(), |it| it.start);
     let character = site.code[at..].chars().next()?;
     let in_text = site.token().is_some_and(|it| it.start < at && it.kind != Kind::Stray);
+    let is_invalid = site.rejection.message.starts_with("Invalid") || at < site.offset();
     let advice = match character {
+        _ if !is_invalid && site.rejection.report.is_some() => return None,
         '\\' if !in_text => "A backslash escapes only inside a string or a template. Remove it.",
+        '#' if !in_text => "A comment starts with `//`, and a colour or a selector needs quotes.",
         '“' | '”' | '‘' | '’' => "Code needs straight quotes: \" or '.",
         '−' | '–' | '—' => "Code needs the ASCII hyphen, `-`.",
         '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{85}' | '\u{ad}' => {

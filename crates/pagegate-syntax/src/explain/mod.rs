@@ -24,8 +24,8 @@ const EXPLANATIONS: [fn(&Site<'_>) -> Option<Fault>; 9] = [
     literals::ended_by_end_tag,
     foreign::markup,
     foreign::entity,
-    literals::unterminated,
     literals::invalid_character,
+    literals::unterminated,
     literals::ended_early,
     brackets::unbalanced,
 ];
@@ -37,8 +37,9 @@ pub(crate) fn rejection(located: &Located<'_>, rejection: &Rejection) -> Fault {
     let site = Site::new(located, rejection);
     let plain = |code| site.fault(code, rejection.span.clone(), sentence(&rejection.message));
     match rejection.cause {
-        Cause::Syntax | Cause::Fence | Cause::Early => module_syntax(&site)
-            .or_else(|| (rejection.cause == Cause::Early).then(|| early(&site)))
+        Cause::Early => module_syntax(&site)
+            .unwrap_or_else(|| site.with_parser_notes(plain(FaultCode::JsEarlyError))),
+        Cause::Syntax | Cause::Fence => module_syntax(&site)
             .or_else(|| EXPLANATIONS.iter().find_map(|explain| explain(&site)))
             .unwrap_or_else(|| unexpected(&site)),
         Cause::Redeclared => redeclared(&site),
@@ -110,16 +111,6 @@ fn module_syntax(site: &Site<'_>) -> Option<Fault> {
     Some(fault)
 }
 
-/// Well-formed code that breaks a rule. A bracket in the wrong place often does.
-fn early(site: &Site<'_>) -> Fault {
-    let message = sentence(&site.rejection.message);
-    site.with_parser_notes(site.fault(
-        FaultCode::JsEarlyError,
-        site.rejection.span.clone(),
-        message,
-    ))
-}
-
 fn unexpected(site: &Site<'_>) -> Fault {
     let Rejection { message, span, .. } = site.rejection;
     let lacks_separator = message.starts_with("Expected a semicolon");
@@ -132,13 +123,22 @@ fn unexpected(site: &Site<'_>) -> Fault {
     let found = &site.code[token.clone()];
     let fault = if is_bare {
         site.fault(FaultCode::JsUnexpectedToken, token, format!("unexpected {}", quoted(found)))
-    } else if message.starts_with("Expected") || message.starts_with("Unexpected") {
+    } else if let Some((expected, _)) = message.split_once(" but found ") {
+        let message = format!("{} but found {}", sentence(expected), quoted(found));
+        site.fault(FaultCode::JsUnexpectedToken, token, message)
+    } else if ["Expected", "Unexpected", "Invalid", "Identifier"]
+        .iter()
+        .any(|it| message.starts_with(it))
+    {
         site.fault(FaultCode::JsUnexpectedToken, span.clone(), sentence(message))
     } else {
         site.fault(FaultCode::JsEarlyError, span.clone(), sentence(message))
     };
     if foreign::is_typescript(site) {
+        let fault = Fault { code: FaultCode::JsUnsupportedSyntax, ..fault };
         fault.hint("This looks like TypeScript.").hint(plain_javascript(site))
+    } else if found == "..." {
+        fault.hint("If this stands for code that was left out, write that code.")
     } else if let Some(previous) = site.previous_token().filter(|_| lacks_separator) {
         let label = "the statement could end here; is an operator, a comma or a `;` missing?";
         site.label_if(fault, Some(previous.range()), label)

@@ -52,7 +52,11 @@ fn unclosed_script(fault: Fault, text: &str, start_tag: &Range<usize>, script: &
     let find_last = |tag: &str| {
         code.rfind(tag).map(|at| script.range.start + at..script.range.start + at + tag.len())
     };
-    let never_closed = |fault| Fault { message: "this <script> is never closed".into(), ..fault };
+    let never_closed = |fault| Fault {
+        code: FaultCode::HtmlUnclosedScript,
+        message: "this <script> is never closed".into(),
+        ..fault
+    };
     if text[start_tag.clone()].ends_with("/>") {
         never_closed(fault).hint("`/>` does not close a script. Write `></script>`.")
     } else if let Some((end_tag, comment)) = find_last("</script>").zip(find_last("<!--")) {

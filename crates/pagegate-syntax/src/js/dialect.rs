@@ -66,7 +66,8 @@ pub(super) fn first_that_accepts<T>(
         _ => return Err(first),
     };
     attempt(Dialect { source_type, reader }).map_err(|second| {
-        let progress = |it: &Rejection| (it.cause != Cause::Syntax, it.span.start);
+        let progress =
+            |it: &Rejection| (it.cause == Cause::Limit, it.cause != Cause::Syntax, it.span.start);
         if progress(&second) > progress(&first) { second } else { first }
     })
 }

@@ -38,6 +38,7 @@ pub(super) fn parse<T>(
         allow_return_outside_function: purpose == Purpose::Tree,
         ..ParseOptions::default()
     };
+    cost::limit_export_lists(code)?;
     let mut code = Cow::Borrowed(code);
     loop {
         let stack = cost::stack_needed(&code, source_type)?;

@@ -22,6 +22,8 @@ const MAX_STEPS_AT_ONCE: u64 = 300_000_000;
 const STEPS_TO_PARSE_A_BYTE: u64 = 15;
 const STEPS_TO_BOUND_A_BYTE: u64 = 10;
 
+const MAX_EXPORT_LIST_BYTES: usize = 1 << 20;
+
 /// The work that a check has done so far.
 #[derive(Debug, Default)]
 pub(crate) struct Budget {
@@ -70,6 +72,25 @@ impl Budget {
         let steps = offset as u64 * STEPS_TO_PARSE_A_BYTE + length as u64 * STEPS_TO_BOUND_A_BYTE;
         self.charge_steps(steps).map_err(|_| too_much_work(offset))
     }
+}
+
+/// The parser builds two reports for each repeated name in an `export { ... }`, which is the one
+/// way in which flat code of an allowed size fills a gigabyte.
+pub(super) fn limit_export_lists(code: &str) -> Result<(), Rejection> {
+    let mut rest = if code.len() > MAX_EXPORT_LIST_BYTES { code } else { "" };
+    let mut total = 0;
+    while let Some(at) = memchr::memmem::find(rest.as_bytes(), b"export") {
+        rest = rest[at + "export".len()..].trim_start();
+        if rest.starts_with('{') {
+            let length = rest.find('}').unwrap_or(rest.len());
+            total += length;
+            if total > MAX_EXPORT_LIST_BYTES {
+                return Err(too_much_work(code.len() - rest.len()));
+            }
+            rest = &rest[length..];
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn too_deep(at: usize) -> Rejection {
