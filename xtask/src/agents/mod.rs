@@ -1,6 +1,8 @@
 //! `cargo xtask agents`: real agent programs, started by the daemon from its presets, against a
-//! scripted model. It shows that the presets work, and says nothing about any real model.
+//! scripted model, and then with pagegate's hooks. It shows that the presets and the hooks work, and
+//! says nothing about any real model.
 
+mod hooks;
 mod model;
 mod programs;
 
@@ -113,8 +115,21 @@ impl Args {
         }
         std::io::read_to_string(daemon).context("the daemon did not stop in order")?;
         println!("Each Run's events are in {}.", lane.evidence.display());
+        let (pagegate, path) = (pagegate.to_owned(), programs::search_path(dir)?);
+        let hooked = hooks::Lane { pagegate, path, model: lane.model, evidence: lane.evidence };
+        let failures =
+            failures + self.programs.iter().map(|it| hooked.try_program(*it)).sum::<usize>();
         Ok(failures == 0)
     }
+}
+
+/// Prints how a case went, and gives the number of failures: 0 or 1.
+fn announce(case: &str, outcome: Result<()>) -> usize {
+    match &outcome {
+        Ok(()) => println!("PASS {case}"),
+        Err(error) => println!("FAIL {case}: {error:#}"),
+    }
+    outcome.is_err().into()
 }
 
 struct Lane {
@@ -130,18 +145,11 @@ impl Lane {
             ("repaired", REPAIRABLE, RunStatus::Succeeded, WORKING),
             ("blocked", HOPELESS, RunStatus::Failed, HOPELESS),
         ];
-        let mut failures = 0;
-        for (name, page, status, delivered) in cases {
+        let outcomes = cases.map(|(name, page, status, delivered)| {
             let case = format!("{}-{name}", program.name());
-            match self.try_case(&case, program, page, (status, delivered)) {
-                Ok(()) => println!("PASS {case}"),
-                Err(error) => {
-                    println!("FAIL {case}: {error:#}");
-                    failures += 1;
-                }
-            }
-        }
-        failures
+            announce(&case, self.try_case(&case, program, page, (status, delivered)))
+        });
+        outcomes.into_iter().sum()
     }
 
     fn try_case(
@@ -179,7 +187,7 @@ impl Lane {
         let run: Run = serde_json::from_str(&get(&format!("runs/{run_id}"))?)?;
         let ending = format!("the Run {}: {}", run.status, run.error.unwrap_or_default());
         ensure!(run.deliverable_syntax_validation.is_some(), "no page reached the gate; {ending}");
-        ensure!(self.model.has_heard_message(), "the message never reached the model");
+        ensure!(self.model.has_heard(MESSAGE), "the message never reached the model");
         let delivered = get(&format!("projects/{case}/raw/index.html"))?;
         ensure!((run.status, &*delivered) == expected, "{ending}; the page is {delivered:?}");
         Ok(())

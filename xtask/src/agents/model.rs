@@ -1,17 +1,18 @@
-//! A model on loopback with a script of two lines: write `index.html`, then say "Done." It speaks
-//! just enough of four streaming APIs for that.
+//! A model on loopback with a short script: write `index.html`, write it again on a cue, and say
+//! "Done." It speaks just enough of four streaming APIs for that.
 
 use std::{
     io,
-    sync::{Arc, Mutex, MutexGuard},
+    sync::{
+        Arc, Mutex, MutexGuard,
+        atomic::{AtomicU32, Ordering},
+    },
     thread,
 };
 
 use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
 use tiny_http::{Header, Response, Server};
-
-use super::MESSAGE;
 
 pub(super) struct Model {
     pub(super) url: String,
@@ -21,7 +22,10 @@ pub(super) struct Model {
 #[derive(Default)]
 struct Script {
     page: &'static str,
-    has_heard_message: bool,
+    /// The cue, and the page to write once it is heard.
+    correction: Option<(&'static str, &'static str)>,
+    /// The body of every request.
+    heard: String,
 }
 
 impl Model {
@@ -34,8 +38,8 @@ impl Model {
             for mut request in server.incoming_requests() {
                 let body = io::read_to_string(request.as_reader()).unwrap_or_default();
                 let mut script = lock(&script);
-                script.has_heard_message |= body.contains(MESSAGE);
-                let events = answer(request.url(), &body, script.page);
+                script.heard += &body;
+                let events = answer(request.url(), &body, &mut script);
                 let status = if events.is_empty() { 404 } else { 200 };
                 let stream =
                     Header::from_bytes("Content-Type", "text/event-stream").expect("ASCII");
@@ -47,11 +51,15 @@ impl Model {
     }
 
     pub(super) fn will_write(&self, page: &'static str) {
-        *lock(&self.script) = Script { page, has_heard_message: false };
+        *lock(&self.script) = Script { page, ..Script::default() };
     }
 
-    pub(super) fn has_heard_message(&self) -> bool {
-        lock(&self.script).has_heard_message
+    pub(super) fn will_correct(&self, cue: &'static str, page: &'static str) {
+        lock(&self.script).correction = Some((cue, page));
+    }
+
+    pub(super) fn has_heard(&self, text: &str) -> bool {
+        lock(&self.script).heard.contains(text)
     }
 }
 
@@ -59,16 +67,26 @@ fn lock(script: &Mutex<Script>) -> MutexGuard<'_, Script> {
     script.lock().expect("nothing panics under this lock")
 }
 
+/// Agents merge messages, and tool calls, that have the same id.
+fn fresh_id() -> String {
+    static COUNT: AtomicU32 = AtomicU32::new(0);
+    format!("id_{}", COUNT.fetch_add(1, Ordering::Relaxed))
+}
+
 fn frame(event: &Value) -> String {
     let name = event["type"].as_str().map(|name| format!("event: {name}\n"));
     format!("{}data: {event}\n\n", name.unwrap_or_default())
 }
 
-/// The page is written if the request offers the tool for that and holds no tool's result yet.
-fn answer(url: &str, request: &str, page: &str) -> Vec<Value> {
-    let page_if = |tool: &str, result: &str| {
-        (request.contains(&format!("\"{tool}\"")) && !request.contains(&format!("\"{result}\"")))
-            .then_some(page)
+/// A request must offer the tool that writes. The page is written if it holds no tool's result yet,
+/// and the correction if it is the first with the cue.
+fn answer(url: &str, request: &str, script: &mut Script) -> Vec<Value> {
+    let page = script.page;
+    let mut page_if = |tool: &str, result: &str| {
+        let names = |name: &str| request.contains(&format!("\"{name}\""));
+        let correction =
+            script.correction.take_if(|(cue, _)| names(tool) && request.contains(*cue));
+        correction.map(|(_, page)| page).or((names(tool) && !names(result)).then_some(page))
     };
     match url.split('?').next().unwrap_or_default() {
         "/v1/responses" => openai_responses(page_if("apply_patch", "custom_tool_call_output")),
@@ -86,7 +104,7 @@ fn openai_responses(page: Option<&str>) -> Vec<Value> {
         Some(page) => {
             let lines: String = page.lines().map(|line| format!("+{line}\n")).collect();
             let patch = format!("*** Begin Patch\n*** Add File: index.html\n{lines}*** End Patch");
-            json!({"type": "custom_tool_call", "call_id": "1", "name": "apply_patch", "input": patch})
+            json!({"type": "custom_tool_call", "call_id": fresh_id(), "name": "apply_patch", "input": patch})
         }
         None => {
             json!({"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Done."}]})
@@ -126,7 +144,7 @@ fn anthropic(page: Option<&str>) -> Vec<Value> {
     let (block, delta, reason) = match page {
         Some(page) => {
             let input = json!({"file_path": "index.html", "content": page}).to_string();
-            let block = json!({"type": "tool_use", "id": "toolu_1", "name": "Write", "input": {}});
+            let block = json!({"type": "tool_use", "id": fresh_id(), "name": "Write", "input": {}});
             (block, json!({"type": "input_json_delta", "partial_json": input}), "tool_use")
         }
         None => {
@@ -135,7 +153,7 @@ fn anthropic(page: Option<&str>) -> Vec<Value> {
         }
     };
     let usage = json!({"input_tokens": 1, "output_tokens": 1});
-    let message = json!({"id": reason, "role": "assistant", "model": "scripted", "content": [], "usage": usage});
+    let message = json!({"id": fresh_id(), "role": "assistant", "model": "scripted", "content": [], "usage": usage});
     vec![
         json!({"type": "message_start", "message": message}),
         json!({"type": "content_block_start", "index": 0, "content_block": block}),
