@@ -7,6 +7,7 @@ mod floor;
 mod generate;
 mod peers;
 mod process;
+mod report;
 mod row;
 mod subject;
 mod timing;
@@ -37,6 +38,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("folder", process::folder_rows),
     ("http", daemon::latency_rows),
     ("load", daemon::load_rows),
+    ("report", report::rows),
 ];
 
 /// Time pagegate beside its peers, and print a Markdown table

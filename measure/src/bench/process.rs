@@ -16,10 +16,10 @@ const MOST_MEGABYTES: f64 = 15.0;
 const TIMES_BIOME: Option<f64> = Some(4.0);
 
 /// A command, the file on its standard input, and the exit code that shows that it did its work.
-struct Call {
-    command: Command,
-    input: Option<PathBuf>,
-    code: i32,
+pub(super) struct Call {
+    pub(super) command: Command,
+    pub(super) input: Option<PathBuf>,
+    pub(super) code: i32,
 }
 
 pub(super) fn cold_rows(bench: &Bench) -> Result<Vec<Row>> {
@@ -125,7 +125,7 @@ fn hook(bench: &Bench, project: &Path) -> Result<Call> {
 }
 
 impl Call {
-    fn run(&mut self) -> Duration {
+    pub(super) fn run(&mut self) -> Duration {
         let stdin = self.stdin();
         self.command.stdin(stdin).stdout(Stdio::null()).stderr(Stdio::null());
         time(|| {
@@ -135,7 +135,7 @@ impl Call {
     }
 
     /// Through GNU time, since a child of this large process would inherit its peak.
-    fn peak_megabytes(&self) -> Result<f64> {
+    pub(super) fn peak_megabytes(&self) -> Result<f64> {
         let mut timed = Command::new("time");
         timed.args(["-f", "%M"]).arg(self.command.get_program()).args(self.command.get_args());
         timed.envs(self.command.get_envs().filter_map(|(name, value)| Some((name, value?))));
