@@ -60,7 +60,7 @@ impl Runner {
             Ok(mut worker) => {
                 worker.send(&Job::Check { gate: self.gate.clone(), deliverable }).await;
                 let reply = worker.receive_within(&self.settings, Instant::now()).await;
-                worker.release();
+                worker.finish(&self.settings).await;
                 reply
             }
             Err(error) => Err(format!("cannot start the gate's worker: {error}")),

@@ -10,7 +10,7 @@ use tokio::{
         unix::{OwnedReadHalf, OwnedWriteHalf},
     },
     process::{Child, Command},
-    time::{Instant, sleep},
+    time::{Instant, sleep, timeout},
 };
 
 use crate::{
@@ -85,12 +85,15 @@ impl Worker {
 
     pub(super) async fn kill(&mut self, limits: &RunSettings) {
         // A process that is stuck in a dead file system does not die, and must not hold the Run.
-        let _ = tokio::time::timeout(limits.settling_limit(), self.child.kill()).await;
+        let _ = timeout(limits.settling_limit(), self.child.kill()).await;
     }
 
-    /// Lets the worker end by itself, without making the Run's terminal wait for that.
-    pub(super) fn release(self) {
-        let mut child = self.child;
-        tokio::spawn(async move { child.wait().await });
+    /// Tells the worker to end, and waits for that: a Run that has ended has no process left.
+    pub(super) async fn finish(self, limits: &RunSettings) {
+        let Self { mut child, orders, messages } = self;
+        drop((orders, messages));
+        if timeout(limits.settling_limit(), child.wait()).await.is_err() {
+            let _ = child.start_kill();
+        }
     }
 }

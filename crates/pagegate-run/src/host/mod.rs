@@ -157,7 +157,7 @@ impl Runner {
                 Outcome { exit_code, ..outcome }
             }
         };
-        worker.release();
+        worker.finish(&self.settings).await;
         outcome
     }
 

@@ -39,10 +39,12 @@ fn a_finished_agent_leaves_nothing_and_another_run_is_not_touched() {
     daemon.submit("other", &(family_script() + "wait"));
     let others = family_in(&other_folder);
 
-    let run = daemon.deliver("p", &(family_script() + &write("index.html", GOOD)));
+    let script = family_script() + &write("index.html", GOOD) + "echo $PPID > worker";
+    let run = daemon.deliver("p", &script);
 
     assert_eq!(run["status"], "succeeded", "{run}");
     assert_gone(family_in(&folder));
+    assert!(!is_alive(pid_in(&folder.join("worker"))));
     assert_eq!(others.map(is_alive), [true; 4]);
 }
 
