@@ -6,13 +6,19 @@ use pagegate_contract::api::{AppConfig, ErrorBody, Health, TelemetryConsent};
 use super::{ApiError, Reply, Shared, extract::JsonBody};
 
 /// Says that the daemon is up, and its version.
-#[utoipa::path(get, path = "/api/health", security(()), responses((status = 200, body = Health)))]
+#[utoipa::path(get, path = "/api/health", security(()),
+    responses(
+        (status = 200, description = "The daemon is up", body = Health),
+))]
 pub(super) async fn health() -> Json<Health> {
     Json(Health { ok: true, version: env!("CARGO_PKG_VERSION").to_owned() })
 }
 
 /// Gives the app config, with its defaults filled in.
-#[utoipa::path(get, path = "/api/app-config", responses((status = 200, body = AppConfig)))]
+#[utoipa::path(get, path = "/api/app-config",
+    responses(
+        (status = 200, description = "The app config", body = AppConfig),
+))]
 pub(super) async fn read_config(daemon: Shared) -> Reply<AppConfig> {
     let stored = daemon.store.call(|database| database.app_config()).await?;
     let defaults = AppConfig {
@@ -28,7 +34,7 @@ pub(super) async fn read_config(daemon: Shared) -> Reply<AppConfig> {
 
 /// Changes the fields that are given.
 #[utoipa::path(put, path = "/api/app-config", request_body = AppConfig, responses(
-    (status = 200, body = AppConfig),
+    (status = 200, description = "The app config", body = AppConfig),
     (status = 400, description = "The config file has no such agent", body = ErrorBody),
 ))]
 pub(super) async fn update_config(

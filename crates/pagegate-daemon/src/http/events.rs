@@ -22,7 +22,7 @@ use crate::{
     params(("id" = String, Path), ("Last-Event-ID" = Option<u32>, Header)),
     responses(
         (status = 200, description = "See EventKind", content_type = "text/event-stream"),
-        (status = 404, body = ErrorBody),
+        (status = 404, description = "It does not exist", body = ErrorBody),
 ))]
 pub(super) async fn stream(
     daemon: Shared,

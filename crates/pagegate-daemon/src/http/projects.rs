@@ -26,7 +26,7 @@ const LONGEST_ID: usize = 128;
 /// Makes a project and its folder.
 #[utoipa::path(post, path = "/api/projects", operation_id = "create_project",
     request_body = CreateProject, responses(
-    (status = 200, body = ProjectCreated),
+    (status = 200, description = "The new project", body = ProjectCreated),
     (status = 400, description = "The id or the entry file is not path-safe", body = ErrorBody),
     (status = 409, description = "The id is taken", body = ErrorBody),
 ))]
@@ -64,7 +64,10 @@ pub(super) async fn create(
 /// Gives a project.
 #[utoipa::path(get, path = "/api/projects/{id}", operation_id = "read_project",
     params(("id" = String, Path)),
-    responses((status = 200, body = Project), (status = 404, body = ErrorBody)))]
+    responses(
+        (status = 200, description = "The project", body = Project),
+        (status = 404, description = "It does not exist", body = ErrorBody),
+))]
 pub(super) async fn read(daemon: Shared, InPath(id): InPath<String>) -> Reply<Project> {
     let find = move |database: &mut Database| {
         database.project(&id)?.ok_or_else(|| ApiError::not_found("project", &id))
@@ -78,7 +81,7 @@ pub(super) async fn read(daemon: Shared, InPath(id): InPath<String>) -> Reply<Pr
     responses(
         (status = 200, description = "The file", content_type = "*/*"),
         (status = 403, description = "The path leaves the project", body = ErrorBody),
-        (status = 404, body = ErrorBody),
+        (status = 404, description = "It does not exist", body = ErrorBody),
 ))]
 pub(super) async fn raw(
     daemon: Shared,

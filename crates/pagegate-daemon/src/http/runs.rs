@@ -26,7 +26,7 @@ const LONGEST_ID: usize = 256;
 /// Queues a Run.
 #[utoipa::path(post, path = "/api/runs", operation_id = "create_run", request_body = CreateRun,
     responses(
-        (status = 202, body = RunCreated),
+        (status = 202, description = "The Run is stored", body = RunCreated),
         (status = 400, description = "The body is malformed or names no known agent", body = ErrorBody),
         (status = 404, description = "There is no such project", body = ErrorBody),
         (status = 409, description = "The clientRequestId has another request", body = ErrorBody),
@@ -54,7 +54,10 @@ pub(super) async fn create(
 /// Gives a Run.
 #[utoipa::path(get, path = "/api/runs/{id}", operation_id = "read_run",
     params(("id" = String, Path)),
-    responses((status = 200, body = Run), (status = 404, body = ErrorBody)))]
+    responses(
+        (status = 200, description = "The Run", body = Run),
+        (status = 404, description = "It does not exist", body = ErrorBody),
+))]
 pub(super) async fn read(daemon: Shared, InPath(id): InPath<String>) -> Reply<Run> {
     let find = move |database: &mut Database| {
         database.run(&id)?.ok_or_else(|| ApiError::not_found("Run", &id))
@@ -73,7 +76,10 @@ pub(super) struct Selection {
 
 /// Lists Runs, oldest first, 500 at a time.
 #[utoipa::path(get, path = "/api/runs", operation_id = "list_runs", params(Selection),
-    responses((status = 200, body = RunList), (status = 400, body = ErrorBody)))]
+    responses(
+        (status = 200, description = "One page of Runs", body = RunList),
+        (status = 400, description = "The query is malformed", body = ErrorBody),
+))]
 pub(super) async fn list(daemon: Shared, InQuery(selection): InQuery<Selection>) -> Reply<RunList> {
     let Selection { project_id, after } = selection;
     let list = move |database: &mut Database| database.runs(project_id, after.unwrap_or(0));
@@ -82,7 +88,10 @@ pub(super) async fn list(daemon: Shared, InQuery(selection): InQuery<Selection>)
 
 /// Stops a Run, and answers once its processes are gone. A Run that has ended stays as it is.
 #[utoipa::path(post, path = "/api/runs/{id}/cancel", params(("id" = String, Path)),
-    responses((status = 200, body = RunCanceled), (status = 404, body = ErrorBody)))]
+    responses(
+        (status = 200, description = "The Run has ended", body = RunCanceled),
+        (status = 404, description = "It does not exist", body = ErrorBody),
+))]
 pub(super) async fn cancel(daemon: Shared, InPath(id): InPath<String>) -> Reply<RunCanceled> {
     if let Some(live) = daemon.live.get(&id) {
         daemon.stop(&live, Stop::Cancel);
@@ -94,8 +103,8 @@ pub(super) async fn cancel(daemon: Shared, InPath(id): InPath<String>) -> Reply<
 
 /// Gives the content-free outcome record of a Run that has ended.
 #[utoipa::path(get, path = "/api/runs/{id}/record", params(("id" = String, Path)), responses(
-    (status = 200, body = Record),
-    (status = 404, body = ErrorBody),
+    (status = 200, description = "The record", body = Record),
+    (status = 404, description = "It does not exist", body = ErrorBody),
     (status = 409, description = "The Run has not ended", body = ErrorBody),
 ))]
 pub(super) async fn record(daemon: Shared, id: InPath<String>) -> Reply<Record> {
@@ -114,7 +123,10 @@ pub(super) struct Cutoff {
 
 /// Deletes the Runs that ended before a time, with their events. Projects and files stay.
 #[utoipa::path(delete, path = "/api/runs", params(Cutoff),
-    responses((status = 200, body = Pruned), (status = 400, body = ErrorBody)))]
+    responses(
+        (status = 200, description = "How many were deleted", body = Pruned),
+        (status = 400, description = "The query is malformed", body = ErrorBody),
+))]
 pub(super) async fn prune(daemon: Shared, InQuery(cutoff): InQuery<Cutoff>) -> Reply<Pruned> {
     Ok(Json(Pruned { deleted: daemon.prune(cutoff.before).await? }))
 }
@@ -122,7 +134,7 @@ pub(super) async fn prune(daemon: Shared, InQuery(cutoff): InQuery<Cutoff>) -> R
 /// The Agent tool: checks what the calling agent has written so far. It never edits.
 #[utoipa::path(post, path = "/api/tools/deliverable-syntax/check", security(("toolToken" = [])),
     responses(
-        (status = 200, body = ToolCheck),
+        (status = 200, description = "The verdict, and what to do next", body = ToolCheck),
         (status = 401, description = "The token is no working agent's", body = ErrorBody),
 ))]
 pub(super) async fn check(daemon: Shared, headers: HeaderMap) -> Reply<ToolCheck> {

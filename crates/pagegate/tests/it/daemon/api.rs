@@ -189,7 +189,10 @@ fn the_openapi_document_is_whole_and_its_routes_exist() {
         paths.keys().collect::<Vec<_>>()
     );
     for (path, methods) in paths {
-        for method in methods.as_object().unwrap().keys() {
+        for (method, operation) in methods.as_object().unwrap() {
+            // OpenAPI requires these, and utoipa does not.
+            let mut responses = operation["responses"].as_object().unwrap().values();
+            assert!(responses.all(|response| response["description"].is_string()), "{path}");
             let route = format!("{} {}", method.to_uppercase(), path.replace(['{', '}'], ""));
             let response = daemon.call(&route, Value::Null);
             assert!(response.status != 405 && !response.text.contains("no such route"), "{route}");
