@@ -116,8 +116,8 @@ impl Database {
         Ok(message)
     }
 
-    /// Stores a piece of an agent's output, and says whether it could. On a full disk it is dropped,
-    /// which leaves the last of the space to terminals.
+    /// Stores a piece of an agent's output, and says whether it could. On a full disk it is
+    /// dropped, which leaves the last of the space to terminals.
     pub(crate) fn add_output(&mut self, key: RunKey, output: &AgentOutput) -> bool {
         self.reserve.hold().is_ok()
             && insert_event(&self.connection, key, EventKind::Agent, output).is_ok()

@@ -111,8 +111,8 @@ fn listen(host: BufReader<File>, patience: Duration) -> mpsc::UnboundedReceiver<
     orders
 }
 
-/// A failure means that the host is gone. The worker learns that from the end of its orders, and must still
-/// stop the agent.
+/// A failure means that the host is gone. The worker learns that from the end of its orders,
+/// and must still stop the agent.
 fn send(message: &Message) {
     let _ = io::stdout().write_all(&protocol::line(message));
 }

@@ -30,7 +30,8 @@ use crate::{
   pagegate run --agent codex < task.md
   pagegate run -- ./generate.sh")]
 pub(crate) struct Args {
-    /// An agent of pagegate.toml, or claude, codex, gemini, opencode or aider [default: its default_agent]
+    /// An agent of pagegate.toml, or claude, codex, gemini, opencode or aider [default: its
+    /// default_agent]
     #[arg(long, value_name = "NAME", conflicts_with = "command")]
     agent: Option<String>,
     /// What to tell the agent [default: standard input]
@@ -157,7 +158,7 @@ impl Args {
         Ok((name, agent))
     }
 
-    /// `None` leaves standard input to COMMAND, which may not read it: in a script it may never end.
+    /// `None` leaves standard input to COMMAND. Reading it here could wait for ever in a script.
     fn read_message(&self) -> anyhow::Result<Option<String>> {
         let needs_text = self.command.is_empty()
             || self.acp
