@@ -47,6 +47,10 @@ impl Checked {
         self.verdict.faults.len() + self.verdict.limits.len() + self.snapshot.problems.len()
     }
 
+    pub(crate) fn names(&self) -> Vec<&str> {
+        self.snapshot.files.iter().map(SourceFile::name).collect()
+    }
+
     pub(crate) fn index_of(&self, real: &Path) -> Option<usize> {
         self.snapshot.paths.iter().position(|path| path == real)
     }

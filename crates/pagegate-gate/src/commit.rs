@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
+use pagegate_contract::FinalizationReason;
+
 use crate::check::Verified;
 use crate::project::{FindError, Found, Project};
 
@@ -16,6 +18,15 @@ pub(crate) enum CommitError {
     Conflict,
     #[error("{step}: {source}")]
     Failed { step: &'static str, source: io::Error },
+}
+
+impl CommitError {
+    pub(crate) fn reason(&self) -> FinalizationReason {
+        match self {
+            Self::Conflict => FinalizationReason::CommitConflict,
+            Self::Failed { .. } => FinalizationReason::CommitFailed,
+        }
+    }
 }
 
 /// What the file on disk holds.

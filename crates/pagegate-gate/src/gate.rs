@@ -13,6 +13,7 @@ use pagegate_syntax::is_page_file;
 
 use crate::check::unchecked;
 use crate::commit::{CommitError, commit};
+use crate::draft::Draft;
 use crate::ledger::Ledger;
 use crate::problem::about_file;
 use crate::stage::Stage;
@@ -33,8 +34,8 @@ pub struct Gate {
 enum Goal<'a> {
     Check,
     Preview,
-    /// With the test that a broken candidate's result must meet; otherwise it is only checked.
-    Fix(&'a dyn Fn(&CheckResult) -> bool),
+    /// With the test that a broken candidate's files must meet; otherwise it is only checked.
+    Fix(&'a dyn Fn(&[&str]) -> bool),
 }
 
 impl Gate {
@@ -71,11 +72,11 @@ impl Gate {
     }
 
     /// As [`fix`](Self::fix), but a broken candidate is left alone, and gives `None`, unless
-    /// `may_repair` accepts the result of its first check.
+    /// `may_repair` accepts the names of its files.
     pub fn fix_if(
         &self,
         candidate: &Candidate,
-        may_repair: impl Fn(&CheckResult) -> bool,
+        may_repair: impl Fn(&[&str]) -> bool,
     ) -> Option<Report> {
         let report = self.run(candidate, Goal::Fix(&may_repair));
         report.validation.finalization.is_some().then_some(report)
@@ -107,22 +108,24 @@ impl Gate {
     }
 
     fn judge(&self, candidate: &Candidate, goal: Goal<'_>) -> Report {
-        let (mut stage, first) = Stage::begin(candidate, self.settings.limits, &*self.clock);
-        let is_broken = first.status == CheckStatus::Repairable;
+        let (mut stage, unbroken) = Stage::begin(candidate, self.settings.limits, &*self.clock);
         let goal = match goal {
-            Goal::Fix(may_repair) if is_broken && !may_repair(&first) => Goal::Check,
+            Goal::Fix(may_repair) if unbroken.is_none() && !may_repair(&stage.checked.names()) => {
+                Goal::Check
+            }
             goal => goal,
         };
-        let mut report = report_of(first, &stage.ledger);
-        match goal {
-            Goal::Check => {}
-            _ if !is_broken => {
-                report.obstacle =
-                    (!report.is_deliverable()).then(|| Reason::CheckIncomplete.into());
+        let mut report = match (unbroken, goal) {
+            (Some(result), Goal::Check) => report_of(result, &stage.ledger),
+            (Some(result), _) => {
+                let is_incomplete = result.status == CheckStatus::Incomplete;
+                let obstacle = is_incomplete.then(|| Reason::CheckIncomplete.into());
+                Report { obstacle, ..report_of(result, &stage.ledger) }
             }
-            Goal::Preview => preview(&mut stage, &mut report),
-            Goal::Fix(_) => self.repair(candidate, &mut stage, &mut report),
-        }
+            (None, Goal::Check) => report_of(stage.checked.result(), &stage.ledger),
+            (None, Goal::Preview) => preview(&mut stage),
+            (None, Goal::Fix(_)) => self.repair(candidate, &mut stage),
+        };
         report.sources = stage.originals();
         if let Goal::Fix(_) = goal {
             report.validation.metrics = stage.ledger.metrics(Some((self.clock)()));
@@ -131,41 +134,34 @@ impl Gate {
         report
     }
 
-    /// Turns the report of a first, failed check into that of the repair.
-    fn repair(&self, candidate: &Candidate, stage: &mut Stage<'_>, report: &mut Report) {
-        let (mut result, unwritten) = match stage.repair() {
+    fn repair(&self, candidate: &Candidate, stage: &mut Stage<'_>) -> Report {
+        let fault = stage.first_diagnostic().expect("the candidate is broken");
+        let (mut passed, obstacle, cause) = match stage.repair() {
             Ok(passed) => {
                 let start = (self.clock)();
                 let committed = commit_draft(candidate, stage);
                 stage.ledger.commit(start..(self.clock)());
-                match committed {
-                    Ok(()) => report.repair = stage.draft.as_ref().map(|draft| draft.to_repair()),
-                    Err(CommitError::Conflict) => {
-                        report.obstacle = Some(Reason::CommitConflict.into());
-                    }
-                    Err(_) => report.obstacle = Some(Reason::CommitFailed.into()),
-                }
-                (passed, committed.err().map(|error| error.to_string()))
+                let Err(error) = committed else {
+                    let repair = stage.draft.as_ref().map(Draft::to_repair);
+                    return Report { repair, ..report_of(passed, &stage.ledger) };
+                };
+                (passed, error.reason().into(), error.to_string())
             }
             Err(obstacle) if stage.checked.status() == CheckStatus::Pass => {
-                report.obstacle = Some(obstacle);
-                (stage.checked.result(), Some(obstacle.reason.to_string().replace('_', " ")))
+                (stage.checked.result(), obstacle, obstacle.reason.to_string().replace('_', " "))
             }
             Err(obstacle) => {
-                report.obstacle = Some(obstacle);
-                (stage.result_on_disk(), None)
+                let report = report_of(stage.result_on_disk(), &stage.ledger);
+                return Report { obstacle: Some(obstacle), ..report };
             }
         };
         // The last check passed and has no diagnostic to give, but the file is still broken.
-        if let Some(cause) = unwritten {
-            let fault = report.diagnostics()[0].clone();
-            result.diagnostics.push(Diagnostic {
-                code: "FILE_NOT_COMMITTED".to_owned(),
-                message: format!("{}; its repair was not written: {cause}", fault.message),
-                ..fault
-            });
-        }
-        report.validation.result = result;
+        passed.diagnostics.push(Diagnostic {
+            code: "FILE_NOT_COMMITTED".to_owned(),
+            message: format!("{}; its repair was not written: {cause}", fault.message),
+            ..fault
+        });
+        Report { obstacle: Some(obstacle), ..report_of(passed, &stage.ledger) }
     }
 
     fn finalize(&self, report: &mut Report, ledger: &Ledger) {
@@ -196,22 +192,24 @@ impl Gate {
     }
 }
 
-/// Adds what a repair would come to. The report stays that of the first check.
-fn preview(stage: &mut Stage<'_>, report: &mut Report) {
-    match stage.repair() {
-        Ok(_) => report.repair = stage.draft.as_ref().map(|draft| draft.to_repair()),
-        Err(obstacle) => {
-            report.obstacle = Some(obstacle);
-            let diagnostics = &mut report.validation.result.diagnostics;
-            // The fault that stops the repair may lie behind one that a patch has cleared.
-            if let Some(blocking) = stage.blocking_diagnostic() {
-                let place = |it: &Diagnostic| (it.file.clone(), it.line, it.column);
-                diagnostics.retain(|it| place(it) != place(&blocking));
-                let at = diagnostics.partition_point(|it| place(it) < place(&blocking));
-                diagnostics.insert(at, blocking);
-            }
-        }
+/// The report of a first, failed check, with what a repair would come to.
+fn preview(stage: &mut Stage<'_>) -> Report {
+    let mut report = report_of(stage.checked.result(), &stage.ledger);
+    let Err(obstacle) = stage.repair() else {
+        return Report { repair: stage.draft.as_ref().map(Draft::to_repair), ..report };
+    };
+    // The fault that stops the repair may lie behind one that a patch has cleared. Where time ran
+    // out, the place says more about the machine than about the page.
+    if obstacle.reason != Reason::RepairBudgetExceeded
+        && let Some(blocking) = stage.first_diagnostic()
+    {
+        let diagnostics = &mut report.validation.result.diagnostics;
+        let place = |it: &Diagnostic| (it.file.clone(), it.line, it.column);
+        diagnostics.retain(|it| place(it) != place(&blocking));
+        let at = diagnostics.partition_point(|it| place(it) < place(&blocking));
+        diagnostics.insert(at, blocking);
     }
+    Report { obstacle: Some(obstacle), ..report }
 }
 
 fn commit_draft(candidate: &Candidate, stage: &Stage<'_>) -> Result<(), CommitError> {

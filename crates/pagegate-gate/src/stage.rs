@@ -33,16 +33,17 @@ pub(crate) struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    /// Reads and checks the candidate as it is.
+    /// Reads and checks the candidate as it is. There is a result unless it is broken, since a
+    /// repair would have no use for that hash.
     pub(crate) fn begin(
         candidate: &'a Candidate,
         limits: Limits,
         clock: &'a Clock,
-    ) -> (Self, CheckResult) {
+    ) -> (Self, Option<CheckResult>) {
         let start = clock();
         let (mut loader, mut checker) = (Loader::new(candidate, limits), Checker::default());
         let checked = Checked::run(&mut loader, &mut checker);
-        let result = checked.result();
+        let result = (checked.status() != CheckStatus::Repairable).then(|| checked.result());
         let end = clock();
         let mut ledger = Ledger::default();
         ledger.check(start..end, checked.status(), checked.diagnostic_count());
@@ -67,8 +68,8 @@ impl<'a> Stage<'a> {
         self.checked.result_in(&self.verdict_on_disk(), &self.originals())
     }
 
-    /// The fault at which the repair stopped, likewise.
-    pub(crate) fn blocking_diagnostic(&self) -> Option<Diagnostic> {
+    /// The latest check's first fault, likewise.
+    pub(crate) fn first_diagnostic(&self) -> Option<Diagnostic> {
         self.verdict_on_disk().faults.first().map(|fault| fault.to_diagnostic(&self.originals()))
     }
 

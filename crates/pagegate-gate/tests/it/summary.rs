@@ -86,6 +86,18 @@ fn a_preview_is_a_check_with_an_outlook() {
 }
 
 #[test]
+fn a_preview_adds_the_fault_that_stops_the_repair_but_not_where_time_ran_out() {
+    let page = in_memory(&with_faults(3).replace("</script>", "total = price * ;\n</script>"));
+    let lines = |gate: Gate| -> Vec<_> {
+        gate.preview(&page).diagnostics().iter().map(|it| it.line).collect()
+    };
+    assert_eq!(lines(gate()), [2, 5]);
+    let after_one_patch = readings_in_a_repair();
+    let clock = move |reading| Duration::from_secs(if reading > after_one_patch { 2 } else { 0 });
+    assert_eq!(lines(gate_on(clock)), [2]);
+}
+
+#[test]
 fn a_page_that_is_cut_off_is_an_ambiguous_diagnostic() {
     let report = gate().fix(&in_memory("<p>Done</p><a href=\"next"));
     assert_eq!(summary(&report).refusal, Some(Refusal::AmbiguousDiagnostic));

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use pagegate_contract::{RunStatus, record::Record};
 use pagegate_gate::{Candidate, Gate, Report};
+use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 pub(crate) use self::options::Options;
@@ -22,6 +23,8 @@ use crate::render::{Pipe, Printer, Rendered, Renderer};
 
 /// Pages are printed after each chunk, which bounds both the wait and the memory.
 const CHUNK: usize = 256;
+/// Only reserved. On a smaller stack the checker maps and unmaps one of its own for each page.
+const WORKER_STACK: usize = 320 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -72,10 +75,14 @@ impl Batch<'_> {
         if let [page] = pages {
             return self.deliver(self.gate_file(page), printer);
         }
+        let pool = (ThreadPoolBuilder::new().stack_size(WORKER_STACK).build())
+            .or_else(|_| ThreadPoolBuilder::new().build())
+            .context("cannot start threads")?;
         let progress = Progress::new(pages.len(), self.options.quiet);
         for chunk in pages.chunks(CHUNK) {
             let in_parallel = chunk.par_iter().with_max_len(1).map(|page| self.gate_alone(page));
-            let outcomes: Vec<_> = in_parallel.inspect(|_| progress.advance()).collect();
+            let outcomes: Vec<_> =
+                pool.install(|| in_parallel.inspect(|_| progress.advance()).collect());
             progress.suspend(|| {
                 chunk.iter().zip(outcomes).try_for_each(|(page, outcome)| {
                     self.deliver(outcome.unwrap_or_else(|| self.gate_file(page)), printer)
@@ -93,9 +100,8 @@ impl Batch<'_> {
             return Some(self.gate_file(page));
         }
         let candidate = self.candidate(&page.path);
-        let is_alone = |files: &[String]| files.len() == 1 && !page.path.is_symlink();
-        let report = Gate::new(page.settings.clone())
-            .fix_if(&candidate, |broken| is_alone(&broken.checked_files))?;
+        let is_alone = |files: &[&str]| files.len() == 1 && !page.path.is_symlink();
+        let report = Gate::new(page.settings.clone()).fix_if(&candidate, is_alone)?;
         Some(self.outcome(page, &candidate, &report))
     }
 
