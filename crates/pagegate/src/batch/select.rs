@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
@@ -27,17 +27,19 @@ pub(super) struct Selection {
     pub(super) failures: Vec<String>,
 }
 
+/// A folder, and what is excluded in it.
 struct Folder {
     real: PathBuf,
-    config: Rc<Config>,
+    config: Arc<Config>,
+    exclude_flags: Arc<Gitignore>,
 }
 
 struct Selector<'a> {
     options: &'a Options,
     current_dir: &'a Path,
-    excluded: Gitignore,
-    current_config: Rc<Config>,
-    folders: HashMap<PathBuf, Rc<Folder>>,
+    exclude_flags: Arc<Gitignore>,
+    current_config: Arc<Config>,
+    folders: HashMap<PathBuf, Arc<Folder>>,
     seen: HashSet<PathBuf>,
     selection: Selection,
 }
@@ -52,8 +54,8 @@ pub(super) fn select(options: &Options, current_dir: &Path) -> Result<Selection>
     let mut selector = Selector {
         options,
         current_dir,
-        excluded: excluded.build().context("--exclude")?,
-        current_config: Rc::new(Config::load(options.config.as_deref(), current_dir)?),
+        exclude_flags: Arc::new(excluded.build().context("--exclude")?),
+        current_config: Arc::new(Config::load(options.config.as_deref(), current_dir)?),
         folders: HashMap::new(),
         seen: HashSet::new(),
         selection: Selection::default(),
@@ -91,7 +93,10 @@ impl Selector<'_> {
         }
         match path.metadata() {
             Ok(metadata) if metadata.is_dir() => {
-                let (pages, failures) = walk::pages_under(path, !self.options.no_ignore);
+                let top = self.folder(path)?;
+                let is_excluded = move |inside: &Path| top.excludes(&top.real.join(inside), true);
+                let (pages, failures) =
+                    walk::pages_under(path, !self.options.no_ignore, is_excluded);
                 self.selection.failures.extend(failures);
                 let mut pages = pages.iter().map(|page| page.strip_prefix(".").unwrap_or(page));
                 pages.try_for_each(|page| self.add_page(page, true))
@@ -107,24 +112,20 @@ impl Selector<'_> {
     fn add_page(&mut self, path: &Path, may_exclude: bool) -> Result<()> {
         let folder = self.folder_of(path)?;
         let real = folder.real.join(path.file_name().unwrap_or_default());
-        let is_excluded = || folder.config.is_excluded(&real) || self.matches_exclude_flag(&real);
-        if !(may_exclude && is_excluded()) && self.seen.insert(real) {
+        if !(may_exclude && folder.excludes(&real, false)) && self.seen.insert(real) {
             let settings = folder.config.gate();
             self.selection.pages.push(Page { path: path.to_owned(), settings });
         }
         Ok(())
     }
 
-    fn matches_exclude_flag(&self, real: &Path) -> bool {
-        let relative = real.strip_prefix(self.current_dir).unwrap_or(real);
-        let mut paths = relative.ancestors().take_while(|path| path.file_name().is_some());
-        paths.any(|path| self.excluded.matched(path, path != relative).is_ignore())
+    fn folder_of(&mut self, page: &Path) -> Result<Arc<Folder>> {
+        self.folder(page.parent().unwrap_or(page))
     }
 
     /// A page has the settings nearest to it, so that it gets one verdict however it is named.
     /// Failing those, it has the current folder's.
-    fn folder_of(&mut self, page: &Path) -> Result<Rc<Folder>> {
-        let given = page.parent().unwrap_or(page);
+    fn folder(&mut self, given: &Path) -> Result<Arc<Folder>> {
         if let Some(folder) = self.folders.get(given) {
             return Ok(folder.clone());
         }
@@ -133,7 +134,19 @@ impl Selector<'_> {
         let may_differ = self.options.config.is_none() && real != self.current_dir;
         let nearest = may_differ.then(|| Config::load(None, &real)).transpose()?;
         let nearest = nearest.filter(|config| config.file.is_some());
-        let config = nearest.map_or_else(|| self.current_config.clone(), Rc::new);
-        Ok(self.folders.entry(given.to_owned()).or_insert(Rc::new(Folder { real, config })).clone())
+        let config = nearest.map_or_else(|| self.current_config.clone(), Arc::new);
+        let folder = Arc::new(Folder { real, config, exclude_flags: self.exclude_flags.clone() });
+        self.folders.insert(given.to_owned(), folder.clone());
+        Ok(folder)
+    }
+}
+
+impl Folder {
+    fn excludes(&self, real: &Path, is_folder: bool) -> bool {
+        let flags = &self.exclude_flags;
+        let relative = real.strip_prefix(flags.path()).unwrap_or(real);
+        let mut paths = relative.ancestors().take_while(|path| path.file_name().is_some());
+        self.config.is_excluded(real)
+            || paths.any(|path| flags.matched(path, is_folder || path != relative).is_ignore())
     }
 }

@@ -8,15 +8,25 @@ use pagegate_gate::is_page_file;
 
 /// The pages under `folder` in path order, and what could not be read on the way.
 ///
-/// Hidden files, `node_modules` and linked folders are passed over.
-pub(super) fn pages_under(folder: &Path, honour_ignores: bool) -> (Vec<PathBuf>, Vec<String>) {
+/// Hidden files, `node_modules` and linked folders are passed over, and so is each folder whose
+/// path from `folder` `is_excluded`.
+pub(super) fn pages_under(
+    folder: &Path,
+    honour_ignores: bool,
+    is_excluded: impl Fn(&Path) -> bool + Send + Sync + 'static,
+) -> (Vec<PathBuf>, Vec<String>) {
     let mut walk = WalkBuilder::new(folder);
     walk.standard_filters(honour_ignores).hidden(true);
     if honour_ignores {
         // In a repository, git's rules end at its top. Elsewhere a .gitignore counts all the same.
         walk.require_git(is_in_repository(folder)).add_custom_ignore_filename(".pagegateignore");
     }
-    walk.filter_entry(|entry| entry.file_name() != "node_modules");
+    let top = folder.to_owned();
+    walk.filter_entry(move |entry| {
+        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+        let is_excluded = || entry.path().strip_prefix(&top).is_ok_and(&is_excluded);
+        !(is_folder && (entry.file_name() == "node_modules" || is_excluded()))
+    });
 
     let (sender, receiver) = mpsc::channel();
     walk.build_parallel().run(|| {

@@ -53,6 +53,16 @@ fn exclusions_apply_to_named_pages_only_when_forced() {
 }
 
 #[test]
+fn nothing_in_an_excluded_folder_is_read() {
+    let site = site_of(&["a.html", "vendor/lib/b.html"]);
+    site.write("vendor/lib/pagegate.toml", "not TOML");
+    assert_eq!(site.run("check").code, 2);
+    assert_eq!(files(&site, "--exclude /vendor/"), ["a.html"]);
+    site.write("pagegate.toml", "exclude = [\"vendor/\"]");
+    assert_eq!(files(&site, ""), ["a.html"]);
+}
+
+#[test]
 fn each_page_has_the_settings_nearest_to_it() {
     let site = site_of(&["here/a.html", "here/large/b.html", "there/c.html"]);
     site.write("here/pagegate.toml", "limits.max_file_bytes = 1");
