@@ -33,6 +33,7 @@ type Suite = fn(&Bench) -> Result<Vec<Row>>;
 const SUITES: &[(&str, Suite)] = &[
     ("check", warm::check_rows),
     ("repair", warm::repair_rows),
+    ("refusal", warm::refusal_rows),
     ("kinds", warm::kind_rows),
     ("cold", process::cold_rows),
     ("folder", process::folder_rows),

@@ -4,6 +4,7 @@ use std::fs;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use pagegate_contract::MAX_REPAIR_TIME;
 use pagegate_gate::{Candidate, Gate};
 
 use super::floor::Floor;
@@ -45,6 +46,32 @@ pub(super) fn repair_rows(bench: &Bench) -> Result<Vec<Row>> {
         }
     }
     Ok(rows)
+}
+
+/// Without a data folder, the faults are injected into generated pages.
+pub(super) fn refusal_rows(bench: &Bench) -> Result<Vec<Row>> {
+    let (name, pages) = match &bench.data {
+        Some(data) => ("real", data.clone()),
+        None => {
+            let folder = bench.folder("refusal")?;
+            for (seed, kind) in (0..if bench.quick { 6 } else { 60 }).zip(Kind::ALL.iter().cycle())
+            {
+                fs::write(
+                    folder.join(format!("{seed}.html")),
+                    generate::page(*kind, 30_000, seed),
+                )?;
+            }
+            ("generated", folder)
+        }
+    };
+    let times = crate::eval::refusal_times(&pages, bench.quick)?;
+    anyhow::ensure!(!times.is_empty(), "no mutant of {} was refused", pages.display());
+    let [p50, p99, most] = [50, 99, 100].map(|rank| times[(times.len() * rank).div_ceil(100) - 1]);
+    let work = format!("Refuse a page: {} mutants of {name} pages", times.len());
+    let row = Row::new(work, format!("p50 {}, p99 {}, at most {}", ms(p50), ms(p99), ms(most)))
+        .goal("p99 under 50 ms", p99 < Duration::from_millis(50))
+        .goal("none uses up its second", most < MAX_REPAIR_TIME);
+    Ok(vec![row])
 }
 
 pub(super) fn kind_rows(bench: &Bench) -> Result<Vec<Row>> {
