@@ -140,10 +140,13 @@ impl Batch {
         let line = str::from_utf8(line).map_err(|_| "it is not UTF-8")?;
         // Files that were joined keep their byte-order marks.
         let line = line.trim_start_matches('\u{feff}').trim();
-        if line.is_empty() || self.add(&serde_json::from_str(line).map_err(describe)?) {
+        if line.is_empty() || serde_json::from_str(line).is_ok_and(|record| self.add(&record)) {
             return Ok(());
         }
-        self.add_document(&serde_json::from_str(line).map_err(describe)?)
+        // An array, a receipt, or the records of files that were joined with no line end between.
+        let values = serde_json::Deserializer::from_str(line).into_iter();
+        let values: Vec<Value> = values.collect::<Result<_, _>>().map_err(describe)?;
+        values.iter().try_for_each(|value| self.add_document(value))
     }
 
     /// Indented JSON has no line to go on from, so a fault in it is the end of the source.

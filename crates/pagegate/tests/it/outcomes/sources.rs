@@ -12,10 +12,12 @@ fn each_way_of_saving_records_gives_the_same_report() {
     let records = mixed_records();
     let plain = lines(&records);
     let utf16 = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let saved: [Vec<u8>; 8] = [
+    let saved: [Vec<u8>; _] = [
         format!("\u{feff}{}", plain.replace('\n', "\r\n")).into(),
         format!("\n \n{}", plain.replace('\n', "\n\t\n")).into(),
         plain.trim_end().into(),
+        plain.replace('\n', "\r").into(),
+        plain.replacen('\n', "", 2).into(),
         plain.replace('\n', "\n\u{feff}").into(),
         utf16,
         json!(records).to_string().into(),
