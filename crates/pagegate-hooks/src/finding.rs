@@ -1,6 +1,9 @@
 //! A diagnostic, and what the hook makes of it.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use pagegate_contract::{CheckStatus, Diagnostic};
 use pagegate_gate::{Repair, Report};
@@ -16,7 +19,8 @@ const CONTEXT: usize = 24;
 pub(crate) struct Findings {
     /// Each with the folder from which its file's name starts.
     pub(crate) repairs: Vec<(PathBuf, Repair)>,
-    pub(crate) faults: Vec<Finding>,
+    /// By file, line and column.
+    faults: BTreeMap<(PathBuf, u32, u32), Finding>,
 }
 
 #[derive(Debug)]
@@ -42,20 +46,19 @@ pub(crate) enum Standing {
 impl Findings {
     /// Adds a finding once, however many pages load its script.
     pub(crate) fn add(&mut self, finding: Finding) {
-        let place = |it: &Finding| (it.file(), it.diagnostic.line, it.diagnostic.column);
-        match self.faults.iter_mut().find(|known| place(known) == place(&finding)) {
-            Some(known) if known.standing == Standing::Inherited => *known = finding,
-            Some(_) => {}
-            None => self.faults.push(finding),
+        let Diagnostic { file, line, column, .. } = &finding.diagnostic;
+        let place = (finding.root.join(file), *line, *column);
+        if self.faults.get(&place).is_none_or(|known| known.standing == Standing::Inherited) {
+            self.faults.insert(place, finding);
         }
+    }
+
+    pub(crate) fn faults(&self) -> impl Iterator<Item = &Finding> {
+        self.faults.values()
     }
 }
 
 impl Finding {
-    fn file(&self) -> PathBuf {
-        self.root.join(&self.diagnostic.file)
-    }
-
     /// Whether the agent may not stop while it stands.
     pub(crate) fn is_held(&self) -> bool {
         matches!(self.standing, Standing::Fault | Standing::EndsEarly)

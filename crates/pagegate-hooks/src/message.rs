@@ -66,7 +66,7 @@ impl Writer<'_> {
     }
 
     fn faults(&self, title: &str, is_listed: impl Fn(&Finding) -> bool) -> Option<String> {
-        let findings = self.findings.faults.iter().filter(|finding| is_listed(finding));
+        let findings = self.findings.faults().filter(|finding| is_listed(finding));
         section(title, findings.map(|finding| self.lines(finding)).collect())
     }
 

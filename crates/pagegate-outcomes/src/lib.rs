@@ -26,7 +26,7 @@ mod telemetry;
 pub use evidence::Gap;
 pub use pagegate_contract::record::Record;
 pub use read::{Intake, MalformedLine};
-pub use record::{append, project};
+pub use record::{append, project, project_page};
 pub use report::{Group, Report, Timing};
 pub use tally::Tally;
 pub use telemetry::{SECRET_VARIABLES, Telemetry, TelemetryError, TelemetrySettings};

@@ -7,9 +7,10 @@ use std::{
 };
 
 use pagegate_contract::{
-    CheckStatus, FinalizationReason, RunStatus, Validation,
+    Action, CheckStatus, FinalizationReason, RunStatus, Validation,
     record::{DeliverableSyntax, Record, RecordSchema, RepairOutcome},
 };
+use uuid::Uuid;
 
 use crate::delivery::{Delivery, Outcome};
 
@@ -26,6 +27,13 @@ pub fn project(
         case_status: None,
         deliverable_syntax: validation.map(|validation| allowlisted(status, validation)),
     }
+}
+
+/// The record of a page that was gated outside any Run, which counts as a Run of its own.
+pub fn project_page(validation: &Validation) -> Record {
+    let is_blocked = validation.finalization.as_ref().is_some_and(|it| it.action == Action::Fail);
+    let status = if is_blocked { RunStatus::Failed } else { RunStatus::Succeeded };
+    project(&Uuid::new_v4().to_string(), None, status, Some(validation))
 }
 
 /// Names every field that it takes, so that a field added to [`Validation`] cannot leak.

@@ -9,7 +9,8 @@ use std::{
     time::SystemTime,
 };
 
-use pagegate_gate::{Candidate, Gate, OnBroken, Report, Settings};
+use pagegate_contract::Validation;
+use pagegate_gate::{Candidate, Gate, OnBroken, Settings};
 
 use self::pages::Writing;
 use crate::{
@@ -38,7 +39,7 @@ pub struct Answer {
     /// For standard output, with exit code 0.
     pub json: Option<String>,
     /// The gate's decision on each state of a page that it had not decided on before.
-    pub decisions: Vec<Report>,
+    pub decisions: Vec<Validation>,
     /// Why the session's state could not be kept. The reply holds all the same.
     pub state_error: Option<io::Error>,
 }
@@ -117,7 +118,7 @@ impl Call<'_> {
         let may_ask = stop == Stop::First
             && asked < MAX_ASKED_TURNS
             && self.hook.settings.on_broken == OnBroken::Fail;
-        if may_ask && findings.faults.iter().any(Finding::is_held) {
+        if may_ask && findings.faults().any(Finding::is_held) {
             self.note(&Entry::AskedForTurn);
             self.note(&Entry::Delivered);
             return writer.another_turn();

@@ -2,19 +2,24 @@
 
 use std::{
     cell::LazyCell,
-    collections::BTreeSet,
+    collections::{BTreeSet, HashSet},
     fs,
     path::{Path, PathBuf},
 };
 
 use pagegate_contract::{CheckStatus, Diagnostic};
 use pagegate_gate::{Candidate, Report};
+use rayon::prelude::*;
 
 use super::{Call, written};
 use crate::{
     finding::{Finding, Findings, Standing, files_of, fingerprint},
     work::{Baseline, Entry, Session, Survey, is_page, pages_loading},
 };
+
+/// Above this, it pays to start threads and drop the clean pages first. Repairs go one at a time,
+/// since pages may share a script.
+const MANY_PAGES: usize = 8;
 
 /// Whether the agent may still add to a page.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,6 +40,12 @@ impl Call<'_> {
             touched.iter().map(PathBuf::as_path).partition(|file| is_page(file));
         let loaders = self.loaders(&scripts, survey);
         pages.extend(loaders.iter().map(PathBuf::as_path));
+        if pages.len() > MANY_PAGES && !self.hook.keeps_records {
+            let needs_word =
+                |page: &&Path| !self.gate.check(&self.candidate(page)).is_deliverable();
+            pages = pages.into_par_iter().filter(needs_word).collect();
+        }
+        let mut recorded = self.hook.keeps_records.then(|| self.recorded());
 
         // Most pages are clean, and then the baseline is never read.
         let event = self.event;
@@ -63,7 +74,11 @@ impl Call<'_> {
                 faults.iter().any(|it| Standing::of(it, &checked) == Standing::EndsEarly);
             // A repair of a page that is still being written would spoil its next part.
             let is_unfinished = ends_early && writing == Writing::MayGoOn;
-            let report = if is_unfinished { checked } else { self.decide(&candidate, checked) };
+            let report = if is_unfinished {
+                checked
+            } else {
+                self.decide(&candidate, checked, recorded.as_mut())
+            };
 
             findings.repairs.extend(report.repair().map(|it| (root.to_owned(), it.clone())));
             for diagnostic in report.diagnostics().iter().filter(|it| concerns_agent(it)) {
@@ -82,21 +97,31 @@ impl Call<'_> {
         findings
     }
 
-    /// Repairs a checked page if it needs it, and keeps the decision if records are wanted.
-    fn decide(&mut self, candidate: &Candidate, checked: Report) -> Report {
-        let entry =
-            |report: &Report| Entry::Recorded(report.validation.result.candidate_hash.clone());
-        let is_to_record =
-            self.hook.keeps_records && !self.session.journal().contains(&entry(&checked));
+    /// Repairs a checked page if it needs it. If records are kept, so is a decision that is new.
+    fn decide(
+        &mut self,
+        candidate: &Candidate,
+        checked: Report,
+        recorded: Option<&mut HashSet<String>>,
+    ) -> Report {
+        let hash = |report: &Report| report.validation.result.candidate_hash.clone();
+        let is_to_record = recorded.is_some_and(|recorded| recorded.insert(hash(&checked)));
         if !is_to_record && checked.validation.result.status != CheckStatus::Repairable {
             return checked;
         }
         let report = self.gate.fix(candidate);
         if is_to_record {
-            self.note(&entry(if report.repair().is_some() { &report } else { &checked }));
-            self.answer.decisions.push(report.clone());
+            let on_disk = if report.repair().is_some() { &report } else { &checked };
+            self.note(&Entry::Recorded(hash(on_disk)));
+            self.answer.decisions.push(report.validation.clone());
         }
         report
+    }
+
+    /// The hashes of the candidates that have a record.
+    fn recorded(&self) -> HashSet<String> {
+        let hash = |entry| if let Entry::Recorded(hash) = entry { Some(hash) } else { None };
+        self.session.journal().into_iter().filter_map(hash).collect()
     }
 
     /// The pages that load one of `scripts`. A survey leaves out ignored files, so the pages beside

@@ -87,6 +87,8 @@ impl Baseline {
         let checked: Vec<_> = stale.into_iter().par_bridge().map(|it| (it, in_time(it))).collect();
 
         let mut stamps: HashSet<_> = survey.files.iter().map(|file| file.stamp).collect();
+        let present: HashSet<_> = survey.pages().map(digest).collect();
+        self.broken.retain(|page, _| present.contains(page));
         let since = SystemTime::now() - CLOCK_STEP;
         for (page, faults) in checked {
             self.broken.remove(&digest(&page.path));

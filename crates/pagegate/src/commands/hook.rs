@@ -1,12 +1,12 @@
 use std::io::{self, IsTerminal, Read, Write};
-use std::path::{self, Path, PathBuf};
+use std::path::{self, PathBuf};
 use std::{env, panic, process};
 
 use anyhow::{Context, anyhow, ensure};
 use clap::CommandFactory;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use pagegate_contract::RunStatus;
 use pagegate_hooks::{Agent, Event, Hook, HookCommand};
+use pagegate_outcomes::{append, project_page};
 
 use crate::{Exit, config::Config, render::harmless};
 
@@ -136,19 +136,13 @@ impl Options {
             warn(&anyhow!(error).context("cannot keep the session's state"));
         }
         if let Some(file) = &self.record
-            && let Err(error) = answer.decisions.iter().try_for_each(|it| record(file, it))
+            && let Err(error) =
+                answer.decisions.iter().try_for_each(|it| append(file, &project_page(it)))
         {
             warn(&anyhow!(error).context(format!("cannot write {}", file.display())));
         }
         Ok(())
     }
-}
-
-fn record(file: &Path, report: &pagegate_gate::Report) -> io::Result<()> {
-    let status = if report.is_deliverable() { RunStatus::Succeeded } else { RunStatus::Failed };
-    let id = uuid::Uuid::new_v4().to_string();
-    let record = pagegate_outcomes::project(&id, None, status, Some(&report.validation));
-    pagegate_outcomes::append(file, &record)
 }
 
 fn warn(error: &anyhow::Error) {
