@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use pagegate_contract::{Diagnostic, DiagnosticSource, Label};
 
-use crate::{Script, SourceFile};
+use crate::{ParseError, Script, SourceFile};
 
 /// Why a candidate is broken, or why a part of it could not be judged.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -16,6 +16,8 @@ pub struct Fault {
     pub hints: Vec<String>,
     /// The script that is at fault, or that the page ends in.
     pub script: Option<Script>,
+    /// What [`check_code`](crate::check_code) says of that script, where it is broken on its own.
+    pub error: Option<ParseError>,
 }
 
 /// A further place that explains a fault.
@@ -95,7 +97,16 @@ impl Fault {
         message: impl Into<String>,
     ) -> Self {
         let message = message.into();
-        Self { file, code, span, message, labels: Vec::new(), hints: Vec::new(), script: None }
+        Self {
+            file,
+            code,
+            span,
+            message,
+            labels: Vec::new(),
+            hints: Vec::new(),
+            script: None,
+            error: None,
+        }
     }
 
     /// Adds a label in the fault's own file.

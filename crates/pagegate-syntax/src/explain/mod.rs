@@ -36,7 +36,7 @@ const RENAME: &str = "If both mean the same variable, assign to it here without 
 pub(crate) fn rejection(located: &Located<'_>, rejection: &Rejection) -> Fault {
     let site = Site::new(located, rejection);
     let plain = |code| site.fault(code, rejection.span.clone(), sentence(&rejection.message));
-    match rejection.cause {
+    let fault = match rejection.cause {
         Cause::Early => module_syntax(&site)
             .unwrap_or_else(|| site.with_parser_notes(plain(FaultCode::JsEarlyError))),
         Cause::Syntax | Cause::Fence => module_syntax(&site)
@@ -53,7 +53,8 @@ pub(crate) fn rejection(located: &Located<'_>, rejection: &Rejection) -> Fault {
         Cause::Limit => plain(FaultCode::JsTooComplex)
             .hint("Flatten the code, or move deeply nested data into a string for `JSON.parse`."),
         Cause::Crash => plain(FaultCode::JsCheckerError),
-    }
+    };
+    Fault { error: Some(rejection.into()), ..fault }
 }
 
 pub(crate) fn clash(scripts: &[Located<'_>], script: usize, clash: &Clash<'_>) -> Fault {

@@ -95,31 +95,50 @@ impl<'a> Site<'a> {
     }
 
     fn neighbours(&self) -> &Neighbours {
-        self.tokens.get_or_init(|| {
-            let mut found = Neighbours::default();
-            let mut templates = Vec::new();
-            for token in Scanner::new(self.code, self.grammar().has_jsx()) {
-                let is_comment = token.kind == Kind::Comment;
-                let reaches_the_end =
-                    token.end == self.code.len() && (token.unterminated || is_comment);
-                if token.end > self.offset() || reaches_the_end {
-                    found.current = Some(token);
-                    break;
-                }
-                match token.kind {
-                    Kind::TemplateStart => templates.push(token.start),
-                    Kind::TemplateEnd => found.template_start = templates.pop(),
-                    _ => {}
-                }
-                found.previous = if is_comment { found.previous } else { Some(token) };
+        self.tokens.get_or_init(|| self.scan_own_line().unwrap_or_else(|| self.scan_from(0)))
+    }
+
+    /// Spares the scan of all that comes before, where the error's line is certain to start in
+    /// code and tells enough.
+    fn scan_own_line(&self) -> Option<Neighbours> {
+        let (before, after) = self.code.split_at(self.offset());
+        let start = line_start(self.code, self.offset());
+        let is_open_string =
+            after.starts_with(['\'', '"']) && self.rejection.message == "Unterminated string";
+        let may_start_in_text = self.grammar().has_jsx()
+            || before[..start].trim_end().ends_with('\\')
+            || ["`", "${", "*/"].iter().any(|end_of_text| before[start..].contains(end_of_text));
+        if is_open_string && !before.ends_with('\\') && !self.grammar().has_jsx() {
+            return Some(self.scan_from(self.offset()));
+        }
+        let needs_the_template = self.rejection.message.starts_with("Unterminated");
+        let found = (!may_start_in_text && !needs_the_template).then(|| self.scan_from(start));
+        found.filter(|found| found.previous.is_some())
+    }
+
+    fn scan_from(&self, start: usize) -> Neighbours {
+        let mut found = Neighbours::default();
+        let mut templates = Vec::new();
+        for token in Scanner::new(&self.code[start..], self.grammar().has_jsx()) {
+            let token = Token { start: start + token.start, end: start + token.end, ..token };
+            let is_comment = token.kind == Kind::Comment;
+            let is_open = token.unterminated || is_comment;
+            if token.end > self.offset() || (is_open && token.end == self.code.len()) {
+                found.current = Some(token);
+                break;
             }
-            found.in_template = !templates.is_empty();
-            let ended_last = found.previous.is_some_and(|it| it.kind == Kind::TemplateEnd);
-            if !ended_last {
-                found.template_start = templates.pop();
+            match token.kind {
+                Kind::TemplateStart => templates.push(token.start),
+                Kind::TemplateEnd => found.template_start = templates.pop(),
+                _ => {}
             }
-            found
-        })
+            found.previous = if is_comment { found.previous } else { Some(token) };
+        }
+        found.in_template = !templates.is_empty();
+        if found.previous.is_none_or(|it| it.kind != Kind::TemplateEnd) {
+            found.template_start = templates.pop();
+        }
+        found
     }
 
     pub(super) fn fault(

@@ -26,10 +26,13 @@ pub(super) enum Reader {
 
 impl Dialect {
     /// Whether an error is one of syntax. From 2000 on, TypeScript's are those of its type
-    /// checker, which do not stop a page from being built.
+    /// checker, which do not stop a page from being built. Nor does 18007, a comma in a JSX value.
     pub(super) fn counts(self, error: &OxcDiagnostic) -> bool {
         let number = error.code.number.as_deref().and_then(|number| number.parse::<u32>().ok());
-        self.reader != Reader::TypeScript || !matches!(number, Some(2000..8000))
+        match number {
+            Some(2000..8000) => self.reader != Reader::TypeScript,
+            number => number != Some(18007),
+        }
     }
 }
 

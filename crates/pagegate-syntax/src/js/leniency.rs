@@ -9,6 +9,9 @@ use super::parse::Purpose;
 use crate::Edit;
 use crate::scan::{Bracket, Brackets, Kind, is_reserved_word, is_word_character, tokens};
 
+/// How far before an error to look for the `let` that caused it.
+const REACH: usize = 200;
+
 /// The edit that lets the parser get past `rejection`, if that is no real error.
 pub(super) fn mask(
     code: &str,
@@ -75,13 +78,28 @@ fn call_as_target(code: &str, rejection: &Rejection) -> Option<Edit> {
     (is_assigned && is_call).then_some(Edit { range, text })
 }
 
-/// Outside strict mode, a `let` that no name or pattern follows is a variable.
+/// Outside strict mode, a `let` that no name or pattern follows is a variable. To mask one in a
+/// string or a comment does no harm.
 fn let_as_name(code: &str, rejection: &Rejection) -> Option<Edit> {
-    let (before, after) = code.split_at(rejection.span.start);
-    let before = before.trim_end().strip_suffix("let")?;
-    let stands_alone = !before.ends_with(is_word_character)
-        && (after.is_empty() || after.starts_with(['}', ',', '?', '+', '-', '`']));
-    let is_strict = || before.contains("use strict");
-    (stands_alone && !is_strict())
-        .then(|| Edit { range: before.len()..before.len() + 3, text: "l_t".into() })
+    let end = rejection.span.start;
+    let start = code.ceil_char_boundary(end.saturating_sub(REACH));
+    let stands_alone = |&at: &usize| {
+        let after = &code[at + "let".len()..];
+        let next = after.trim_start();
+        let word = next.split(|it| !is_word_character(it)).next().unwrap_or_default();
+        let starts_line = after[..after.len() - next.len()].contains(['\n', '\r']);
+        let binds = match word {
+            "" => {
+                next.starts_with(['[', '{', '\\', '\''])
+                    || next.starts_with("//")
+                    || next.starts_with("/*")
+            }
+            "let" | "yield" | "await" => true,
+            _ => !(starts_line && is_reserved_word(word)),
+        };
+        !binds && !code[..at].ends_with(is_word_character)
+    };
+    let mut lets = code[start..end].rmatch_indices("let").map(|(at, _)| start + at);
+    let at = lets.find(stands_alone).filter(|&at| !code[..at].contains("use strict"))?;
+    Some(Edit { range: at..at + "let".len(), text: "l_t".into() })
 }

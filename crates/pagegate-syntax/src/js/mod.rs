@@ -32,7 +32,9 @@ use crate::scan::{Kind, Scanner};
 
 /// The verdict that a check gives on this code alone.
 pub fn check_code(code: &str, grammar: Grammar) -> Result<(), ParseError> {
-    judge(code, grammar, &mut Budget::default()).map(drop).map_err(ParseError::from)
+    judge(code, grammar, &mut Budget::default())
+        .map(drop)
+        .map_err(|rejection| ParseError::from(&rejection))
 }
 
 /// Parses `code` and hands its tree to `visit`, on a stack that is large enough to walk it.
@@ -52,7 +54,7 @@ pub fn with_program<T>(
             Ok(visit.take().expect("no dialect is tried after one that accepts")(program))
         })
     });
-    visited.map_err(ParseError::from)
+    visited.map_err(|rejection| ParseError::from(&rejection))
 }
 
 /// The whole verdict on a script and, if it shares its scope, the names that it declares there.

@@ -98,8 +98,8 @@ impl Rejection {
     }
 }
 
-impl From<Rejection> for ParseError {
-    fn from(rejection: Rejection) -> Self {
+impl From<&Rejection> for ParseError {
+    fn from(rejection: &Rejection) -> Self {
         let kind = match rejection.cause {
             Cause::Syntax | Cause::Unsupported | Cause::Fence | Cause::ImportMap => {
                 ParseErrorKind::Syntax

@@ -37,11 +37,9 @@ fn every_recursive_construct_fits_the_stack_that_it_is_given() {
     ];
     let others = [("a.ts", "a as ["), ("a.ts", "<a>"), ("a.ts", "a as("), ("a.jsx", "<a>{")];
     for (name, unit) in javascript.map(|unit| ("index.html", unit)).into_iter().chain(others) {
-        // The second size is past the one up to which the code is not read.
-        for bytes in [15_000, 40_000] {
-            assert_ne!(status(file(name, &(filled(unit, bytes) + "@"))), Pass, "{unit}");
-            status(file(name, &(filled(unit, bytes) + "a")));
-        }
+        assert_ne!(status(file(name, &(filled(unit, 40_000) + "@"))), Pass, "{unit}");
+        // Where this completes the construct, its tree is walked too.
+        status(file(name, &(filled(unit, 40_000) + "a")));
     }
 }
 

@@ -1,4 +1,4 @@
-use pagegate_syntax::{Checker, check};
+use pagegate_syntax::{Checker, check, check_code};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -31,11 +31,15 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn every_span_lies_in_the_file(html in script(code(10)), code in code(10)) {
+    fn a_fault_has_the_parsers_error_and_spans_in_the_file(html in script(code(10)), code in code(10)) {
         let files = [page(&html), file("a.js", &code), file("a.tsx", &code)];
         let verdict = check(&files);
         prop_assert_eq!(verdict.limits, []);
         for fault in verdict.faults {
+            if let Some((error, script)) = fault.error.zip(fault.script.as_ref()) {
+                let code = script.code(files[fault.file].text().as_str());
+                prop_assert_eq!(check_code(code.as_str(), script.grammar), Err(error));
+            }
             for span in fault.labels.iter().map(|label| &label.span).chain([&fault.span]) {
                 prop_assert!(files[fault.file].text().as_str().get(span.clone()).is_some());
             }

@@ -18,6 +18,8 @@ fn a_file_that_no_tag_loads_is_judged_by_its_extension() {
         ("a.cjs", "return module.exports;", true),
         ("a.cjs", "export {};", false),
         ("a.jsx", "<a>-></a>", true),
+        ("a.jsx", "<a>{b, c}</a>", true),
+        ("a.cjs", "let = 1, a = 2; let\nconst b = 1; let: c", true),
         ("a.jsx", "<a></b>", false),
         ("a.ts", "@d class A { private a = <B>b; f(): void; }", true),
         ("a.ts", "const a = <b/>;", false),

@@ -93,7 +93,7 @@ fn may_be_read_twice(code: &[u8], at: usize, has_types: bool) -> bool {
 
 /// Whether a `(` after `before` is certain to hold arguments or a function's parameters.
 fn is_call(before: &[u8]) -> bool {
-    let length = before.iter().rev().take(12).take_while(|it| it.is_ascii_alphabetic()).count();
+    let length = before.iter().rev().take(10).take_while(|it| it.is_ascii_lowercase()).count();
     #[rustfmt::skip]
     let comes_before_an_operand = matches!(
         &before[before.len() - length..],

@@ -12,16 +12,15 @@ use oxc_span::SourceType;
 use crate::js::{Cause, Rejection};
 use crate::scan::{Kind, Scanner};
 
-/// The prices are what a level was measured to use on x86-64. Unoptimised frames are larger.
+/// The prices are the most that a byte was measured to use on x86-64. Unoptimised frames are
+/// larger, those of the regular-expression parser by this much.
 const FRAME_SCALE: usize = if cfg!(debug_assertions) { 8 } else { 1 };
-const OPENER_PRICE: usize = 1900 * FRAME_SCALE;
-const OPERATOR_PRICE: usize = 700 * FRAME_SCALE;
-/// For the letters of `do`, `new`, `else` and their like.
-const LETTER_PRICE: usize = 100 * FRAME_SCALE;
+/// For any byte: `a?a?a?` and `a=a=a=` are the dearest without brackets.
+const BYTE_PRICE: usize = 380 * FRAME_SCALE;
+/// On top of that, for `(`, `[`, `{` and `<`.
+const OPENER_PRICE: usize = 1500 * FRAME_SCALE;
 const BASE: usize = (64 << 10) * FRAME_SCALE;
 
-/// Up to here, every byte is priced as an opener and the code is not read at all.
-const MAX_UNREAD: usize = 256 << 20;
 /// The most that code may really use.
 const MAX_USED: usize = 640 << 20;
 /// More is reserved, for other compilers and processors.
@@ -38,37 +37,20 @@ thread_local! {
     static SPARE_STACKS: RefCell<Vec<(usize, DefaultStack)>> = const { RefCell::new(Vec::new()) };
 }
 
-fn price(bytes: &[u8]) -> usize {
+fn count_openers(code: &str) -> usize {
     // Counted in single bytes and without branches, this compiles to vector instructions.
-    let price_chunk = |chunk: &[u8]| {
-        let (mut openers, mut letters, mut free) = (0u8, 0u8, 0u8);
-        for &byte in chunk {
-            let is = |other| byte == other;
-            openers += u8::from(is(b'(') | (byte | 0x20 == b'{') | is(b'<'));
-            letters += u8::from(byte.is_ascii_lowercase());
-            let is_blank_or_foreign = byte.cast_signed() <= 0x20;
-            let is_closer = is(b')') | (byte | 0x20 == b'}');
-            let is_separator = is(b',') | is(b';') | is(b'"') | is(b'\'') | is(b'_');
-            let is_operand = byte.is_ascii_digit() | byte.is_ascii_uppercase();
-            free += u8::from(is_blank_or_foreign | is_closer | is_separator | is_operand);
-        }
-        let operators = chunk.len() - usize::from(openers + letters + free);
-        usize::from(openers) * OPENER_PRICE
-            + usize::from(letters) * LETTER_PRICE
-            + operators * OPERATOR_PRICE
-    };
-    bytes.chunks(224).map(price_chunk).sum()
+    let is_opener = |&byte: &u8| u8::from((byte == b'(') | (byte | 0x20 == b'{') | (byte == b'<'));
+    let chunks = code.as_bytes().chunks(192);
+    chunks.map(|chunk| usize::from(chunk.iter().map(is_opener).sum::<u8>())).sum()
 }
 
 /// The stack on which `code` can be parsed and its tree walked.
 pub(in crate::js) fn stack_needed(code: &str, source_type: SourceType) -> Result<usize, Rejection> {
-    let unread = code.len().saturating_mul(OPENER_PRICE);
-    if unread <= MAX_UNREAD {
-        return Ok(BASE + MARGIN * unread);
-    }
-    let worst = price(code.as_bytes());
+    let openers = count_openers(code);
+    let worst =
+        code.len().saturating_mul(BYTE_PRICE).saturating_add(openers.saturating_mul(OPENER_PRICE));
     if worst > MAX_USED {
-        limit_open_constructs(code, source_type, worst)?;
+        limit_open_constructs(code, source_type, openers > code.len() / 3)?;
     }
     Ok(BASE + worst.saturating_mul(MARGIN).min(MAX_RESERVED))
 }
@@ -85,14 +67,14 @@ struct Frame {
 
 /// Prices only what can be open at one time: not text, and not the brackets, statements and list
 /// items that have ended.
+///
+/// The scanner guesses what a `/` or a JSX `<` starts. Real code is never dense with openers, so
+/// in code that is, a guess is not trusted to have found the strings that hold them.
 fn limit_open_constructs(
     code: &str,
     source_type: SourceType,
-    worst: usize,
+    is_dense: bool,
 ) -> Result<(), Rejection> {
-    // The scanner guesses what a `/` or a JSX `<` starts. Real code never has this many openers,
-    // so here a guess is not trusted to have found the strings that hold them.
-    let is_dense = worst / code.len() > OPENER_PRICE / 4;
     let mut frame = Frame { outside: 0, inside: 0, holds_statements: true };
     let mut outer_frames = Vec::new();
     let (mut open, mut previous) = (0, "");
@@ -101,7 +83,7 @@ fn limit_open_constructs(
         match token.kind {
             Kind::Open(_) => {
                 outer_frames.push(frame);
-                let outside = open + OPERATOR_PRICE;
+                let outside = open + BYTE_PRICE;
                 let holds_statements = text == "{" && !matches!(previous, "=" | "(" | "[" | ",");
                 frame = Frame { outside, inside: outside + OPENER_PRICE, holds_statements };
                 open = frame.inside;
@@ -112,7 +94,7 @@ fn limit_open_constructs(
                 }
             }
             Kind::Word if frame.holds_statements && starts_statement(previous, text) => {
-                open = frame.inside + price(text.as_bytes());
+                open = frame.inside + BYTE_PRICE;
             }
             // In TypeScript, `a<b, ` is still open.
             Kind::Punctuation if text == "," => {
@@ -121,7 +103,8 @@ fn limit_open_constructs(
                 }
             }
             Kind::JsxText | Kind::Number | Kind::String | Kind::TemplateText => {}
-            _ => open += price(text.as_bytes()),
+            Kind::Word => open += BYTE_PRICE,
+            _ => open += text.len() * BYTE_PRICE + count_openers(text) * OPENER_PRICE,
         }
         let is_guess = matches!(token.kind, Kind::Regex | Kind::JsxMarkup)
             || (token.kind == Kind::Punctuation && text.starts_with('/'));
