@@ -26,6 +26,9 @@ pub(crate) fn decide(scene: &Scene<'_>, out_of_time: &dyn Fn() -> bool) -> Verdi
 }
 
 fn weigh(scene: &Scene<'_>, trials: &Trials<'_, '_>) -> Result<Verdict, Exhausted> {
+    if scene.tokens.is_empty() {
+        return Ok(Verdict::Refuse(Vec::new()));
+    }
     let mut standing = Vec::new();
     for reading in readings(scene) {
         standing.extend(trials.run(&reading)?);
@@ -194,15 +197,6 @@ fn merge(trials: &Trials<'_, '_>, standing: Vec<Viable>) -> Result<Vec<Viable>, 
 fn is_same_program(one: &Viable, other: &Viable) -> bool {
     match (one.outcome, other.outcome) {
         (Outcome::Parsed { tree: one, .. }, Outcome::Parsed { tree: other, .. }) => one == other,
-        // With no tree to compare, only the two ways to mend one pair of quotes are known to agree.
-        (Outcome::Stopped(stop), Outcome::Stopped(other_stop)) => {
-            stop == other_stop
-                && [one, other].iter().all(|viable| {
-                    viable.reading.rule == Some(RepairRule::NormalizeMismatchedStringQuote)
-                })
-                && one.reading.anchor == other.reading.anchor
-                && one.reading.edits[0].text != other.reading.edits[0].text
-        }
         _ => false,
     }
 }
@@ -217,6 +211,10 @@ fn keep_farthest(
     let parsed = programs.iter().filter_map(|viable| viable.outcome.end()).count();
     let mut reaches = Vec::new();
     for viable in programs.iter_mut() {
+        // The fault is ambiguous, and there are hints enough.
+        if reaches.iter().filter(|&&reach| reach == usize::MAX).count() == MOST_HINTS {
+            break;
+        }
         let is_bracket = viable.reading.kind != ReadingKind::Token;
         reaches.push(match viable.outcome {
             Outcome::Stopped(stop) => {

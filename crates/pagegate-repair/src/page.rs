@@ -12,8 +12,8 @@ use crate::{Hint, Patch, Proposal};
 pub(crate) struct Placed<'a> {
     pub(crate) file: &'a str,
     pub(crate) script: &'a Script,
-    /// Where the script's code stops being valid, as an offset into the file.
-    pub(crate) error: Option<usize>,
+    /// `None` if the code has no fault of grammar.
+    pub(crate) scene: Option<&'a Scene<'a>>,
 }
 
 impl Placed<'_> {
@@ -42,8 +42,7 @@ pub(crate) fn propose(file: &str, script: &Script, out_of_time: &dyn Fn() -> boo
     let scene = Scene::new(code.as_str(), script.grammar);
 
     // Until the script's extent is right, its code is not the author's, so these rules go first.
-    let placed =
-        Placed { file, script, error: scene.as_ref().map(|scene| code.to_file(scene.error)) };
+    let placed = Placed { file, script, scene: scene.as_ref() };
     for rule in rules::ALL {
         if let Proposer::Extent(propose) = rule.proposer
             && let Some(edits) = propose(&placed)
@@ -53,8 +52,8 @@ pub(crate) fn propose(file: &str, script: &Script, out_of_time: &dyn Fn() -> boo
     }
 
     let is_cut_off = matches!(script.host, Host::Element { end_tag: None, .. });
-    let Some(scene) = scene else { return Proposal::Refused { readings: Vec::new() } };
-    let standing = match judge::decide(&scene, out_of_time) {
+    let Some(scene) = &scene else { return Proposal::Refused { readings: Vec::new() } };
+    let standing = match judge::decide(scene, out_of_time) {
         Verdict::Repair(rule, reading) => {
             let edits: Option<Vec<Edit>> =
                 reading.edits.iter().map(|edit| to_file(edit, &code, &script.host)).collect();

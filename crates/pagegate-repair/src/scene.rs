@@ -44,7 +44,7 @@ impl<'a> Scene<'a> {
             return None;
         }
         let error = tokens.get(error_token).map_or(code.len(), |token| token.start);
-        let on_line = tokens.get(error_token).or(tokens.last())?.start;
+        let on_line = tokens.get(error_token).or(tokens.last()).map_or(0, |token| token.start);
         let start = scan::line_start(code, on_line)
             .max(code.floor_char_boundary(on_line.saturating_sub(LINE_REACH)));
         let reach = tokens.get(error_token).map_or(code.len(), |token| token.end) + LINE_REACH;
@@ -112,6 +112,14 @@ impl<'a> Scene<'a> {
     /// The first token of the line that holds `token`.
     pub(crate) fn line_leader(&self, token: usize) -> usize {
         (0..=token).rev().find(|&at| self.tokens[at].leads_line).unwrap_or(0)
+    }
+
+    /// The backtick that opens the template of which `token` is text or the end.
+    pub(crate) fn template_start(&self, token: usize) -> Option<usize> {
+        let level = self.brackets.open_before(token);
+        (0..token).rev().find(|&at| {
+            self.tokens[at].kind == Kind::TemplateStart && self.brackets.open_before(at) == level
+        })
     }
 
     /// The kind of bracket that a token opens or closes.

@@ -69,6 +69,13 @@ fn of_callee(names: &Names<'_>, callee: &Expression<'_>, usage: Option<&Usage>) 
         Expression::Identifier(name) if platform::is_data(&name.name) => {
             usage.is_none_or(|usage| usage.calls == 0)
         }
+        // In vector libraries `length` is a method.
+        Expression::StaticMemberExpression(member)
+            if member.property.name == "length"
+                && platform::VECTOR_TYPES.iter().any(|name| names.count(name) > 0) =>
+        {
+            false
+        }
         Expression::StaticMemberExpression(member) if platform::is_data(&member.property.name) => {
             usage.is_none_or(|usage| usage.calls == 0 && usage.parameters.is_none())
         }

@@ -139,6 +139,9 @@ const ARRAY_MEMBERS: &str = "at concat copyWithin entries every fill filter find
     some sort splice toReversed toSorted toSpliced toString unshift values with";
 const FUNCTION_MEMBERS: &str = "apply bind call toString";
 
+pub(super) const VECTOR_TYPES: [&str; 6] =
+    ["THREE", "BABYLON", "Vector2", "Vector3", "Vec2", "Vec3"];
+
 /// Globals and properties that hold data on every platform object that has them.
 const DATA: &str = "undefined NaN Infinity window document Math JSON innerWidth innerHeight devicePixelRatio PI length \
     currentTime clientX clientY clientWidth clientHeight offsetWidth offsetHeight textContent innerHTML innerText \

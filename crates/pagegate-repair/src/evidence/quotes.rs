@@ -1,12 +1,14 @@
 //! What the text of its strings says about a reading.
 
+use std::ops::Range;
+
 use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::{Kind, Token};
 
 use super::Finding;
 use crate::reading::{Reading, ReadingKind};
 use crate::scene::Scene;
-use crate::trial::{Excerpt, touches};
+use crate::trial::Excerpt;
 
 pub(crate) fn of_text(scene: &Scene<'_>, reading: &Reading, excerpt: &Excerpt) -> Finding {
     if let ReadingKind::Bracket(bracket) = reading.kind {
@@ -15,13 +17,7 @@ pub(crate) fn of_text(scene: &Scene<'_>, reading: &Reading, excerpt: &Excerpt) -
     let edited = excerpt.edited(reading);
     let mut finding = Finding::None;
     for (at, token) in excerpt.tokens.iter().enumerate() {
-        let is_edited = |edit: &std::ops::Range<usize>| {
-            if edit.is_empty() {
-                touches(token, edit)
-            } else {
-                token.start < edit.end && edit.start < token.end
-            }
-        };
+        let is_edited = |edit: &Range<usize>| token.start <= edit.end && edit.start <= token.end;
         if token.kind == Kind::String && !token.unterminated && edited.iter().any(is_edited) {
             finding = finding.or_worse(of_string(scene, reading, excerpt, at));
         }
@@ -33,8 +29,11 @@ fn of_string(scene: &Scene<'_>, reading: &Reading, excerpt: &Excerpt, at: usize)
     let literal = excerpt.tokens[at].text(&excerpt.text);
     let text = content(literal);
     let other = if literal.starts_with('"') { '\'' } else { '"' };
-    let joined: Vec<&str> =
-        concatenation(excerpt, at).map(|token| content(token.text(&excerpt.text))).collect();
+    let joined: Vec<&str> = concatenation(excerpt, at)
+        .map(|token| content(token.text(&excerpt.text)))
+        // A later fault has put code into such a string, so its quotes say nothing.
+        .filter(|other| *other == text || !holds_concatenation(other))
+        .collect();
     let is_unpaired =
         |quote: char| joined.iter().map(|text| count_quotes(text, quote)).sum::<usize>() % 2 == 1;
 

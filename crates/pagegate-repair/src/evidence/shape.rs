@@ -52,10 +52,12 @@ pub(crate) fn of_tree(
     );
 
     // A block's braces seldom stand between two words; other brackets do.
-    let may_join_words = reading.kind != ReadingKind::Bracket(Bracket::Curly)
-        || next.is_some_and(|token| {
-            matches!(token.kind, Kind::TemplateText | Kind::TemplateEnd) || token.is_placeholder()
-        });
+    let may_join_words =
+        matches!(reading.kind, ReadingKind::Bracket(Bracket::Round | Bracket::Square))
+            || next.is_some_and(|token| {
+                matches!(token.kind, Kind::TemplateText | Kind::TemplateEnd)
+                    || token.is_placeholder()
+            });
     let mut search =
         Search { scene, may_join_words, near, regrouped, for_clauses: Vec::new(), finding };
     search.visit_program(program);

@@ -1,5 +1,5 @@
 use pagegate_contract::RepairRule;
-use pagegate_syntax::scan::{Kind, line_end, line_start};
+use pagegate_syntax::scan::{Kind, Scanner, line_end, line_start};
 
 use super::{Proposer, Rule, RuleDoc};
 use crate::reading::{Reading, insert};
@@ -45,7 +45,7 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
 
 /// Takes the backtick of token `false_end` as the first of the inner ones.
 fn escape_from(scene: &Scene<'_>, false_end: usize) -> Option<Reading> {
-    let start = template_start(scene, false_end)?;
+    let start = scene.template_start(false_end)?;
     let code = &scene.code[..scene.code.floor_char_boundary(scene.error + REACH)];
     // A tag may read the raw text, which a backslash changes.
     if scene.text_before(start) == "raw"
@@ -61,13 +61,6 @@ fn escape_from(scene: &Scene<'_>, false_end: usize) -> Option<Reading> {
     }
     let edits: Vec<_> = inner.into_iter().map(|at| insert(at, "\\")).collect();
     (!edits.is_empty()).then(|| Reading::new(edits).anchored_at(scene.tokens[start].start))
-}
-
-fn template_start(scene: &Scene<'_>, end: usize) -> Option<usize> {
-    let level = scene.brackets.open_before(end);
-    (0..end).rev().find(|&at| {
-        scene.tokens[at].kind == Kind::TemplateStart && scene.brackets.open_before(at) == level
-    })
 }
 
 /// The backticks of the Markdown span or fenced block that opens at `at`, if one does.
@@ -105,7 +98,7 @@ fn code_span(code: &str, text_start: usize, at: usize) -> Option<Vec<usize>> {
 fn next_backtick(code: &str, from: usize) -> Option<usize> {
     let reopened = format!("`{}", &code[from..]);
     let mut depth = 0;
-    let end = pagegate_syntax::scan::Scanner::new(&reopened, false).find(|token| {
+    let end = Scanner::new(&reopened, false).find(|token| {
         depth += i32::from(token.kind == Kind::TemplateStart)
             - i32::from(token.kind == Kind::TemplateEnd);
         depth == 0

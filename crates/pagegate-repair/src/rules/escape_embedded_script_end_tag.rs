@@ -1,10 +1,11 @@
 use pagegate_contract::RepairRule;
-use pagegate_syntax::scan::{Kind, Scanner, Token};
+use pagegate_syntax::scan::{Kind, Scanner, Token, is_reserved_word};
 use pagegate_syntax::{Edit, Host};
 
 use super::{Proposer, Rule, RuleDoc};
 use crate::page::{Placed, find_tag};
 use crate::reading::insert;
+use crate::scene::Scene;
 
 pub(super) const RULE: Rule = Rule {
     proposer: Proposer::Extent(propose),
@@ -43,10 +44,7 @@ fn propose(placed: &Placed<'_>) -> Option<Vec<Edit>> {
     let Host::Element { end_tag: Some(end_tag), .. } = &placed.script.host else { return None };
     let (file, start) = (placed.file, placed.script.range.start);
     let jsx = placed.script.grammar.has_jsx();
-    let error = placed.error? - start;
-    if !may_end_in_literal(placed.text()) {
-        return None;
-    }
+    let error = placed.scene.filter(|scene| may_end_in_literal(scene))?.error;
 
     // Every later end tag is escaped for the scan, which then shows the first that stands in code.
     let tags: Vec<usize> =
@@ -70,13 +68,10 @@ fn propose(placed: &Placed<'_>) -> Option<Vec<Edit>> {
         }
         let token = literal.token?;
         let next_tag = tags.get(count + 1).map_or(code.len(), |next| next - start + count + 1);
-        // A line comment ends with the script; a later `<script>` is a script of its own.
-        let is_multiline = token.kind == Kind::TemplateText || token.kind == Kind::Comment;
-        if is_multiline
-            && token.end < next_tag
-            && token.kind == Kind::Comment
-            && find_tag(&code[..token.end], at, "<script").is_some()
-        {
+        // The comment was never closed, and the `<script>` in it starts a script of its own.
+        let holds_next_script =
+            token.end < next_tag && find_tag(&code[..token.end], at, "<script").is_some();
+        if token.kind == Kind::Comment && holds_next_script {
             return None;
         }
         escaped_up_to = token.end.min(next_tag);
@@ -84,10 +79,14 @@ fn propose(placed: &Placed<'_>) -> Option<Vec<Edit>> {
     None
 }
 
-/// A quick test that spares the scan for most scripts: they end on a line with nothing open.
-fn may_end_in_literal(code: &str) -> bool {
-    let last_line = &code[pagegate_syntax::scan::line_start(code, code.len())..];
-    !last_line.trim().is_empty() || code.contains('`') || code.contains("/*")
+/// Whether the code's last token is open, or a comment follows it.
+fn may_end_in_literal(scene: &Scene<'_>) -> bool {
+    scene.tokens.last().is_none_or(|last| {
+        last.unterminated
+            || last.kind == Kind::TemplateStart
+            || !scene.code[last.end..].trim().is_empty()
+            || last.end == scene.code.len()
+    })
 }
 
 /// Follows the scanner from tag to tag.
@@ -108,10 +107,8 @@ impl Literal {
             self.token = scanner.next();
             let Some(token) = self.token else { return false };
             if token.kind == Kind::TemplateStart {
-                self.is_tagged |= previous.is_some_and(|tag| {
-                    tag.kind == Kind::Word
-                        && !pagegate_syntax::scan::is_reserved_word(tag.text(code))
-                });
+                self.is_tagged |= previous
+                    .is_some_and(|tag| tag.kind == Kind::Word && !is_reserved_word(tag.text(code)));
             }
         }
         let Some(token) = self.token else { return false };

@@ -39,34 +39,41 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn propose(scene: &Scene<'_>) -> Vec<Reading> {
-    let Some((opener, sites)) =
-        scene.may_be_bracket_fault().then(|| sites::lost_closer(scene)).flatten()
-    else {
-        return Vec::new();
-    };
+    let lost_closer = scene.may_be_bracket_fault().then(|| sites::lost_closer(scene)).flatten();
+    let Some((opener, sites)) = lost_closer else { return Vec::new() };
     let Some(bracket) = scene.bracket(opener) else { return Vec::new() };
     let ends_abruptly = scene.error_token == scene.tokens.len()
         && !matches!(scene.text_before(scene.error_token), ";" | "}" | ")");
-    let mut edits = Vec::new();
+    let reading = |edit: Edit| {
+        let reading = Reading::of(edit).anchored_at(scene.tokens[opener].start).pairing(bracket);
+        reading.doubted_if(ends_abruptly, "the script ends in the middle of a statement")
+    };
+
+    let mut readings = Vec::new();
     for site in sites {
         let is_text = matches!(
             scene.tokens[site].kind,
             Kind::TemplateStart | Kind::TemplateText | Kind::JsxText
         );
         if !is_text && !scene.is_after_last_token(scene.tokens[site].end) {
-            edits.push(close_after(scene, site, bracket));
+            let closed = reading(close_after(scene, site, bracket));
+            readings.push(closed.doubted_if(
+                is_out_of_style(scene, site),
+                "the block opens at the end of a line and closes inside one",
+            ));
         }
-        edits.extend(sites::seams(scene, site).into_iter().map(|at| insert(at, bracket.closer())));
+        let seams = sites::seams(scene, site).into_iter();
+        readings.extend(seams.map(|at| reading(insert(at, bracket.closer()))));
     }
-    edits
-        .into_iter()
-        .map(|edit| {
-            Reading::of(edit)
-                .anchored_at(scene.tokens[opener].start)
-                .pairing(bracket)
-                .doubted_if(ends_abruptly, "the script ends in the middle of a statement")
-        })
-        .collect()
+    readings
+}
+
+/// Whether a `}` after `token` would close a block of several lines in the middle of a statement's line.
+fn is_out_of_style(scene: &Scene<'_>, token: usize) -> bool {
+    let block = scene.brackets.open_before(token + 1).filter(|&opener| scene.opens_block(opener));
+    block.is_some_and(|opener| scene.tokens[opener + 1].leads_line)
+        && !scene.tokens[token + 1].leads_line
+        && !matches!(scene.text(token), ";" | "}")
 }
 
 /// Puts the closer between `token` and the next, where the author would have.

@@ -46,7 +46,9 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
                     Reading::of(replace(at..at + 1, &quote.to_string())).anchored_at(token.start),
                 );
             }
-            let fits_closer = (closer == "`") == text.contains("${") && is_text(text, quote);
+            let needs_other_kind =
+                if text.contains("${") { closer == "`" } else { closer != "`" && at >= token.end };
+            let fits_closer = needs_other_kind && is_text(text, quote);
             if fits_closer
                 && may_have_wrong_opener(scene, string)
                 && !other_openers.contains(&closer)

@@ -1,4 +1,5 @@
 use pagegate_contract::RepairRule;
+use pagegate_syntax::scan::is_word_character;
 
 use super::{Proposer, Rule, RuleDoc};
 use crate::reading::{Reading, remove, replace};
@@ -34,9 +35,9 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
     };
     let reading = |&closer: &usize| {
         let token = scene.tokens[closer];
-        let is_word = |character: char| pagegate_syntax::scan::is_word_character(character);
-        let keeps_words_apart = scene.code[..token.start].ends_with(is_word)
-            && scene.code[token.end..].starts_with(is_word);
+
+        let keeps_words_apart = scene.code[..token.start].ends_with(is_word_character)
+            && scene.code[token.end..].starts_with(is_word_character);
         let edit =
             if keeps_words_apart { replace(token.range(), " ") } else { remove(token.range()) };
         let opener = scene.brackets.partner(closer).unwrap_or(closer);

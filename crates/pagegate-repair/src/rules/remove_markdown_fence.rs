@@ -36,7 +36,7 @@ fn propose(placed: &Placed<'_>) -> Option<Vec<Edit>> {
         fence(text, first..line_end(text, first)).filter(|opening| opening.end < closing.start);
     // A lone closing fence is the end of a block that held the whole page, or of a template's text.
     let is_fence =
-        opening.is_some() || (placed.error.is_some() && placed.parses(&text[..closing.start]));
+        opening.is_some() || (placed.scene.is_some() && placed.parses(&text[..closing.start]));
     let start = placed.script.range.start;
     is_fence.then(|| {
         opening

@@ -1,5 +1,5 @@
 use pagegate_contract::RepairRule;
-use pagegate_syntax::scan::{Kind, Scanner, line_end};
+use pagegate_syntax::scan::{Kind, Scanner};
 
 use super::{Proposer, Rule, RuleDoc};
 use crate::reading::{Reading, remove};
@@ -10,11 +10,12 @@ pub(super) const RULE: Rule = Rule {
     doc: RuleDoc {
         rule: RepairRule::RemoveStrayBackslashes,
         summary: "A string or a template has its delimiters escaped, as if it stood inside another.",
-        details: "Removes those backslashes from the fault to the end of its line, or of the template.\n\
-                  The ones before a template's `${` go in the same patch, or the page would print them.",
+        details: "Removes those backslashes from the fault to the end of the script, as one patch. The ones\n\
+                  before such a template's `${` go too, or the page would print its placeholders.",
         repairs: &[
             (r"label = \`FPS: \${fps.toFixed(1)}\`;", "label = `FPS: ${fps.toFixed(1)}`;"),
             (r##"colour = \"#\" + digits.join(\"\");"##, r##"colour = "#" + digits.join("");"##),
+            (r"label = `Level ${level}\`;", "label = `Level ${level}`;"),
         ],
         refuses: &[
             (r"text = \`one\\ntwo\`;", r"`\\n` may be a line break that was escaped as well"),
@@ -23,18 +24,41 @@ pub(super) const RULE: Rule = Rule {
     },
 };
 
-/// How far a template is followed, in bytes.
-const REACH: usize = 64 << 10;
+/// The deepest nesting of templates that is followed.
 const DEEPEST: usize = 8;
 
 fn propose(scene: &Scene<'_>) -> Vec<Reading> {
-    let code = &scene.code[..scene.code.floor_char_boundary(scene.error + REACH)];
-    let mut walk = Walk { code, backslashes: Vec::new() };
-    let starts_here = matches!(code.as_bytes()[scene.error..], [b'\\', b'`' | b'\'' | b'"', ..]);
-    if !starts_here || walk.code_from(scene.error, 0).is_none() {
-        return Vec::new();
+    let mut walk = Walk { code: scene.code, backslashes: Vec::new() };
+    let starts_here =
+        matches!(scene.code.as_bytes()[scene.error..], [b'\\', b'`' | b'\'' | b'"', ..]);
+    let first_end = if starts_here {
+        walk.literal(scene.error, 0)
+    } else {
+        escaped_closer(scene).and_then(|start| walk.text(start + 1, b'`', 0))
+    };
+    let Some(first_end) = first_end else { return Vec::new() };
+    // Where a later literal has another reading, it is a fault of its own.
+    let of_first = walk.backslashes.len();
+    if walk.code_from(first_end, 0).is_none() {
+        walk.backslashes.truncate(of_first);
     }
     vec![Reading::new(walk.backslashes.into_iter().map(|at| remove(at..at + 1)).collect())]
+}
+
+/// The start of a template that runs on to the error because its own closing backtick is escaped.
+fn escaped_closer(scene: &Scene<'_>) -> Option<usize> {
+    const NEAR: usize = 4;
+    let near =
+        scene.error_token.saturating_sub(NEAR)..scene.tokens.len().min(scene.error_token + NEAR);
+    let ends_with_code = |at: &usize| {
+        let pieces: Vec<&str> = scene.text(*at).split("\\`").collect();
+        scene.tokens[*at].kind == Kind::TemplateText
+            && pieces.len() == 2
+            && pieces[1].trim_start().starts_with([';', ')', ','])
+    };
+    let last_text = scene.tokens.len() - 1;
+    let text = near.chain([last_text]).find(ends_with_code)?;
+    Some(scene.tokens[scene.template_start(text)?].start)
 }
 
 /// Reads over-escaped code, noting the backslashes to remove. Each method gives the offset after
@@ -45,12 +69,11 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    /// Reads code to the end of its line or, inside `depth` templates, to the placeholder's `}`.
+    /// Reads code to its end or, inside `depth` templates, to the placeholder's `}`.
     fn code_from(&mut self, mut at: usize, depth: usize) -> Option<usize> {
         let mut braces = 0;
         loop {
-            let end = if depth == 0 { line_end(self.code, at) } else { self.code.len() };
-            let stop = Scanner::new(&self.code[at..end], false).find(|token| {
+            let stop = Scanner::new(&self.code[at..], false).find(|token| {
                 match token.text(&self.code[at..]) {
                     "{" | "${" => {
                         braces += 1;
@@ -64,7 +87,7 @@ impl Walk<'_> {
                     text => text == "\\" && token.kind == Kind::Stray,
                 }
             });
-            let Some(stop) = stop else { return (depth == 0).then_some(end) };
+            let Some(stop) = stop else { return (depth == 0).then_some(self.code.len()) };
             if stop.kind != Kind::Stray {
                 return Some(at + stop.end);
             }
@@ -74,12 +97,18 @@ impl Walk<'_> {
 
     /// Reads the literal whose opening delimiter follows the backslash at `start`.
     fn literal(&mut self, start: usize, depth: usize) -> Option<usize> {
-        let bytes = self.code.as_bytes();
-        let delimiter = *bytes
+        let delimiter = *self
+            .code
+            .as_bytes()
             .get(start + 1)
             .filter(|byte| matches!(byte, b'`' | b'\'' | b'"') && depth < DEEPEST)?;
         self.backslashes.push(start);
-        let mut at = start + 2;
+        self.text(start + 2, delimiter, depth)
+    }
+
+    /// Reads a literal's text and its closing delimiter.
+    fn text(&mut self, mut at: usize, delimiter: u8, depth: usize) -> Option<usize> {
+        let bytes = self.code.as_bytes();
         loop {
             at = match *bytes.get(at..)? {
                 [] | [b'\\', b'\\', ..] => return None,

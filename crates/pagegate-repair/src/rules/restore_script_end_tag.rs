@@ -60,7 +60,7 @@ fn tags_near_error(placed: &Placed<'_>) -> Vec<Range<usize>> {
     const NEAR: usize = 200;
     let (file, script) = (placed.file, &placed.script.range);
     // Without an error there is no code to go by, as in a script that has a `src`.
-    let error = placed.error.unwrap_or(script.start);
+    let error = script.start + placed.scene.map_or(0, |scene| scene.error);
     let from = file.floor_char_boundary(error.saturating_sub(NEAR)).max(script.start);
     let to = line_end(file, error).min(script.end).min(file.floor_char_boundary(error + NEAR));
     let tag_at = |at: usize| {
@@ -75,20 +75,33 @@ fn tags_near_error(placed: &Placed<'_>) -> Vec<Range<usize>> {
                 || inside.eq_ignore_ascii_case("script")))
         .then_some(at..at + length + 1)
     };
-    file[from..to].match_indices('<').filter_map(|(at, _)| tag_at(from + at)).collect()
+    let near = &file[from..to];
+    let tags = near.match_indices('<').filter_map(|(at, _)| tag_at(from + at));
+    let unbracketed =
+        ["&lt;/script&gt;", "/script>"].into_iter().flat_map(|damaged| near.match_indices(damaged));
+    tags.chain(unbracketed.map(|(at, text)| from + at..from + at + text.len())).collect()
 }
 
 fn is_whole_script(placed: &Placed<'_>, code: &str) -> bool {
+    // Most text that looks like a tag is markup in a string, and the tokens show that at no cost.
+    let is_inside_something = placed.scene.is_some_and(|scene| {
+        let next = scene.token_at(code.len());
+        scene.brackets.open_before(next).is_some()
+            || scene.tokens.get(next).is_some_and(|token| token.start < code.len())
+    });
     let ends_in_comment = || {
         Scanner::new(code, placed.script.grammar.has_jsx()).last().is_some_and(|token| {
             token.kind == Kind::Comment && token.end == code.len() && !code.ends_with("*/")
         })
     };
-    placed.parses(code) && !ends_in_comment()
+    !is_inside_something && placed.parses(code) && !ends_in_comment()
 }
 
 fn name_of(tag: &str) -> String {
-    tag.trim_matches(['<', '>', ' ', '\\', '/']).to_ascii_lowercase()
+    tag.trim_start_matches("&lt;")
+        .trim_end_matches("&gt;")
+        .trim_matches(['<', '>', ' ', '\\', '/'])
+        .to_ascii_lowercase()
 }
 
 /// The tag stands where the end tag belongs, and no other element needs it.
@@ -139,7 +152,7 @@ fn remove_early_end_tag(placed: &Placed<'_>, end_tag: Range<usize>) -> Option<Ve
             .last()
             .is_some_and(|token| !token.unterminated && token.kind != Kind::JsxText)
     };
-    let is_rest_of_code = placed.error.is_some()
+    let is_rest_of_code = placed.scene.is_some()
         && is_own_line
         && find_tag(rest, 0, "<script").is_none()
         && ends_between_tokens();

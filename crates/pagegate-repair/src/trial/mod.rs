@@ -7,7 +7,6 @@ mod window;
 use std::cell::Cell;
 use std::ops::Range;
 
-use pagegate_syntax::scan::Token;
 use pagegate_syntax::with_program;
 
 use crate::evidence::{self, Finding};
@@ -16,9 +15,11 @@ use crate::scene::Scene;
 use window::{Cut, Windows};
 pub(crate) use window::{Excerpt, Window};
 
-/// The bytes that the readings of one fault may have scanned and parsed in all. It is about a
-/// fifth of a second's work, and makes a refusal the same on every machine.
-const WORK_LIMIT: usize = 24 << 20;
+/// The bytes that the readings of one fault may have scanned and parsed in all: a few hundredths
+/// of a second's work, and some passes over the script however long it is. A limit by size makes a
+/// refusal the same on every machine.
+const WORK_LIMIT: usize = 4 << 20;
+const WORK_LIMIT_IN_PASSES: usize = 12;
 
 /// A reading that parses past the fault.
 #[derive(Debug)]
@@ -72,7 +73,8 @@ impl<'s, 'a> Trials<'s, 'a> {
     /// Counts `bytes` of work against the limit.
     pub(crate) fn spend(&self, bytes: usize) -> Result<(), Exhausted> {
         self.work.set(self.work.get() + bytes);
-        if self.work.get() > WORK_LIMIT || (self.out_of_time)() { Err(Exhausted) } else { Ok(()) }
+        let limit = WORK_LIMIT + WORK_LIMIT_IN_PASSES * self.scene.code.len();
+        if self.work.get() > limit || (self.out_of_time)() { Err(Exhausted) } else { Ok(()) }
     }
 
     /// Tries `reading` in the smallest window that holds it.
@@ -117,10 +119,10 @@ impl<'s, 'a> Trials<'s, 'a> {
                 let end = excerpt.to_code(reading, excerpt.body.end);
                 (Outcome::Parsed { tree: print.hash, clutter: print.clutter, end }, finding)
             }
-            Err(error) if error.offset >= excerpt.must_reach => (
-                Outcome::Stopped(excerpt.to_code(reading, error.offset.min(excerpt.body.end))),
-                evidence::of_text(self.scene, reading, excerpt),
-            ),
+            Err(error) if error.offset >= excerpt.must_reach => {
+                let stop = excerpt.to_code(reading, excerpt.valid_up_to(error.offset));
+                (Outcome::Stopped(stop), evidence::of_text(self.scene, reading, excerpt))
+            }
             Err(_) => return None,
         };
 
@@ -131,9 +133,4 @@ impl<'s, 'a> Trials<'s, 'a> {
             finding: finding.or_worse(reading.finding),
         })
     }
-}
-
-/// Whether `token` overlaps or abuts `range`.
-pub(crate) fn touches(token: &Token, range: &Range<usize>) -> bool {
-    token.start <= range.end && range.start <= token.end
 }

@@ -2,6 +2,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::Range;
 
+use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::{Bracket, Kind, Scanner, Token};
 use pagegate_syntax::with_program;
 
@@ -119,6 +120,16 @@ impl Excerpt {
         ends.map(|(end, length)| end - length..end).collect()
     }
 
+    /// How far the text is valid, given the parser's error. An open string is reported at its
+    /// start, but only goes wrong where its line ends.
+    pub(crate) fn valid_up_to(&self, error: usize) -> usize {
+        let open_string = self.tokens.last().filter(|token| {
+            token.start == error && token.kind == Kind::String && token.unterminated
+        });
+        open_string.map_or(error.min(self.body.end), |token| token.end)
+    }
+
+    /// Where an offset of the excerpt that is past the edits lies in the unedited code.
     pub(crate) fn to_code(&self, reading: &Reading, offset: usize) -> usize {
         reading.before_edits(offset + self.start - self.body.start)
     }
@@ -169,8 +180,11 @@ impl Window {
         }
         text.push_str(&scene.code[copied..ends.end]);
 
-        let past = reading.after_edits(scene.error.max(reading.end())) + before.len() - self.start;
-        let least_end = reading.after_edits(ends.start) + before.len() - self.start;
+        let locate = |offset: usize| reading.after_edits(offset) + before.len() - self.start;
+        let past = locate(scene.error.max(reading.end()));
+        let least_end = locate(ends.start.max(scene.error + 1));
+        let edit_end = locate(reading.end());
+        let mends_quote = reading.rule == Some(RepairRule::NormalizeMismatchedStringQuote);
         let mut tokens: Vec<Token> = Vec::new();
         let mut open: Vec<Kind> = Vec::new();
         let mut must_reach = None;
@@ -203,6 +217,14 @@ impl Window {
                 Kind::Close(_) => open.pop() != Some(token.kind),
                 _ => token.unterminated && token.end < text.len(),
             };
+            // The parser stopped in what this reading makes a later string, which may have a fault of its own.
+            if mends_quote
+                && token.kind == Kind::String
+                && (edit_end + 1..past).contains(&token.start)
+                && past < token.end
+            {
+                must_reach = must_reach.or(Some(token.start));
+            }
             if is_malformed && must_reach.is_none() {
                 return (Cut::Malformed, scanned);
             }

@@ -1,6 +1,8 @@
 //! Repairs through the public API, from a page's text to its repaired text.
 
+mod damage;
 mod examples;
+mod readings;
 
 use pagegate_contract::{MAX_PATCHES, RepairRule};
 use pagegate_repair::{Hint, Proposal, propose};

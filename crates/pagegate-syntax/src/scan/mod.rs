@@ -8,6 +8,8 @@ mod brackets;
 mod layout;
 mod lines;
 mod scanner;
+#[cfg(test)]
+mod scanner_tests;
 mod token;
 
 pub use brackets::{Brackets, Imbalance, imbalance};

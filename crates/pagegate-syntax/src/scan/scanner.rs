@@ -1,4 +1,6 @@
-use oxc_syntax::identifier::is_identifier_part;
+use std::ops::Range;
+
+use oxc_syntax::identifier::{is_identifier_part, is_identifier_part_ascii};
 
 use super::{Bracket, Kind, Token, line_end};
 
@@ -12,7 +14,8 @@ pub struct Scanner<'a> {
     nesting: Vec<Nest>,
     /// For each open `(`, whether it follows `if`, `for` or `while`, so that a statement comes next.
     parentheses: Vec<bool>,
-    previous: Option<Token>,
+    /// The last token that is no comment.
+    previous: Range<usize>,
     /// Whether an operand can come next, which makes `/` a regular expression and `<` a JSX tag.
     expects_operand: bool,
     after_line_break: bool,
@@ -47,7 +50,7 @@ impl<'a> Scanner<'a> {
             at: 0,
             nesting: Vec::new(),
             parentheses: Vec::new(),
-            previous: None,
+            previous: 0..0,
             expects_operand: true,
             after_line_break: true,
         }
@@ -61,8 +64,8 @@ impl<'a> Scanner<'a> {
         self.code[self.at..].chars().next()
     }
 
-    fn previous_text(&self) -> &'a str {
-        self.previous.map_or("", |token| token.text(self.code))
+    fn previous_text(&self) -> &'a [u8] {
+        &self.code.as_bytes()[self.previous.clone()]
     }
 
     fn take(&mut self, length: usize, kind: Kind) -> (Kind, bool) {
@@ -71,21 +74,22 @@ impl<'a> Scanner<'a> {
     }
 
     fn skip_space(&mut self) {
-        while let Some(&byte) = self.rest().first() {
-            match byte {
-                b' ' | b'\t' | 0x0b | 0x0c => self.at += 1,
-                b'\n' | b'\r' => {
-                    self.after_line_break = true;
-                    self.at += 1;
-                }
-                0x80.. => match self.character() {
-                    Some(space)
-                        if (space.is_whitespace() && space != '\u{85}') || space == '\u{feff}' =>
-                    {
-                        self.at += space.len_utf8();
-                    }
+        loop {
+            for &byte in self.rest() {
+                match byte {
+                    b' ' | b'\t' | 0x0b | 0x0c => {}
+                    b'\n' | b'\r' => self.after_line_break = true,
+                    0x80.. => break,
                     _ => return,
-                },
+                }
+                self.at += 1;
+            }
+            match self.character() {
+                Some(space)
+                    if (space.is_whitespace() && space != '\u{85}') || space == '\u{feff}' =>
+                {
+                    self.at += space.len_utf8();
+                }
                 _ => return,
             }
         }
@@ -93,16 +97,16 @@ impl<'a> Scanner<'a> {
 
     fn skip_word(&mut self) {
         loop {
-            self.at += self
-                .rest()
-                .iter()
-                .take_while(|b| b.is_ascii_alphanumeric() || matches!(b, b'_' | b'$'))
-                .count();
-            match self.character() {
-                Some(character) if !character.is_ascii() && is_word_character(character) => {
-                    self.at += character.len_utf8();
+            for &byte in self.rest() {
+                match byte {
+                    0x80.. => break,
+                    _ if is_identifier_part_ascii(char::from(byte)) => self.at += 1,
+                    _ => return,
                 }
-                _ => return,
+            }
+            match self.character().filter(|&character| is_word_character(character)) {
+                Some(character) => self.at += character.len_utf8(),
+                None => return,
             }
         }
     }
@@ -144,7 +148,9 @@ impl<'a> Scanner<'a> {
                 self.take(1, Kind::Punctuation)
             }
             [b'\\' | b'@', ..] => self.take(1, Kind::Stray),
-            [byte, next, ..] if byte.is_ascii_punctuation() && next.is_ascii_punctuation() => {
+            [byte, b'=' | b'>' | b'<' | b'&' | b'|' | b'?' | b'.' | b'+' | b'-' | b'*', ..]
+                if byte.is_ascii_punctuation() =>
+            {
                 let operator =
                     OPERATORS.iter().find(|operator| self.rest().starts_with(operator.as_bytes()));
                 self.take(operator.map_or(1, |operator| operator.len()), Kind::Punctuation)
@@ -192,8 +198,9 @@ impl<'a> Scanner<'a> {
     fn string(&mut self, quote: u8) -> (Kind, bool) {
         self.at += 1;
         loop {
-            let is_special = |&byte: &u8| byte == quote || matches!(byte, b'\\' | b'\n' | b'\r');
-            self.at += self.rest().iter().position(is_special).unwrap_or(self.rest().len());
+            let rest = self.rest();
+            let run = memchr::memchr3(quote, b'\\', b'\n', rest).unwrap_or(rest.len());
+            self.at += memchr::memchr(b'\r', &rest[..run]).unwrap_or(run);
             match self.rest().first() {
                 Some(b'\\') => self.skip_escape(),
                 Some(&byte) if byte == quote => return self.take(1, Kind::String),
@@ -299,39 +306,29 @@ impl<'a> Scanner<'a> {
     }
 
     fn operand_can_follow(&mut self, token: Token) -> bool {
-        let text = token.text(self.code);
+        let text = &self.code.as_bytes()[token.range()];
         match token.kind {
-            Kind::Word => {
-                let is_keyword = matches!(
-                    text,
-                    "return"
-                        | "typeof"
-                        | "instanceof"
-                        | "in"
-                        | "of"
-                        | "new"
-                        | "delete"
-                        | "void"
-                        | "throw"
-                        | "case"
-                        | "do"
-                        | "else"
-                        | "yield"
-                        | "await"
-                        | "default"
-                );
-                is_keyword && !matches!(self.previous_text(), "." | "?.")
-            }
+            Kind::Word => is_operator_word(text) && !matches!(self.previous_text(), b"." | b"?."),
             Kind::Open(Bracket::Round) => {
-                self.parentheses.push(matches!(self.previous_text(), "if" | "for" | "while"));
+                self.parentheses.push(matches!(self.previous_text(), b"if" | b"for" | b"while"));
                 true
             }
             Kind::Close(Bracket::Round) => self.parentheses.pop().unwrap_or(false),
             Kind::Open(_) | Kind::Close(Bracket::Curly) | Kind::Stray => true,
-            Kind::Punctuation => !matches!(text, "++" | "--"),
+            Kind::Punctuation => !matches!(text, b"++" | b"--"),
             _ => false,
         }
     }
+}
+
+/// The keywords that an operand follows.
+#[rustfmt::skip]
+fn is_operator_word(word: &[u8]) -> bool {
+    matches!(
+        word,
+        b"return" | b"typeof" | b"instanceof" | b"in" | b"of" | b"new" | b"delete" | b"void" | b"throw" | b"case"
+            | b"do" | b"else" | b"yield" | b"await" | b"default"
+    )
 }
 
 impl Iterator for Scanner<'_> {
@@ -356,71 +353,9 @@ impl Iterator for Scanner<'_> {
             Token { kind, start, end: self.at, leads_line: self.after_line_break, unterminated };
         if kind != Kind::Comment {
             self.expects_operand = self.operand_can_follow(token);
-            self.previous = Some(token);
+            self.previous = token.range();
             self.after_line_break = false;
         }
         Some(token)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    use super::*;
-
-    fn check(code: &str, jsx: bool, expected: &[&str]) {
-        let texts: Vec<&str> = Scanner::new(code, jsx).map(|token| token.text(code)).collect();
-        assert_eq!(texts, expected);
-    }
-
-    #[test]
-    fn tells_a_regular_expression_from_a_division() {
-        check("a / b / c", false, &["a", "/", "b", "/", "c"]);
-        check("f(a) / 2", false, &["f", "(", "a", ")", "/", "2"]);
-        check(
-            "if (a) /[/)]/g.test(b)",
-            false,
-            &["if", "(", "a", ")", "/[/)]/g", ".", "test", "(", "b", ")"],
-        );
-        check("a.in / 2", false, &["a", ".", "in", "/", "2"]);
-    }
-
-    #[test]
-    fn an_open_string_ends_with_its_line() {
-        check("a = 'x\";\r\nb", false, &["a", "=", "'x\";", "b"]);
-        check("'a\\\r\nb'", false, &["'a\\\r\nb'"]);
-    }
-
-    #[test]
-    fn templates_nest() {
-        check(
-            "`a${{b: `c`}}\\``",
-            false,
-            &["`", "a", "${", "{", "b", ":", "`", "c", "`", "}", "}", "\\`", "`"],
-        );
-    }
-
-    #[test]
-    fn jsx_text_holds_no_strings_or_brackets() {
-        let expected =
-            ["<", "b", "c", "=", "\"(\"", ">", "it's :)", "{", "a", "}", "</", "b", ">", ";"];
-        check("<b c=\"(\">it's :){a}</b>;", true, &expected);
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
-
-        #[test]
-        fn tokens_advance_on_character_boundaries(code in r#"[a1é“ \n\r'"`\\/*<>{}()\[\]$.=-]{0,40}"#, jsx: bool) {
-            let mut end = 0;
-            for token in Scanner::new(&code, jsx) {
-                prop_assert!(token.start >= end && token.end > token.start);
-                prop_assert!(code.get(token.range()).is_some());
-                end = token.end;
-            }
-            super::super::imbalance(&code, jsx);
-        }
     }
 }

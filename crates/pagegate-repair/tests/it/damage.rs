@@ -1,0 +1,68 @@
+//! Whatever the damage, a proposal is a well-formed patch or a refusal, and never a panic.
+
+use pagegate_repair::{Proposal, propose, rules};
+use pagegate_syntax::{SourceFile, check};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+
+use crate::page;
+
+const PIECES: &[&str] = &[
+    "",
+    "'",
+    "\"",
+    "`",
+    "\\",
+    "(",
+    ")",
+    "[",
+    "]",
+    "{",
+    "}",
+    "${",
+    "\n",
+    "\r",
+    ",",
+    "+",
+    "/",
+    "/*",
+    "<",
+    "é",
+    "“",
+    "’",
+    "−",
+    "&lt;",
+    "</script>",
+    "<\\/script>",
+    "```",
+    "<b>",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_damaged_example_gets_a_patch_that_applies_or_a_refusal(
+        example in select(rules().flat_map(|doc| doc.repairs.iter().chain(doc.refuses)).map(|(broken, _)| *broken).collect::<Vec<_>>()),
+        damage in prop::collection::vec((any::<Index>(), 0..3usize, select(PIECES)), 1..4),
+        is_jsx: bool,
+    ) {
+        let mut text = example.to_owned();
+        for (at, length, piece) in damage {
+            let start = text.floor_char_boundary(at.index(text.len() + 1));
+            text.replace_range(start..text.ceil_char_boundary(start + length), piece);
+        }
+        let text = page(&text).replacen("<script>", if is_jsx { "<script type=text/babel>" } else { "<script>" }, 1);
+        let files = [SourceFile::page("index.html", text.clone().into())];
+        for fault in check(&files).faults {
+            match propose(&text, &fault, &|| false) {
+                Proposal::Patch(patch) => {
+                    prop_assert!(patch.edits.windows(2).all(|pair| pair[0].range.end <= pair[1].range.start));
+                    prop_assert!(patch.characters() > 0 && files[0].patched(&patch.edits).is_some());
+                }
+                Proposal::Refused { readings } => prop_assert!(readings.iter().all(|hint| text.is_char_boundary(hint.offset))),
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Faults that look like one that a rule repairs, and must not be taken for it.
+
+use pagegate_repair::{Proposal, propose};
+use pagegate_syntax::{SourceFile, check};
+
+use crate::{page, repair};
+
+#[track_caller]
+fn refuses(broken: &str) {
+    let outcome = repair(&page(broken));
+    assert!(outcome.is_err(), "{broken:?} gave {outcome:?}");
+}
+
+#[track_caller]
+fn repairs(broken: &str, repaired: &str) {
+    assert_eq!(repair(&page(broken)).map(|(text, _)| text), Ok(page(repaired)));
+}
+
+#[test]
+fn a_lost_quote_is_no_mismatch_and_no_apostrophe() {
+    refuses(r#"html += '<a href=";"#);
+    refuses(r#"html += name + ">' + rest;"#);
+    refuses(r#"text = text.replace(/&quot;/g, '");"#);
+    refuses("grade = a > 9 ? 'top':a>5? ★ good':a>2?'fair':'poor';");
+    refuses("switch(a){case'easy':b=4;break;casehard':b=6;break;case'x':b=8}");
+    refuses("say(You've got ${count} left`);");
+    refuses("row = {\n  back: 'Verso,\n  empty: Done' };");
+}
+
+#[test]
+fn a_lost_opener_is_no_extra_closer() {
+    refuses("all = Promise.all(\n  one(),\n  two()\n]);");
+    refuses("let p1 = 0, p = [1, 2];\nmove(p[0], p1], p1);");
+    refuses("size = getSize);");
+    refuses("const up = new THREE.Vector3();\nspeed = up.length);");
+    refuses("start = new Date[time);\nDate.now();");
+    refuses("const stop = () =>\n  clear();\n};");
+}
+
+#[test]
+fn a_doubled_opener_is_no_missing_closer() {
+    refuses("function run() {{\n  start();\n}\nrun();");
+    refuses("d[[i + 1] = g;\nd[i] = r;");
+}
+
+#[test]
+fn code_is_never_turned_into_text() {
+    refuses("label = `${String{hour).trim()} h`;");
+    refuses("label = `~ ${minutesm ${seconds}s`;\nminutes = 1;");
+    refuses("style = { align: 'center' justify: center', gap: 1 };");
+    refuses("label = `${names.join(', '}}`;");
+}
+
+#[test]
+fn a_cut_off_script_is_never_closed() {
+    refuses("function run() {\n  one();\n  two();");
+    refuses("total = sum(a + b");
+    refuses("(function () {\nconst a = 1;\nfunction run() {\n  one();\n}\nrun();");
+    refuses("link = '<a href=\"");
+}
+
+#[test]
+fn what_the_script_says_of_its_names_places_a_bracket() {
+    let declarations = "function clamp(value, low, high) {}\nfunction rand(low, high) {}\n";
+    repairs(
+        &format!("{declarations}x = clamp(rand(1, 2, 0, 9);"),
+        &format!("{declarations}x = clamp(rand(1, 2), 0, 9);"),
+    );
+    repairs(
+        "for (let y = 0; y < 9; y++) grid[y[x] = 0;\nx++;",
+        "for (let y = 0; y < 9; y++) grid[y][x] = 0;\nx++;",
+    );
+    // `i` is a number elsewhere, but not in this callback.
+    refuses("for (let i = 0; i < 3; i++) step();\nrest = all.filter(i => i.word !== one.word;");
+}
+
+#[test]
+fn a_fault_is_judged_apart_from_the_next_one() {
+    repairs(r#"show('one", 'two");"#, "show('one', 'two');");
+    repairs(
+        r#"row = 'From " + a + ' to " + b + ' only";"#,
+        "row = 'From ' + a + ' to ' + b + ' only';",
+    );
+    repairs("log('done';\nname = 'x\";", "log('done');\nname = 'x';");
+    repairs("ids = ['a','b\"].map(i => i + '—');", "ids = ['a','b'].map(i => i + '—');");
+}
+
+#[test]
+fn a_patch_goes_where_an_entity_encoded_handler_has_the_fault() {
+    repairs(
+        r#"<a onclick="if (a &lt; 2) say('It's on')">x</a>"#,
+        r#"<a onclick="if (a &lt; 2) say('It\'s on')">x</a>"#,
+    );
+}
+
+#[test]
+fn a_refusal_names_its_rival_readings() {
+    let hints = repair(&page("total = (a + b * c;")).unwrap_err();
+    let descriptions: Vec<&str> = hints.iter().map(|hint| hint.description.as_str()).collect();
+    assert_eq!(
+        descriptions,
+        ["insert `)` after `total = (a + b`", "insert `)` after `total = (a + b * c`"]
+    );
+    let hints = repair(&page("function pay() {\n  charge(amount);")).unwrap_err();
+    assert!(hints[0].description.contains("cut short"), "{hints:?}");
+}
+
+#[test]
+fn there_is_no_patch_once_the_time_is_up() {
+    let files = [SourceFile::page("index.html", page(r#"a = 'b";"#).into())];
+    let fault = &check(&files).faults[0];
+    assert!(matches!(propose(files[0].text().as_str(), fault, &|| false), Proposal::Patch(_)));
+    assert_eq!(
+        propose(files[0].text().as_str(), fault, &|| true),
+        Proposal::Refused { readings: Vec::new() }
+    );
+}
