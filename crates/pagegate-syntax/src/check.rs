@@ -14,6 +14,8 @@ use crate::{Fault, FaultCode, Grammar, Host, Script, SourceFile, explain};
 
 /// The check stops at this many broken scripts.
 pub const MAX_FAULTS: usize = 100;
+/// It also stops after this much broken code, which can cost far more than code that parses.
+const MAX_BROKEN_BYTES: usize = 1_500_000;
 /// A longer inline script is not worth hashing to see whether the page repeats it.
 const MAX_REPEATED_LENGTH: usize = 1024;
 
@@ -93,7 +95,7 @@ impl Checker {
         let mut seen: FxHashMap<(Grammar, &str), usize> = FxHashMap::default();
         seen.reserve(scripts.len());
         for (index, located) in scripts.iter().enumerate() {
-            if verdict.faults.len() + verdict.limits.len() >= MAX_FAULTS {
+            if verdict.has_enough_faults() {
                 break;
             }
             let (grammar, code) = (located.script.grammar, located.code());
@@ -201,6 +203,12 @@ fn first_two<T>(items: &[T]) -> &[T] {
 impl Verdict {
     fn add(&mut self, fault: Fault) {
         if fault.code.is_limit() { &mut self.limits } else { &mut self.faults }.push(fault);
+    }
+
+    fn has_enough_faults(&self) -> bool {
+        let broken = self.faults.iter().flat_map(|fault| &fault.script).map(|it| it.range.len());
+        self.faults.len() + self.limits.len() >= MAX_FAULTS
+            || broken.sum::<usize>() > MAX_BROKEN_BYTES
     }
 
     pub fn status(&self) -> CheckStatus {

@@ -20,7 +20,7 @@ use super::rejection::range_of;
 use super::{Budget, Cause, Rejection, unsupported};
 
 /// oxc stores a `var` once for each block around it, which costs this many plain steps.
-const STEPS_TO_HOIST: u64 = 40;
+const STEPS_TO_HOIST: u64 = 100;
 /// oxc compares each named group of a pattern with every other.
 const STEPS_TO_COMPARE_GROUPS: u64 = 20;
 

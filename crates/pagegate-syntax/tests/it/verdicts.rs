@@ -95,6 +95,8 @@ fn a_fault_outranks_a_limit() {
 #[test]
 fn the_check_stops_after_enough_faults() {
     assert_eq!(check(&[page(&"<script>a b</script>".repeat(50_000))]).faults.len(), MAX_FAULTS);
+    let large = format!("<script>a b/*{}*/</script>", " ".repeat(800_000));
+    assert_eq!(check(&[page(&large.repeat(3))]).faults.len(), 2);
 }
 
 #[test]
