@@ -16,8 +16,6 @@ use crate::{Fault, FaultCode, Grammar, Host, Script, SourceFile, explain};
 pub const MAX_FAULTS: usize = 100;
 /// It also stops after this much broken code, which can cost far more than code that parses.
 const MAX_BROKEN_BYTES: usize = 1_500_000;
-/// A longer inline script is not worth hashing to see whether the page repeats it.
-const MAX_REPEATED_LENGTH: usize = 1024;
 
 /// What one check found.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -91,7 +89,7 @@ impl Checker {
     fn judge_each(&self, scripts: &[Located<'_>], verdict: &mut Verdict) -> Vec<(usize, Passed)> {
         let mut budget = Budget::default();
         let mut passed: Vec<(usize, Passed)> = Vec::with_capacity(scripts.len());
-        // Generated markup repeats its handlers. These are indexes into `passed`.
+        // Markup repeats its handlers, and may load a file twice. These are indexes into `passed`.
         let mut seen: FxHashMap<(Grammar, &str), usize> = FxHashMap::default();
         seen.reserve(scripts.len());
         for (index, located) in scripts.iter().enumerate() {
@@ -99,7 +97,7 @@ impl Checker {
                 break;
             }
             let (grammar, code) = (located.script.grammar, located.code());
-            let may_repeat = code.len() <= MAX_REPEATED_LENGTH || located.script.host == Host::File;
+            let may_repeat = matches!(located.script.host, Host::Attribute { .. } | Host::File);
             let repeated = may_repeat.then(|| seen.get(&(grammar, code))).flatten();
             let known = repeated.map(|&at| &passed[at].1);
             let known = known.or_else(|| self.passed.get(&grammar)?.get(code));
@@ -149,7 +147,7 @@ fn check_shared_names(scripts: &[Located<'_>], passed: &[(usize, Passed)], verdi
         .filter_map(|(index, passed)| Some((*index, passed.declarations.as_deref()?)))
         .collect();
     declaring.sort_by_key(|(index, _)| scripts[*index].runs);
-    let mut globals = Globals::default();
+    let mut globals = Globals::with_capacity(declaring.iter().map(|(_, it)| it.len()).sum());
     for (index, declarations) in declaring {
         let clash = match scripts[index].script.parameter {
             Some(parameter) => Clash::with_parameter(parameter, declarations),

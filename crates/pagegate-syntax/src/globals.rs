@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 /// Properties of `window` that cannot be redefined.
 const UNFORGEABLE: [&str; 7] =
@@ -33,7 +33,6 @@ pub(crate) enum Binding {
 }
 
 /// The names declared so far, each with the script that declared it first.
-#[derive(Default)]
 pub(crate) struct Globals<'a>(FxHashMap<&'a str, (usize, &'a Declaration)>);
 
 /// A declaration that stops its script from running.
@@ -51,6 +50,10 @@ impl<'a> Clash<'a> {
 }
 
 impl<'a> Globals<'a> {
+    pub(crate) fn with_capacity(names: usize) -> Self {
+        Self(FxHashMap::with_capacity_and_hasher(names, FxBuildHasher))
+    }
+
     /// Adds what a script declares. As in a browser, one that clashes declares nothing.
     pub(crate) fn declare(
         &mut self,
@@ -70,7 +73,6 @@ impl<'a> Globals<'a> {
                 return Err(Clash { declaration, earlier });
             }
         }
-        self.0.reserve(declarations.len());
         for declaration in declarations {
             let known = self.0.entry(&declaration.name).or_insert((script, declaration));
             if known.1.binding == Binding::Variable && declaration.binding != Binding::Variable {

@@ -85,12 +85,13 @@ struct Surveyor<'a> {
     class_members: u64,
 }
 
-/// `a + b + c` and `a.b().c` make deep trees, but V8 reads them in a loop at any length.
+/// `a + b + c`, `a ? b : c ? d : e` and `a.b.c` make deep trees, but V8 reads them in a loop.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn is_chain_link(kind: AstKind<'_>) -> bool {
     matches!(
         kind,
         AstKind::BinaryExpression(_)
+            | AstKind::ConditionalExpression(_)
             | AstKind::LogicalExpression(_)
             | AstKind::StaticMemberExpression(_)
     )
@@ -106,7 +107,6 @@ fn is_plain(kind: AstKind<'_>) -> bool {
                 | AstKind::BooleanLiteral(_)
                 | AstKind::CallExpression(_)
                 | AstKind::ComputedMemberExpression(_)
-                | AstKind::ConditionalExpression(_)
                 | AstKind::ExpressionStatement(_)
                 | AstKind::IdentifierName(_)
                 | AstKind::IdentifierReference(_)

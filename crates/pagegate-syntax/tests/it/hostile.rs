@@ -93,6 +93,7 @@ fn code_that_is_only_long_or_fairly_deep_passes() {
         nested("(function(){", "", "})()", 500),
         filled("a+", 40_000) + "a",
         filled("if(a);else ", 20_000) + ";",
+        filled("a?b:", 60_000) + "c",
         functions,
         format!("a = {{{}}}", filled("a:[-1],", 1_000_000)),
         format!("a = '{}'", filled("(", FULL_SIZE)),

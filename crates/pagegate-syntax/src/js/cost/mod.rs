@@ -11,7 +11,7 @@ pub(super) use stack::{on_stack, stack_needed};
 
 use super::{Cause, Rejection};
 
-/// The deepest syntax tree that is judged. V8 runs out of stack before it.
+/// The deepest syntax tree that is judged. V8 runs out of stack on most constructs before it.
 pub(super) const MAX_NESTING: u64 = 10_000;
 
 /// The work that one check may do beyond reading each script once, in steps of a few
