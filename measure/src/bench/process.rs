@@ -28,6 +28,9 @@ pub(super) fn cold_rows(bench: &Bench) -> Result<Vec<Row>> {
     for mut call in tools(bench, &broken, "index.html", 1)? {
         call.run();
     }
+    hook(bench, &broken)?.run();
+    let repaired = fs::read(broken.join("index.html"))?;
+    ensure!(repaired == bench.page.reference, "the hook did not repair the broken page");
 
     let project = bench.project("cold", &bench.page.reference)?;
     let [mut check, mut biome, mut eslint] = tools(bench, &project, "index.html", 0)?;

@@ -7,12 +7,12 @@ mod walk;
 
 use std::fs::File;
 use std::io::{self, Read, Write};
+use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use pagegate_contract::{RunStatus, record::Record};
 use pagegate_gate::{Candidate, Gate, Report};
-use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 pub(crate) use self::options::Options;
@@ -23,8 +23,6 @@ use crate::render::{Pipe, Printer, Rendered, Renderer};
 
 /// Pages are printed after each chunk, which bounds both the wait and the memory.
 const CHUNK: usize = 256;
-/// Only reserved. On a smaller stack the checker maps and unmaps one of its own for each page.
-const WORKER_STACK: usize = 320 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -48,6 +46,12 @@ struct Outcome {
 }
 
 pub(crate) fn run(options: &Options, mode: Mode, record_file: Option<&Path>) -> Result<Exit> {
+    // The gate contains its own panics. One from elsewhere must still end in a documented code.
+    catch_unwind(|| gate_all(options, mode, record_file))
+        .unwrap_or_else(|_| bail!("an internal error stopped the work; please report it"))
+}
+
+fn gate_all(options: &Options, mode: Mode, record_file: Option<&Path>) -> Result<Exit> {
     let current_dir = std::env::current_dir().context("cannot find the current folder")?;
     let selection = select::select(options, &current_dir)?;
     if let Some(path) = record_file {
@@ -75,14 +79,10 @@ impl Batch<'_> {
         if let [page] = pages {
             return self.deliver(self.gate_file(page), printer);
         }
-        let pool = (ThreadPoolBuilder::new().stack_size(WORKER_STACK).build())
-            .or_else(|_| ThreadPoolBuilder::new().build())
-            .context("cannot start threads")?;
         let progress = Progress::new(pages.len(), self.options.quiet);
         for chunk in pages.chunks(CHUNK) {
             let in_parallel = chunk.par_iter().with_max_len(1).map(|page| self.gate_alone(page));
-            let outcomes: Vec<_> =
-                pool.install(|| in_parallel.inspect(|_| progress.advance()).collect());
+            let outcomes: Vec<_> = in_parallel.inspect(|_| progress.advance()).collect();
             progress.suspend(|| {
                 chunk.iter().zip(outcomes).try_for_each(|(page, outcome)| {
                     self.deliver(outcome.unwrap_or_else(|| self.gate_file(page)), printer)
