@@ -33,7 +33,7 @@ fn weigh(scene: &Scene<'_>, trials: &Trials<'_, '_>) -> Result<Verdict, Exhauste
     for reading in readings(scene) {
         standing.extend(trials.run(&reading)?);
     }
-    trace("viable", scene, &standing);
+
     let (mut standing, ruled_out): (Vec<_>, Vec<_>) =
         standing.into_iter().partition(|viable| !matches!(viable.finding, Finding::RulesOut(_)));
 
@@ -45,7 +45,6 @@ fn weigh(scene: &Scene<'_>, trials: &Trials<'_, '_>) -> Result<Verdict, Exhauste
     if pairs_brackets || programs.len() > 1 {
         keep_farthest(scene, trials, &mut programs)?;
     }
-    trace("left", scene, &programs);
 
     if let [only] = programs.as_slice()
         && let (Some(rule), Finding::None) = (only.reading.rule, only.finding)
@@ -81,20 +80,6 @@ fn shares_an_oddity(
     }
     let as_rival = trials.run(&Reading { rule: None, ..winner.reading.clone() })?;
     Ok(as_rival.is_some_and(|winner| ruled_out.iter().any(|rival| rival.finding == winner.finding)))
-}
-
-fn trace(stage: &str, scene: &Scene<'_>, standing: &[Viable]) {
-    if std::env::var_os("JUDGE_TRACE").is_some() {
-        for viable in standing {
-            eprintln!(
-                "  {stage}: {} {:?} {:?} {:?}",
-                viable.reading.describe(scene.code),
-                viable.reading.rule,
-                viable.outcome,
-                viable.finding
-            );
-        }
-    }
 }
 
 fn readings(scene: &Scene<'_>) -> Vec<Reading> {

@@ -75,7 +75,7 @@ pub struct Hint {
 /// refusal once `out_of_time` returns true.
 pub fn propose(file_text: &str, fault: &Fault, out_of_time: &dyn Fn() -> bool) -> Proposal {
     match &fault.script {
-        Some(script) => page::propose(file_text, script, out_of_time),
+        Some(script) => page::propose(file_text, script, fault.error, out_of_time),
         None => Proposal::Refused { readings: Vec::new() },
     }
 }

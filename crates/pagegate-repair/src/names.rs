@@ -136,7 +136,7 @@ fn observe(scene: &Scene<'_>, at: usize, is_key: bool, faulty: &Range<usize>, us
         }
         "." | "?." | "[" => {
             usage.dereferences += 1;
-            usage.is_data |= !(after == "[" && faulty.contains(&at))
+            usage.is_data |= (after != "[" || !faulty.contains(&at))
                 && !matches!(
                     scene.text(at + 2),
                     "(" | "call" | "apply" | "bind" | "prototype" | "name"

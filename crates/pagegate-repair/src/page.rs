@@ -1,7 +1,7 @@
 //! The page's side of a repair: faults in where a script starts and ends, and carrying a patch
 //! from a script's code back into the file.
 
-use pagegate_syntax::{Code, Edit, Host, Script, scan};
+use pagegate_syntax::{Code, Edit, Host, ParseError, Script, scan};
 
 use crate::judge::{self, Verdict};
 use crate::rules::{self, Proposer};
@@ -37,9 +37,14 @@ fn first_error(code: &str, script: &Script) -> Option<usize> {
     pagegate_syntax::with_program(code, script.grammar, |_| ()).err().map(|error| error.offset)
 }
 
-pub(crate) fn propose(file: &str, script: &Script, out_of_time: &dyn Fn() -> bool) -> Proposal {
+pub(crate) fn propose(
+    file: &str,
+    script: &Script,
+    error: Option<ParseError>,
+    out_of_time: &dyn Fn() -> bool,
+) -> Proposal {
     let code = script.code(file);
-    let scene = Scene::new(code.as_str(), script.grammar);
+    let scene = Scene::new(code.as_str(), script.grammar, error);
 
     // Until the script's extent is right, its code is not the author's, so these rules go first.
     let placed = Placed { file, script, scene: scene.as_ref() };
@@ -51,7 +56,13 @@ pub(crate) fn propose(file: &str, script: &Script, out_of_time: &dyn Fn() -> boo
         }
     }
 
-    let is_cut_off = matches!(script.host, Host::Element { end_tag: None, .. });
+    // Where the page, or an attribute's quote, ended the code, the check has already said so, and
+    // guesses at brackets would mislead.
+    let was_ended = |scene: &Scene<'_>| match script.host {
+        Host::Element { end_tag: None, .. } => true,
+        Host::Attribute { .. } => scene.error_token == scene.tokens.len(),
+        _ => false,
+    };
     let Some(scene) = &scene else { return Proposal::Refused { readings: Vec::new() } };
     let standing = match judge::decide(scene, out_of_time) {
         Verdict::Repair(rule, reading) => {
@@ -62,7 +73,7 @@ pub(crate) fn propose(file: &str, script: &Script, out_of_time: &dyn Fn() -> boo
                 None => vec![reading],
             }
         }
-        Verdict::Refuse(_) if is_cut_off => Vec::new(),
+        Verdict::Refuse(_) if was_ended(scene) => Vec::new(),
         Verdict::Refuse(standing) => standing,
     };
     let readings = standing

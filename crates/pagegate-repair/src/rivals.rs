@@ -178,14 +178,10 @@ fn doubled_quote(scene: &Scene<'_>, rivals: &mut Vec<Reading>) {
 fn lost_opener(scene: &Scene<'_>, rivals: &mut Vec<Reading>) {
     let Some(surplus) = sites::surplus(scene) else { return };
     for &site in &surplus.opener_sites {
-        // An opener usually ends its line, and indentation is judged by that.
+        // Indentation tells an opener that ends a line from one that starts the next, so try both.
         let token = scene.tokens[site];
-        let gap = if token.leads_line && site > 0 && scene.text_before(site) != ";" {
-            scene.tokens[site - 1].end
-        } else {
-            token.start
-        };
-        for at in sites::seams(scene, site).into_iter().chain([gap]) {
+        let line_before = (token.leads_line && site > 0).then(|| scene.tokens[site - 1].end);
+        for at in sites::seams(scene, site).into_iter().chain([token.start]).chain(line_before) {
             rivals.push(surplus.reading(scene, insert(at, surplus.bracket.opener())));
         }
     }

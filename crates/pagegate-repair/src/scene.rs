@@ -2,7 +2,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use pagegate_syntax::scan::{self, Bracket, Brackets, Kind, Layout, Token};
-use pagegate_syntax::{Grammar, check_code, with_program};
+use pagegate_syntax::{Grammar, ParseError, ParseErrorKind, with_program};
 
 use crate::names::Names;
 
@@ -27,22 +27,20 @@ pub(crate) struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     /// `None` unless the code has a fault of grammar. An error of meaning, such as a name that is
-    /// declared twice, has no one repair.
-    pub(crate) fn new(code: &'a str, grammar: Grammar) -> Option<Self> {
-        if grammar == Grammar::ImportMap {
+    /// declared twice, has no one repair. `checked` is the check's error, if it got this far.
+    pub(crate) fn new(
+        code: &'a str,
+        grammar: Grammar,
+        checked: Option<ParseError>,
+    ) -> Option<Self> {
+        // A `return` outside its function is only a sign of a `}` too many, which shows later.
+        let checked = checked.filter(|error| !code[error.offset..].starts_with("return"));
+        let error = checked.or_else(|| with_program(code, grammar, |_| ()).err())?;
+        if error.kind != ParseErrorKind::Syntax || grammar == Grammar::ImportMap {
             return None;
         }
-        let (offset, parser_stopped) = match with_program(code, grammar, |_| ()) {
-            Err(error) if error.kind == pagegate_syntax::ParseErrorKind::Limit => return None,
-            Err(error) => (error.offset, true),
-            Ok(()) => (check_code(code, grammar).err()?.offset, false),
-        };
         let tokens = scan::tokens(code, grammar.has_jsx());
-        let error_token = token_of_error(code, &tokens, offset);
-        // oxc reads some invisible characters as spaces, so only the whole check finds them.
-        if !parser_stopped && tokens.get(error_token)?.kind != Kind::Stray {
-            return None;
-        }
+        let error_token = token_of_error(code, &tokens, error.offset);
         let error = tokens.get(error_token).map_or(code.len(), |token| token.start);
         let on_line = tokens.get(error_token).or(tokens.last()).map_or(0, |token| token.start);
         let start = scan::line_start(code, on_line)

@@ -16,6 +16,7 @@ mod values;
 pub(crate) use indentation::Indentation;
 pub(crate) use quotes::of_text;
 pub(crate) use shape::of_tree;
+pub(crate) use values::is_lone_operand;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Finding {

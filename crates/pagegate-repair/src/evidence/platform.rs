@@ -22,7 +22,7 @@ pub(super) struct Function {
 
 /// The platform function that `callee` names.
 pub(super) fn function(callee: &Expression<'_>) -> Option<Function> {
-    match callee {
+    match callee.without_parentheses() {
         Expression::Identifier(name) => global_function(&name.name),
         Expression::StaticMemberExpression(member) => {
             let owner = if let Expression::Identifier(owner) = &member.object {

@@ -119,7 +119,12 @@ impl<'a> Visit<'a> for Search<'_, '_> {
                         .map(GetSpan::span)
                         .chain(node.update.iter().map(GetSpan::span)),
                 );
-                Finding::doubts_if(is_empty(&node.body), EMPTY_BODY)
+                // A loop that does all its work in its clauses ends with `;`.
+                let is_emptied = matches!(node.body, Statement::BlockStatement(_))
+                    && is_empty(&node.body)
+                    && !has_comment(&node.body);
+                Finding::rules_out_if(is_emptied, EMPTY_BODY)
+                    .or_worse(Finding::doubts_if(is_empty(&node.body), EMPTY_BODY))
             }
             AstKind::IfStatement(node) => Finding::rules_out_if(
                 meets(node.consequent.span(), &self.near)
@@ -151,6 +156,11 @@ impl<'a> Visit<'a> for Search<'_, '_> {
             AstKind::NewExpression(call) => {
                 calls::of_call(names, &call.callee, &call.arguments, true)
             }
+            AstKind::ParenthesizedExpression(node) => Finding::doubts_if(
+                values::is_lone_operand(&node.expression)
+                    && meets(Span::sized(node.span.end - 1, 1), &self.near),
+                "it puts brackets around a lone operand",
+            ),
             AstKind::TaggedTemplateExpression(node) => Finding::rules_out_if(
                 !platform::is_template_tag(&node.tag),
                 "it makes a template the argument of something that is no tag",

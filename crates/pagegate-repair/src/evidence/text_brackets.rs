@@ -24,6 +24,9 @@ pub(super) fn of_reading(reading: &Reading, excerpt: &Excerpt, bracket: Bracket)
     let jsx_text = next
         .filter(|token| token.kind == Kind::JsxText)
         .map_or("", |token| token.text(&excerpt.text));
+    let is_code_as_text = bracket == Bracket::Curly
+        && next.is_some_and(|token| !token.leads_line)
+        && ["&&", "||", "=>", "==="].iter().any(|operator| jsx_text.contains(operator));
     let starts_jsx_text = jsx_text.starts_with([')', ']', '}'])
         && jsx_text.trim_matches([')', ']', '}', ' ']).is_empty();
 
@@ -38,6 +41,7 @@ pub(super) fn of_reading(reading: &Reading, excerpt: &Excerpt, bracket: Bracket)
         is_template_unpaired || may_hide_closer || starts_jsx_text,
         "it leaves an unpaired bracket in text beside it",
     )
+    .or_worse(Finding::rules_out_if(is_code_as_text, "it turns code into JSX text"))
 }
 
 /// The text of the innermost template that holds `offset`.

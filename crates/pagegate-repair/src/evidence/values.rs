@@ -62,6 +62,13 @@ pub(super) fn value_of(expression: &Expression<'_>) -> Option<Value> {
     })
 }
 
+/// A name, a property or a literal, which needs no parentheses anywhere.
+pub(crate) fn is_lone_operand(expression: &Expression<'_>) -> bool {
+    expression.is_literal()
+        || expression.is_member_expression()
+        || matches!(expression, Expression::Identifier(_))
+}
+
 /// Operators that only make sense on numbers; `+` also joins text.
 fn is_arithmetic(operator: BinaryOperator) -> bool {
     operator.is_arithmetic() && operator != BinaryOperator::Addition
@@ -69,7 +76,7 @@ fn is_arithmetic(operator: BinaryOperator) -> bool {
 
 /// How the script uses the variable or property that `expression` ends with.
 pub(super) fn usage_of<'n>(names: &'n Names<'_>, expression: &Expression<'_>) -> Option<&'n Usage> {
-    match expression {
+    match expression.without_parentheses() {
         Expression::Identifier(name) => names.variable(&name.name),
         Expression::StaticMemberExpression(member) => names.property(&member.property.name),
         _ => None,

@@ -51,12 +51,12 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
 
     let mut readings = Vec::new();
     for site in sites {
-        let is_text = matches!(
-            scene.tokens[site].kind,
-            Kind::TemplateStart | Kind::TemplateText | Kind::JsxText
-        );
-        if !is_text && !scene.is_after_last_token(scene.tokens[site].end) {
+        if !scene.is_after_last_token(scene.tokens[site].end) && can_close_after(scene, site) {
             let closed = reading(close_after(scene, site, bracket));
+            let is_empty = scene.opens_block(site)
+                && scene.tokens[site + 1].leads_line
+                && scene.kind(site + 1) == Some(Kind::Word);
+            let closed = closed.doubted_if(is_empty, "the block may go on without being indented");
             readings.push(closed.doubted_if(
                 is_out_of_style(scene, site),
                 "the block opens at the end of a line and closes inside one",
@@ -66,6 +66,28 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
         readings.extend(seams.map(|at| reading(insert(at, bracket.closer()))));
     }
     readings
+}
+
+/// Whether the grammar leaves any chance of a closer after `token`. It spares half of the trials,
+/// each of which parses the whole unclosed block.
+fn can_close_after(scene: &Scene<'_>, token: usize) -> bool {
+    let is_operator = |at: usize| {
+        scene.kind(at) == Some(Kind::Punctuation)
+            && !matches!(scene.text(at), ";" | "," | ":" | "++" | "--")
+    };
+    let is_text = matches!(
+        scene.tokens[token].kind,
+        Kind::TemplateStart | Kind::TemplateText | Kind::JsxText
+    );
+    // No operator can follow the block of a statement or of an arrow function.
+    let ends_statement = scene.brackets.open_before(token + 1).is_some_and(|opener| {
+        let head = scene.brackets.partner(opener.saturating_sub(1)).unwrap_or(opener);
+        scene.text(opener) == "{"
+            && matches!(scene.text_before(head), "if" | "for" | "while" | "else" | "try" | "=>")
+    });
+    let needs_operand =
+        is_operator(token + 1) && !matches!(scene.text(token + 1), "!" | "-" | "+" | "~");
+    !(is_text || is_operator(token) || (ends_statement && needs_operand))
 }
 
 /// Whether a `}` after `token` would close a block of several lines in the middle of a statement's line.

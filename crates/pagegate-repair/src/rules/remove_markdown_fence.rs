@@ -29,7 +29,7 @@ pub(super) const RULE: Rule = Rule {
 fn propose(placed: &Placed<'_>) -> Option<Vec<Edit>> {
     let text = placed.text();
     let first = text.len() - text.trim_start().len();
-    let last = text.trim_end().len();
+    let last = text.trim_end().len().max(first);
     let closing = fence(text, line_start(text, last).max(first)..last)
         .filter(|fence| text[fence.clone()].ends_with('`'))?;
     let opening =

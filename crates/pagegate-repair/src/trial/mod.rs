@@ -88,20 +88,18 @@ impl<'s, 'a> Trials<'s, 'a> {
         reading: &Reading,
         extent: Range<usize>,
     ) -> Result<Option<Viable>, Exhausted> {
-        let mut window =
+        let mut next =
             self.windows.around(self.scene, reading.anchor.min(extent.start), reading.end());
-        loop {
+        while let Some(window) = next {
             let (cut, scanned) = window.cut(self.scene, reading, extent.end);
             self.spend(scanned)?;
-            match cut {
+            next = match cut {
                 Cut::Excerpt(excerpt) => return Ok(self.parse(reading, window, &excerpt)),
-                Cut::Malformed => return Ok(None),
-                Cut::Overflows => match self.windows.wider(self.scene, window) {
-                    Some(wider) => window = wider,
-                    None => return Ok(None),
-                },
-            }
+                Cut::Malformed => None,
+                Cut::Overflows => self.windows.wider(self.scene, window),
+            };
         }
+        Ok(None)
     }
 
     fn parse(&self, reading: &Reading, window: Window, excerpt: &Excerpt) -> Option<Viable> {

@@ -4,8 +4,10 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use oxc_ast::AstKind;
-use oxc_ast::ast::{Expression, Program};
+use oxc_ast::ast::Program;
 use oxc_ast_visit::Visit;
+
+use crate::evidence::is_lone_operand;
 
 pub(super) struct Fingerprint {
     pub(super) hash: u64,
@@ -32,11 +34,7 @@ impl<'a> Visit<'a> for Visitor {
         match kind {
             AstKind::EmptyStatement(_) => return self.clutter += 1,
             AstKind::ParenthesizedExpression(parentheses) => {
-                let inner = &parentheses.expression;
-                let is_lone = inner.is_literal()
-                    || inner.is_member_expression()
-                    || matches!(inner, Expression::Identifier(_));
-                return self.clutter += usize::from(is_lone);
+                return self.clutter += usize::from(is_lone_operand(&parentheses.expression));
             }
             AstKind::IdentifierName(node) => node.name.as_str().hash(hasher),
             AstKind::IdentifierReference(node) => node.name.as_str().hash(hasher),

@@ -9,6 +9,9 @@ use pagegate_syntax::with_program;
 use crate::reading::Reading;
 use crate::scene::{Scene, token_of_error};
 
+/// More bytes than the parser reads past an error before it reports it.
+const LOOK_AHEAD: usize = 2000;
+
 /// Where a trial starts: at a statement or a list item, inside a stand-in for what surrounds it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Window {
@@ -251,24 +254,30 @@ pub(super) struct Windows {
 }
 
 impl Windows {
-    /// The smallest window that holds the error and the code from `start` to `end`.
-    pub(super) fn around(&self, scene: &Scene<'_>, start: usize, end: usize) -> Window {
+    /// The smallest window that holds the error and the code from `start` to `end`. There is none
+    /// if the parser alone does not see the fault, as with a decorator.
+    pub(super) fn around(&self, scene: &Scene<'_>, start: usize, end: usize) -> Option<Window> {
         // An edit between two tokens may belong with the first.
         let first =
             scene.token_at(start.min(scene.error).saturating_sub(1)).min(scene.tokens.len() - 1);
-        let window = self.from(scene, first, scene.token_at(end).max(scene.error_token));
+        let window = self.from(scene, first, scene.token_at(end).max(scene.error_token))?;
         if window.start <= start {
-            window
+            Some(window)
         } else {
-            self.wider(scene, window).unwrap_or(Window::WHOLE_SCRIPT)
+            self.wider(scene, window).or_else(|| self.verified(scene, Window::WHOLE_SCRIPT))
         }
     }
 
     pub(super) fn wider(&self, scene: &Scene<'_>, window: Window) -> Option<Window> {
-        Some(self.from(scene, window.opener?, scene.error_token))
+        self.from(scene, window.opener?, scene.error_token)
     }
 
-    fn from(&self, scene: &Scene<'_>, mut first: usize, last: usize) -> Window {
+    fn verified(&self, scene: &Scene<'_>, window: Window) -> Option<Window> {
+        let mut faithful = self.faithful.borrow_mut();
+        faithful.entry(window).or_insert_with(|| is_faithful(scene, window)).then_some(window)
+    }
+
+    fn from(&self, scene: &Scene<'_>, mut first: usize, last: usize) -> Option<Window> {
         loop {
             let opener = scene.brackets.open_before(first);
             let context = match opener {
@@ -283,18 +292,13 @@ impl Windows {
             if let Some(context) = context {
                 let window =
                     Window { start: item_start(scene, context, opener, first), context, opener };
-                if *self
-                    .faithful
-                    .borrow_mut()
-                    .entry(window)
-                    .or_insert_with(|| is_faithful(scene, window))
-                {
-                    return window;
+                if self.verified(scene, window).is_some() {
+                    return Some(window);
                 }
             }
             match opener {
                 Some(opener) => first = opener,
-                None => return Window::WHOLE_SCRIPT,
+                None => return self.verified(scene, Window::WHOLE_SCRIPT),
             }
         }
     }
@@ -313,7 +317,9 @@ fn item_start(scene: &Scene<'_>, context: Context, opener: Option<usize>, mut at
 /// tokens, and a wrong one would let wrong readings parse or stop right ones.
 fn is_faithful(scene: &Scene<'_>, window: Window) -> bool {
     let (before, _) = window.context.wrapper();
-    let end = scene.code.ceil_char_boundary(scene.line.end.max(scene.error) + 2000);
+    // The parser stops at the error, so the rest is only copied where nothing smaller will do.
+    let reach = if window == Window::WHOLE_SCRIPT { scene.code.len() } else { LOOK_AHEAD };
+    let end = scene.code.ceil_char_boundary(scene.line.end.max(scene.error) + reach);
     let text = format!("{before}{}", &scene.code[window.start..end]);
     with_program(&text, scene.grammar, |_| ()).err().is_some_and(|error| {
         (error.offset + window.start)

@@ -32,6 +32,7 @@ fn a_lost_opener_is_no_extra_closer() {
     refuses("all = Promise.all(\n  one(),\n  two()\n]);");
     refuses("let p1 = 0, p = [1, 2];\nmove(p[0], p1], p1);");
     refuses("size = getSize);");
+    refuses("function put() {\n  move(\n    (x + 1) * size,\n    y + 1) * size\n  );\n}");
     refuses("const up = new THREE.Vector3();\nspeed = up.length);");
     refuses("start = new Date[time);\nDate.now();");
     refuses("const stop = () =>\n  clear();\n};");
@@ -41,6 +42,13 @@ fn a_lost_opener_is_no_extra_closer() {
 fn a_doubled_opener_is_no_missing_closer() {
     refuses("function run() {{\n  start();\n}\nrun();");
     refuses("d[[i + 1] = g;\nd[i] = r;");
+}
+
+#[test]
+fn a_block_that_is_not_indented_is_not_taken_for_an_empty_one() {
+    refuses(
+        "function step() {\n  if (boss) {\n    fight();\n  } else {\n  march();\n  fire();\n  draw();\n}",
+    );
 }
 
 #[test]
@@ -55,6 +63,7 @@ fn code_is_never_turned_into_text() {
 fn a_cut_off_script_is_never_closed() {
     refuses("function run() {\n  one();\n  two();");
     refuses("total = sum(a + b");
+    refuses("<script>\n");
     refuses("(function () {\nconst a = 1;\nfunction run() {\n  one();\n}\nrun();");
     refuses("link = '<a href=\"");
 }
@@ -70,6 +79,8 @@ fn what_the_script_says_of_its_names_places_a_bracket() {
         "for (let y = 0; y < 9; y++) grid[y[x] = 0;\nx++;",
         "for (let y = 0; y < 9; y++) grid[y][x] = 0;\nx++;",
     );
+    // Redundant parentheses hide nothing from the evidence.
+    refuses("time = { hours: 2 };\nn = Number((row.hours.textContent || '0'.trim());");
     // `i` is a number elsewhere, but not in this callback.
     refuses("for (let i = 0; i < 3; i++) step();\nrest = all.filter(i => i.word !== one.word;");
 }
