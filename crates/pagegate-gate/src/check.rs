@@ -1,6 +1,7 @@
 //! One verdict on a whole candidate, and the proof that it passed.
 
 use std::path::Path;
+use std::thread;
 
 use pagegate_contract::{CheckReason, CheckResult, CheckStatus, Checker as CheckerName};
 use pagegate_syntax::{Checker, SourceFile, Verdict};
@@ -8,10 +9,15 @@ use sha2::{Digest, Sha256};
 
 use crate::load::{Loader, Snapshot};
 
+/// From this many bytes on, hashing costs several times what starting a thread does.
+const WORTH_A_THREAD: usize = 512 << 10;
+
 /// A snapshot and the verdict on it. The fields are private so that the two belong together.
 pub(crate) struct Checked {
     snapshot: Snapshot,
     verdict: Verdict,
+    /// The candidate hash, if it was worked out ahead.
+    hash: Option<String>,
 }
 
 /// A file of a candidate that passed a whole check. Only [`Checked::verified`] makes one, and the
@@ -25,7 +31,22 @@ impl Checked {
     pub(crate) fn run(loader: &mut Loader<'_>, checker: &mut Checker) -> Self {
         let snapshot = loader.snapshot();
         let verdict = checker.check(&snapshot.files);
-        Self { snapshot, verdict }
+        Self { snapshot, verdict, hash: None }
+    }
+
+    /// As [`run`](Self::run), for a check whose result is likely to be wanted. A large candidate
+    /// is hashed on a second thread meanwhile, since that takes about as long as parsing it.
+    pub(crate) fn run_and_hash(loader: &mut Loader<'_>, checker: &mut Checker) -> Self {
+        let snapshot = loader.snapshot();
+        let files = &snapshot.files;
+        let bytes: usize = files.iter().map(|file| file.text().bytes().len()).sum();
+        let (verdict, hash) = thread::scope(|scope| {
+            let spawn =
+                || thread::Builder::new().spawn_scoped(scope, || candidate_hash(files)).ok();
+            let hashing = (bytes >= WORTH_A_THREAD).then(spawn).flatten();
+            (checker.check(files), hashing.and_then(|thread| thread.join().ok()))
+        });
+        Self { snapshot, verdict, hash }
     }
 
     pub(crate) fn snapshot(&self) -> &Snapshot {
@@ -63,11 +84,25 @@ impl Checked {
     }
 
     pub(crate) fn result(&self) -> CheckResult {
-        self.result_in(&self.verdict, &self.snapshot.files)
+        let files = &self.snapshot.files;
+        self.result_with(
+            &self.verdict,
+            files,
+            self.hash.clone().unwrap_or_else(|| candidate_hash(files)),
+        )
     }
 
     /// The result, with this check's `verdict` moved into another version of its `files`.
     pub(crate) fn result_in(&self, verdict: &Verdict, files: &[SourceFile]) -> CheckResult {
+        self.result_with(verdict, files, candidate_hash(files))
+    }
+
+    fn result_with(
+        &self,
+        verdict: &Verdict,
+        files: &[SourceFile],
+        candidate_hash: String,
+    ) -> CheckResult {
         let Snapshot { problems, not_inspected, .. } = &self.snapshot;
         let status = self.status();
         let reason = problems.first().map(|problem| problem.reason).or(verdict.reason());
@@ -77,7 +112,7 @@ impl Checked {
             checker: CheckerName::WebSyntax1,
             status,
             reason: reason.filter(|_| status == CheckStatus::Incomplete),
-            candidate_hash: candidate_hash(files),
+            candidate_hash,
             checked_files: files.iter().map(|file| file.name().to_owned()).collect(),
             diagnostics,
             not_inspected: not_inspected.clone(),

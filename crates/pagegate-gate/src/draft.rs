@@ -1,9 +1,11 @@
 //! The one file that a delivery patches, and the way back from it to the file on disk.
 
+use std::hash::BuildHasher;
 use std::path::PathBuf;
 
 use pagegate_repair::Patch;
 use pagegate_syntax::{SourceFile, Verdict};
+use rustc_hash::FxBuildHasher;
 
 use crate::check::Checked;
 use crate::revision::Revision;
@@ -11,15 +13,19 @@ use crate::{AppliedPatch, Repair, Replacement};
 
 pub(crate) struct Draft {
     pub(crate) real: PathBuf,
-    /// The original, and then the file after each patch.
-    versions: Vec<SourceFile>,
+    original: SourceFile,
+    latest: SourceFile,
+    /// A hash of the text after each patch. Keeping the texts would cost a large page more, in
+    /// fresh memory, than its patches do.
+    passed_through: Vec<u64>,
     revision: Revision,
     patches: Vec<AppliedPatch>,
 }
 
 impl Draft {
     pub(crate) fn new(real: PathBuf, original: SourceFile) -> Self {
-        Self { real, versions: vec![original], revision: Revision::default(), patches: Vec::new() }
+        let (latest, revision) = (original.clone(), Revision::default());
+        Self { real, original, latest, passed_through: Vec::new(), revision, patches: Vec::new() }
     }
 
     pub(crate) fn add(&mut self, patch: &Patch, patched: SourceFile) {
@@ -27,11 +33,12 @@ impl Draft {
         let characters = patch.characters();
         self.patches.push(AppliedPatch { rule: patch.rule, line, column, characters });
         self.revision.add(&patch.edits);
-        self.versions.push(patched);
+        self.passed_through.push(fingerprint(&patched));
+        self.latest = patched;
     }
 
     pub(crate) fn original(&self) -> &SourceFile {
-        &self.versions[0]
+        &self.original
     }
 
     pub(crate) fn characters(&self) -> usize {
@@ -39,7 +46,8 @@ impl Draft {
     }
 
     pub(crate) fn has_been(&self, file: &SourceFile) -> bool {
-        self.versions.iter().any(|version| version.text().bytes() == file.text().bytes())
+        self.original.text().bytes() == file.text().bytes()
+            || self.passed_through.contains(&fingerprint(file))
     }
 
     pub(crate) fn original_position(&self, staged_offset: usize) -> (u32, u32) {
@@ -69,7 +77,7 @@ impl Draft {
 
     pub(crate) fn to_repair(&self) -> Repair {
         let before = self.original().text();
-        let after = self.versions[self.versions.len() - 1].text();
+        let after = self.latest.text();
         let replacements = self.revision.hunks().iter().map(|hunk| Replacement {
             start: before.position(hunk.original.start),
             end: before.position(hunk.original.end),
@@ -83,4 +91,8 @@ impl Draft {
             replacements: replacements.collect(),
         }
     }
+}
+
+fn fingerprint(file: &SourceFile) -> u64 {
+    FxBuildHasher.hash_one(file.text().bytes())
 }

@@ -42,7 +42,7 @@ impl<'a> Stage<'a> {
     ) -> (Self, Option<CheckResult>) {
         let start = clock();
         let (mut loader, mut checker) = (Loader::new(candidate, limits), Checker::default());
-        let checked = Checked::run(&mut loader, &mut checker);
+        let checked = Checked::run_and_hash(&mut loader, &mut checker);
         let result = (checked.status() != CheckStatus::Repairable).then(|| checked.result());
         let end = clock();
         let mut ledger = Ledger::default();

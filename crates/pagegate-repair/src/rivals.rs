@@ -203,8 +203,7 @@ fn extra_or_wrong_opener(scene: &Scene<'_>, rivals: &mut Vec<Reading>) {
                 .pairing(bracket),
         );
     }
-    let unmatched =
-        scene.brackets.first_unmatched_closer(&scene.tokens).filter(|_| range.len() == 1);
+    let unmatched = scene.brackets.first_unmatched_closer().filter(|_| range.len() == 1);
     if let Some(other) =
         unmatched.and_then(|closer| scene.bracket(closer)).filter(|&other| other != bracket)
     {

@@ -138,12 +138,9 @@ impl<'a> Scene<'a> {
     /// Whether a bracket could be at fault: they do not all pair up, and the error does not come
     /// from a string, whose text would count as brackets.
     pub(crate) fn may_be_bracket_fault(&self) -> bool {
-        let all_paired = self.brackets.open_before(self.tokens.len()).is_none()
-            && self.brackets.first_unmatched_closer(&self.tokens).is_none();
-        let has_open_string = self
-            .line_tokens()
-            .any(|at| self.tokens[at].unterminated && self.tokens[at].kind == Kind::String);
-        !all_paired && !has_open_string
+        let is_open_string =
+            |at: usize| self.tokens[at].unterminated && self.tokens[at].kind == Kind::String;
+        !self.line_tokens().any(is_open_string) && !self.brackets.all_pair_up()
     }
 
     /// Whether `token` is a `{` that holds statements, as far as the token before it tells.

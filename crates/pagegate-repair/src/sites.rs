@@ -147,10 +147,8 @@ impl Surplus {
 }
 
 pub(crate) fn surplus(scene: &Scene<'_>) -> Option<Surplus> {
-    let unmatched = scene
-        .brackets
-        .first_unmatched_closer(&scene.tokens)
-        .and_then(|closer| scene.bracket(closer));
+    let unmatched =
+        scene.brackets.first_unmatched_closer().and_then(|closer| scene.bracket(closer));
     let bracket =
         unmatched.into_iter().chain(Bracket::ALL).find(|&bracket| scene.unclosed(bracket) < 0)?;
     let opener_sites = if bracket == Bracket::Curly {

@@ -20,6 +20,14 @@ fn the_hash_covers_each_path_and_its_bytes_in_path_order() {
 }
 
 #[test]
+fn a_large_candidate_is_hashed_in_the_same_way() {
+    let page = "x".repeat(600_000);
+    let hashed = format!("web-syntax@1\0file\0index.html\0bytes\0{}\0{page}\0", page.len());
+    let expected = format!("sha256:{}", hex::encode(Sha256::digest(hashed)));
+    assert_eq!(check(&in_memory(&page)).candidate_hash, expected);
+}
+
+#[test]
 fn each_limit_is_inclusive_and_names_its_setting() {
     let project = Project::with(&[("index.html", "<p>page</p>"), ("a.js", "a()"), ("b.js", "b()")]);
     let exact = Limits { max_files: 3, max_file_bytes: 11, max_total_bytes: 17 };

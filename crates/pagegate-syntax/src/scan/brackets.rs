@@ -7,6 +7,7 @@ pub struct Brackets {
     partners: Vec<u32>,
     parents: Vec<u32>,
     innermost_unclosed: u32,
+    first_unmatched_closer: u32,
 }
 
 const NONE: u32 = u32::MAX;
@@ -19,7 +20,7 @@ impl Brackets {
     pub fn of(tokens: &[Token]) -> Self {
         let mut partners = vec![NONE; tokens.len()];
         let mut parents = Vec::with_capacity(tokens.len());
-        let mut open = NONE;
+        let (mut open, mut first_unmatched_closer) = (NONE, NONE);
         for (at, token) in tokens.iter().enumerate() {
             parents.push(open);
             match (token.kind, index(open)) {
@@ -31,10 +32,13 @@ impl Brackets {
                     partners[opener] = at as u32;
                     open = parents[opener];
                 }
+                (Kind::Close(_), _) => {
+                    first_unmatched_closer = first_unmatched_closer.min(at as u32)
+                }
                 _ => {}
             }
         }
-        Self { partners, parents, innermost_unclosed: open }
+        Self { partners, parents, innermost_unclosed: open, first_unmatched_closer }
     }
 
     /// The closer of an opener, or the opener of a closer.
@@ -49,9 +53,12 @@ impl Brackets {
     }
 
     /// The first closer that has no opener of its kind.
-    pub fn first_unmatched_closer(&self, tokens: &[Token]) -> Option<usize> {
-        (0..tokens.len())
-            .find(|&at| matches!(tokens[at].kind, Kind::Close(_)) && self.partner(at).is_none())
+    pub fn first_unmatched_closer(&self) -> Option<usize> {
+        index(self.first_unmatched_closer)
+    }
+
+    pub fn all_pair_up(&self) -> bool {
+        self.innermost_unclosed == NONE && self.first_unmatched_closer == NONE
     }
 }
 
@@ -71,7 +78,7 @@ pub struct Imbalance {
 pub fn imbalance(code: &str, jsx: bool) -> Option<Imbalance> {
     let tokens = tokens(code, jsx);
     let brackets = Brackets::of(&tokens);
-    let closer = brackets.first_unmatched_closer(&tokens);
+    let closer = brackets.first_unmatched_closer();
     let stop = closer.unwrap_or(tokens.len());
     let closer = closer.map(|at| tokens[at].start);
     let Some(left_open) = brackets.open_before(stop) else {

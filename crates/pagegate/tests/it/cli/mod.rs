@@ -2,6 +2,7 @@
 
 mod formats;
 mod integrations;
+mod rules;
 mod selection;
 mod streams;
 mod verdicts;
