@@ -56,7 +56,7 @@ wire_struct! {
         pub initial_diagnostic_count: u32,
         pub latest_diagnostic_count: u32,
         pub safe_fix_proposal_count: u32,
-        /// Present once a patch is staged.
+        /// May be absent in results of Open Design's gate.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub repair_executor: Option<RepairMode>,
         /// The rules of staged patches, committed or not.

@@ -61,7 +61,7 @@ impl Ledger {
             initial_diagnostic_count: diagnostics(self.checks.first()),
             latest_diagnostic_count: diagnostics(self.checks.last()),
             safe_fix_proposal_count: self.proposals.len() as u32,
-            repair_executor: (!rules.is_empty()).then_some(RepairMode::HostSafeFixer),
+            repair_executor: Some(RepairMode::HostSafeFixer),
             applied_repair_rules: rules,
             timings: self.timings(terminal),
         }

@@ -59,7 +59,10 @@ impl Event {
     ) -> Result<Option<Self>, PayloadError> {
         let payload = String::from_utf8_lossy(payload);
         let payload: Value = serde_json::from_str(payload.trim_start_matches('\u{feff}'))?;
-        let name = payload["hook_event_name"].as_str().ok_or(PayloadError::Unnamed)?;
+        let name = payload["hook_event_name"]
+            .as_str()
+            .or_else(|| cursor_event(&payload).filter(|_| agent == Agent::Cursor));
+        let name = name.ok_or(PayloadError::Unnamed)?;
         let Some(&(name, moment)) = agent.events().iter().find(|(known, _)| *known == name) else {
             return Ok(None);
         };
@@ -101,6 +104,17 @@ impl Event {
     pub fn folder(&self) -> &Path {
         &self.folders[0]
     }
+}
+
+/// Cursor is not known to name the event in every payload, but each has a field of its own.
+fn cursor_event(payload: &Value) -> Option<&'static str> {
+    let signs = [
+        ("loop_count", "stop"),
+        ("status", "stop"),
+        ("tool_input", "postToolUse"),
+        ("file_path", "afterFileEdit"),
+    ];
+    signs.into_iter().find(|(field, _)| !payload[field].is_null()).map(|(_, event)| event)
 }
 
 fn folders(payload: &Value, current_dir: &Path) -> Vec<PathBuf> {

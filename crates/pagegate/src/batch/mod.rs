@@ -19,7 +19,7 @@ pub(crate) use self::options::Options;
 use self::progress::Progress;
 use self::select::{Page, STDIN};
 use crate::Exit;
-use crate::render::{Pipe, Printer, Rendered, Renderer};
+use crate::render::{Format, Pipe, Printer, Rendered, Renderer};
 
 /// Pages are printed after each chunk, which bounds both the wait and the memory.
 const CHUNK: usize = 256;
@@ -59,7 +59,8 @@ fn gate_all(options: &Options, mode: Mode, record_file: Option<&Path>) -> Result
     }
 
     let stdin = selection.pages.first().filter(|page| page.path == *STDIN);
-    let stdout_is_data = mode == Mode::Diff || (mode == Mode::Fix && stdin.is_some());
+    let prints_diffs = mode == Mode::Diff && options.format != Format::Json;
+    let stdout_is_data = prints_diffs || (mode == Mode::Fix && stdin.is_some());
     let renderer = Renderer::new(options.format, options.quiet, mode == Mode::Diff, &current_dir);
     let mut printer = Printer::new(&renderer, stdout_is_data);
     let batch = Batch { options, mode, current_dir, renderer, record_file };

@@ -223,7 +223,7 @@ fn describe(run: &Run, outcome: &Outcome, runner: &Runner) -> String {
         (_, Some(DeliverableValidation::Valid), _) => {
             format!("not checked: {entry} is no web page")
         }
-        _ => "not checked: there is no entry page; --entry names one of several".to_owned(),
+        _ => "not checked: no entry page was found; --entry must name one that exists".to_owned(),
     };
     format!("{}{}\n", outcome.rendered().unwrap_or_default(), harmless(&sentence))
 }

@@ -1,5 +1,6 @@
 //! A repair as a unified diff.
 
+use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
 
 use annotate_snippets::renderer::{AnsiColor, Style};
@@ -29,6 +30,10 @@ impl Diff {
         Self { path, bytes }
     }
 
+    pub(super) fn text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.bytes)
+    }
+
     /// Prints the exact bytes for `git apply`, or harmless, coloured text for a reader.
     pub(super) fn print(&self) -> io::Result<()> {
         let stdout = io::stdout();
@@ -38,7 +43,7 @@ impl Diff {
             return stdout.write_all(&self.bytes).and_then(|()| stdout.flush());
         }
         let mut stdout = Pipe(anstream::stdout());
-        String::from_utf8_lossy(&self.bytes).lines().enumerate().try_for_each(|(index, line)| {
+        self.text().lines().enumerate().try_for_each(|(index, line)| {
             let style = match line.chars().next() {
                 _ if index < 2 => Style::new().bold(),
                 Some('-') => AnsiColor::Red.on_default(),

@@ -22,6 +22,8 @@ struct Line<'a> {
 struct SafeRepair<'a> {
     file: &'a str,
     patches: Vec<Patch>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diff: Option<Cow<'a, str>>,
 }
 
 #[derive(Serialize)]
@@ -31,11 +33,11 @@ struct Patch {
     column: u32,
 }
 
-pub(super) fn render(given: &Path, report: &Report) -> String {
+pub(super) fn render(given: &Path, report: &Report, diff: Option<Cow<'_, str>>) -> String {
     let safe_repair = report.repair().map(|repair| {
         let patches = repair.patches.iter();
         let patches = patches.map(|it| Patch { rule: it.rule, line: it.line, column: it.column });
-        SafeRepair { file: &repair.file, patches: patches.collect() }
+        SafeRepair { file: &repair.file, patches: patches.collect(), diff }
     });
     let line = Line { file: given.to_string_lossy(), validation: &report.validation, safe_repair };
     serde_json::to_string(&line).expect("a report has only strings for keys") + "\n"

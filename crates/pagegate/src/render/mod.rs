@@ -79,10 +79,11 @@ impl Renderer {
     pub(crate) fn render(&self, given: &Path, candidate: &Candidate, report: &Report) -> Rendered {
         let root = candidate.root().unwrap_or(&self.base);
         let view = View { report, root: root.strip_prefix(&self.base).unwrap_or(root) };
+        let mut diff = report.repair().filter(|_| self.with_diffs).map(|it| Diff::new(view, it));
         let text = match self.format {
             Format::Text => text::render(view, Some(&candidate.page_name()), self.quiet),
             Format::Concise => lines::render(view),
-            Format::Json => json::render(given, report),
+            Format::Json => json::render(given, report, diff.take().as_ref().map(Diff::text)),
             Format::Github => github::render(view),
             Format::Sarif => String::new(),
         };
@@ -90,7 +91,7 @@ impl Renderer {
             verdict: Verdict::of(report),
             text,
             sarif: if self.format == Format::Sarif { sarif::results(view) } else { Vec::new() },
-            diff: report.repair().filter(|_| self.with_diffs).map(|it| Diff::new(view, it)),
+            diff,
         }
     }
 }

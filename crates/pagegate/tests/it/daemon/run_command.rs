@@ -57,7 +57,7 @@ fn the_exit_code_and_the_last_line_say_how_it_ended() {
     let folder = tempfile::tempdir().unwrap();
     let (good, hopeless) = (write("a.html", GOOD), write("b.html", HOPELESS));
     for (arguments, code, words) in [
-        (&["--", "true"][..], 0, "there is no entry page"),
+        (&["--", "true"][..], 0, "no entry page was found"),
         (&["--", "sh", "-c", &good], 0, "delivered a.html unchanged"),
         (&["--", "true"], 0, "did not touch a.html"),
         (&["--entry", "b.html", "--", "sh", "-c", &hopeless], 1, "blocked: b.html:2:27: "),

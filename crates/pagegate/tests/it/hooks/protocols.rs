@@ -92,6 +92,17 @@ fn cursor_hears_once_after_its_tool_of_a_repair_at_its_edit() {
 }
 
 #[test]
+fn cursor_need_not_name_its_event() {
+    let desk = Desk::at_work("cursor", &[]);
+    desk.put("index.html", REPAIRABLE);
+    desk.send("", json!({"hook_event_name": null, "file_path": desk.project.join("index.html")}));
+    assert_eq!(desk.read("index.html"), GOOD);
+    desk.put("index.html", HOPELESS);
+    let reply = desk.send("", json!({"hook_event_name": null, "status": "completed"}));
+    assert!(held(&reply)[0].ends_with("index.html"));
+}
+
+#[test]
 fn cursor_is_checked_in_every_root_and_not_restarted_after_an_abort() {
     let desk = Desk::new("cursor");
     let roots = json!([desk.project.join("a"), desk.project.join("b")]);
