@@ -99,6 +99,13 @@ impl<'a> Names<'a> {
             .sum()
     }
 
+    /// Whether an expression that starts with `root`, and goes on to a property or not, reads
+    /// something that exists: a variable that the script has elsewhere too, `this` or a global.
+    pub(crate) fn is_live(&self, root: &str, has_property: bool) -> bool {
+        self.variable(root).is_some_and(|usage| usage.count > 1)
+            || (has_property && (root == "this" || platform::knows(root)))
+    }
+
     /// Whether `word`, seen once at the fault, is also known from elsewhere.
     pub(crate) fn is_attested(&self, word: &str) -> bool {
         self.count(word) > 1 || scan::is_reserved_word(word) || platform::knows(word)

@@ -52,7 +52,7 @@ fn lost_operator(scene: &Scene<'_>, rivals: &mut Vec<Reading>) {
     let is_own_name = scene.kind(error - 1) == Some(Kind::String)
         && scene.kind(error) == Some(Kind::Word)
         && !scene.code[..gap - 1].ends_with('=')
-        && scene.names().variable(scene.text(error)).is_some_and(|usage| usage.count > 1);
+        && scene.names().is_live(scene.text(error), scene.text(error + 1) == ".");
     let next_string =
         (error..scene.line_tokens().end).find(|&at| scene.tokens[at].kind == Kind::String);
     if let Some(next_string) = next_string.filter(|_| is_own_name) {

@@ -46,7 +46,10 @@ fn of_string(scene: &Scene<'_>, reading: &Reading, excerpt: &Excerpt, at: usize)
             if is_plausible { Finding::Doubts(UNPAIRED) } else { Finding::RulesOut(UNPAIRED) };
     }
     let is_curly_unpaired = text.matches('“').count() != text.matches('”').count()
-        || text.ends_with('’') && !text.contains('‘');
+        || text
+            .match_indices('’')
+            .any(|(at, quote)| !text[at + quote.len()..].starts_with(char::is_alphabetic))
+            && !text.contains('‘');
     finding = finding
         .or_worse(Finding::rules_out_if(is_curly_unpaired && reading.rule.is_none(), UNPAIRED))
         .or_worse(Finding::rules_out_if(has_placeholder(text), DEAD_PLACEHOLDER))
@@ -121,7 +124,7 @@ fn count_quotes(text: &str, quote: char) -> usize {
     let is_apostrophe = |at: usize| {
         quote == '\''
             && text[..at].trim_end_matches('\\').ends_with(char::is_alphanumeric)
-            && text[at + 1..].starts_with(char::is_alphabetic)
+            && text[at + 1..].starts_with(char::is_alphanumeric)
     };
     text.match_indices(quote).filter(|&(at, _)| !is_apostrophe(at)).count()
 }

@@ -7,6 +7,7 @@ use oxc_ast::ast::{ArrayExpressionElement, Expression, Program, SequenceExpressi
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::operator::UnaryOperator;
+use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::{Bracket, Kind};
 
 use super::{Finding, calls, platform, values};
@@ -51,13 +52,12 @@ pub(crate) fn of_tree(
         "the list ends with a comma, so an item may be lost too",
     );
 
-    // A block's braces seldom stand between two words; other brackets do.
-    let may_join_words =
-        matches!(reading.kind, ReadingKind::Bracket(Bracket::Round | Bracket::Square))
-            || next.is_some_and(|token| {
-                matches!(token.kind, Kind::TemplateText | Kind::TemplateEnd)
-                    || token.is_placeholder()
-            });
+    // A lost opener, or a placeholder's lost `}`, can run two words together that no seam shows.
+    let may_join_words = reading.rule == Some(RepairRule::RemoveExtraClosingDelimiter)
+        && reading.kind != ReadingKind::Bracket(Bracket::Curly)
+        || next.is_some_and(|token| {
+            matches!(token.kind, Kind::TemplateText | Kind::TemplateEnd) || token.is_placeholder()
+        });
     let mut search =
         Search { scene, may_join_words, near, regrouped, for_clauses: Vec::new(), finding };
     search.visit_program(program);

@@ -1,7 +1,10 @@
 use pagegate_contract::RepairRule;
-use pagegate_syntax::scan::{Kind, Scanner, indent_at, is_reserved_word, line_end};
+use pagegate_syntax::Edit;
+use pagegate_syntax::scan::{
+    Kind, Scanner, indent_at, is_reserved_word, is_word_character, line_end,
+};
 
-use super::{Proposer, Rule, RuleDoc, quote_of};
+use super::{Proposer, Rule, RuleDoc};
 use crate::reading::{Reading, replace};
 use crate::scene::Scene;
 
@@ -29,14 +32,27 @@ const MOST_BREAKS: usize = 16;
 fn propose(scene: &Scene<'_>) -> Vec<Reading> {
     let open =
         scene.strings_before_error().into_iter().find(|&string| scene.tokens[string].unterminated);
-    open.and_then(|string| join_lines(scene, string)).into_iter().collect()
+    let Some(start) = open.map(|string| scene.tokens[string].start) else { return Vec::new() };
+    // The line on which one string closes may leave another open: `'<b>\n' + name + '\n</b>'`.
+    let mut edits = Vec::new();
+    let mut next = Some(start);
+    while let Some((breaks, end)) =
+        next.and_then(|start| line_breaks(scene.code, start)).filter(|_| edits.len() < MOST_BREAKS)
+    {
+        edits.extend(breaks);
+        let rest = Scanner::new(&scene.code[end..line_end(scene.code, end)], false);
+        next = rest
+            .last()
+            .filter(|last| last.kind == Kind::String && last.unterminated)
+            .map(|last| end + last.start);
+    }
+    if edits.is_empty() { Vec::new() } else { vec![Reading::new(edits).anchored_at(start)] }
 }
 
-fn join_lines(scene: &Scene<'_>, string: usize) -> Option<Reading> {
-    let (code, token) = (scene.code, scene.tokens[string]);
-    let quote = quote_of(scene, string);
+/// The edits that keep the string at `start` open until its quote comes, and where it then ends.
+fn line_breaks(code: &str, start: usize) -> Option<(Vec<Edit>, usize)> {
     let mut edits = Vec::new();
-    let mut line = token.start + 1..token.end;
+    let mut line = start + 1..start + Scanner::new(&code[start..], false).next()?.end;
     while line.end < code.len()
         && edits.len() < MOST_BREAKS
         && !ends_like_statement(&code[line.clone()], edits.is_empty())
@@ -46,18 +62,18 @@ fn join_lines(scene: &Scene<'_>, string: usize) -> Option<Reading> {
         line = next..line_end(code, next);
         // Lines of code are in line with each other; text that runs on starts at the margin or deeper.
         let indent = indent_at(code, next);
-        let is_in_line = indent > 0 && indent == indent_at(code, token.start);
-        if code[..next].trim_end().ends_with([';', ','])
-            && (is_in_line || starts_like_statement(&code[line.clone()]))
+        let is_in_line = indent > 0 && indent == indent_at(code, start);
+        let follows_separator = code[..next].trim_end().ends_with([';', ',']);
+        if (follows_separator && is_in_line)
+            || starts_like_statement(code[line.clone()].trim(), follows_separator)
         {
             return None;
         }
-        let continued = format!("{quote}{}", &code[line.clone()]);
-        if Scanner::new(&continued, false)
-            .next()
-            .is_some_and(|token| token.kind == Kind::String && !token.unterminated)
+        let continued = format!("{}{}", &code[start..=start], &code[line.clone()]);
+        if let Some(string) =
+            Scanner::new(&continued, false).next().filter(|string| !string.unterminated)
         {
-            return Some(Reading::new(edits).anchored_at(token.start));
+            return Some((edits, next + string.end - 1));
         }
     }
     None
@@ -80,7 +96,17 @@ fn ends_like_statement(line: &str, is_first: bool) -> bool {
         || (is_first && before_tail.len() < tail.len() && ends_with_odd_quote)
 }
 
-fn starts_like_statement(line: &str) -> bool {
-    let first_word = line.trim_start().split([' ', '(']).next().unwrap_or_default();
-    is_reserved_word(first_word) || line.contains(" = ")
+/// Whether `line` is a declaration or a call or, after a separator, has any look of code.
+fn starts_like_statement(line: &str, follows_separator: bool) -> bool {
+    let first_word = line.split([' ', '(']).next().unwrap_or_default();
+    let declares = matches!(first_word, "const" | "let" | "var") && line.contains('=');
+    let is_name = !first_word.is_empty()
+        && first_word.chars().all(|character| is_word_character(character) || character == '.');
+    let calls = is_name
+        && line[first_word.len()..].starts_with('(')
+        && line.ends_with(')')
+        && !line.contains(['\'', '"']);
+    declares
+        || calls
+        || (follows_separator && (is_reserved_word(first_word) || line.contains(" = ")))
 }

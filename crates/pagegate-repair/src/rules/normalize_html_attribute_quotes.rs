@@ -1,4 +1,5 @@
 use pagegate_contract::RepairRule;
+use pagegate_syntax::scan::is_word_character;
 
 use super::{Proposer, Rule, RuleDoc, quote_of, unescaped};
 use crate::reading::{Reading, insert};
@@ -27,6 +28,10 @@ pub(super) const RULE: Rule = Rule {
                 r#"tag = "<i data-n="' + count() + '">n</i>";"#,
                 "escaping would turn a call into text",
             ),
+            (
+                r#"row = (item) => "<img src="item.url">";"#,
+                "`item.url` is data, and two `+` are lost",
+            ),
             (r#"tag = "<i class="new title="wide">n</i>";"#, "the quotes do not pair up"),
             (r#"tag = "<a href="${url}">Open</a>";"#, "the placeholder was meant to be live"),
         ],
@@ -40,7 +45,12 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
         let is_joined = matches!(scene.text_before(string), "+" | "+=");
         for starts_in_value in [false].into_iter().chain(is_joined.then_some(true)) {
             let Some(inner) = inner_quotes(scene, string, starts_in_value) else { continue };
-            let reading = Reading::new(inner.into_iter().map(|at| insert(at, "\\")).collect());
+            let is_live = inner.windows(2).any(|pair| is_live_value(scene, pair[0], pair[1]));
+            let reading = Reading::new(inner.into_iter().map(|at| insert(at, "\\")).collect())
+                .doubted_if(
+                    is_live,
+                    "the value is an expression that has lost the `+` on each side",
+                );
             if readings.iter().all(|known| known.edits != reading.edits) {
                 readings.push(reading.anchored_at(scene.tokens[string].start));
             }
@@ -83,6 +93,28 @@ fn inner_quotes(scene: &Scene<'_>, string: usize, mut in_value: bool) -> Option<
         }
     }
     (!inner.is_empty()).then_some(inner)
+}
+
+/// Whether the text between two quotes is an attribute's value that reads the script's data. A bare
+/// name counts only where a word would be no value, since classes and variables share names.
+fn is_live_value(scene: &Scene<'_>, open: usize, close: usize) -> bool {
+    let Some(before) = scene.code[..open].strip_suffix('=') else { return false };
+    let attribute = &before[before.trim_end_matches(is_name_character).len()..];
+    let value = &scene.code[open + 1..close];
+    let (root, rest) = value
+        .split_at(value.find(|character| !is_word_character(character)).unwrap_or(value.len()));
+    let is_expression = match rest {
+        "" => matches!(
+            attribute,
+            "href" | "src" | "style" | "width" | "height" | "colspan" | "rowspan"
+        ),
+        _ => {
+            rest.starts_with(['.', '[', '('])
+                && !rest.contains(['/', ' '])
+                && !attribute.starts_with("on")
+        }
+    };
+    is_expression && !root.is_empty() && scene.names().is_live(root, rest.starts_with('.'))
 }
 
 /// `<a href=`, ` data-id=` or `[type=`.

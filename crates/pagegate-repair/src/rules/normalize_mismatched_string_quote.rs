@@ -1,5 +1,5 @@
 use pagegate_contract::RepairRule;
-use pagegate_syntax::scan::{Kind, is_reserved_word};
+use pagegate_syntax::scan::{Kind, is_reserved_word, line_end};
 
 use super::{Proposer, Rule, RuleDoc, quote_of, unescaped};
 use crate::reading::{Reading, replace};
@@ -21,6 +21,7 @@ pub(super) const RULE: Rule = Rule {
             ),
             (r#"tag = "<b class="new">New</b>';"#, r#"tag = '<b class="new">New</b>';"#),
             ("title = 'Level ${level}`;", "title = `Level ${level}`;"),
+            ("title = `Level ${level}';", "title = `Level ${level}`;"),
         ],
         refuses: &[
             (r#"const value = 'a" + "b";"#, "this is one string or two"),
@@ -34,7 +35,7 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn propose(scene: &Scene<'_>) -> Vec<Reading> {
-    let mut readings = Vec::new();
+    let mut readings: Vec<Reading> = template_closed_by_quote(scene).into_iter().collect();
     for string in scene.strings_before_error() {
         let (token, quote) = (scene.tokens[string], quote_of(scene, string));
         let mut other_openers: Vec<&str> = Vec::new();
@@ -63,6 +64,27 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
         );
     }
     readings
+}
+
+/// A template that runs on to the error, though its first line ends a statement after an
+/// unpaired quote.
+fn template_closed_by_quote(scene: &Scene<'_>) -> Option<Reading> {
+    const NEAR: usize = 4;
+    let is_template =
+        |at: &usize| matches!(scene.kind(*at), Some(Kind::TemplateText | Kind::TemplateEnd));
+    let near =
+        (scene.error_token.saturating_sub(NEAR)..scene.error_token + NEAR).find(is_template)?;
+    let start = scene.tokens[scene.template_start(near)?].start;
+    let line = &scene.code[start + 1..line_end(scene.code, start)];
+    let text = line.trim_end().strip_suffix(';')?.trim_end_matches(')');
+    let quote = text.chars().next_back().filter(|last| matches!(last, '\'' | '"'))?;
+    let before = &text[..text.len() - 1];
+    let is_closer = before.matches(quote).count() % 2 == 0
+        && !before.contains('`')
+        && !before.ends_with(['=', '\\'])
+        && !before.is_empty();
+    let at = start + text.len();
+    is_closer.then(|| Reading::of(replace(at..at + 1, "`")).anchored_at(start))
 }
 
 /// The quotes of another kind, after the start of `string`, that code can follow.

@@ -25,10 +25,11 @@ pub(super) const RULE: Rule = Rule {
 
 /// What a character may stand for. Autocorrection makes a long dash of `-` and of `--`, and an
 /// invisible character may be all that keeps two words apart.
-fn meanings(character: char) -> Vec<String> {
+fn meanings(character: char, touches_word: bool) -> Vec<String> {
     let texts: &[&str] = match character {
         '−' | '‐' | '‑' => &["-"],
-        '–' | '—' => &["-", "--"],
+        '–' | '—' if touches_word => &["-", "--"],
+        '–' | '—' => &["-"],
         '×' | '∗' => &["*"],
         '÷' | '∕' => &["/"],
         '≤' => &["<="],
@@ -56,10 +57,25 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
             && !scene.text(at).is_ascii()
             && !scene.names().is_attested(scene.text(at))
     });
+    let touches_word = |at: usize| {
+        let token = scene.tokens[at];
+        scene.code[..token.start].ends_with(is_word_character)
+            || scene.code[token.end..].starts_with(is_word_character)
+    };
     let strays = (scene.error_token..scene.line_tokens().end)
         .filter(|&at| scene.tokens[at].kind == Kind::Stray);
-    let choices: Vec<(usize, Vec<String>)> =
-        strays.map(|at| (at, scene.text(at).chars().flat_map(meanings).collect())).collect();
+    let choices: Vec<(usize, Vec<String>)> = strays
+        .map(|at| {
+            (
+                at,
+                scene
+                    .text(at)
+                    .chars()
+                    .flat_map(|character| meanings(character, touches_word(at)))
+                    .collect(),
+            )
+        })
+        .collect();
     let choices: Vec<_> =
         choices.into_iter().take_while(|(_, meanings)| !meanings.is_empty()).collect();
     if choices.is_empty() || is_foreign_prose || is_prose(scene) {

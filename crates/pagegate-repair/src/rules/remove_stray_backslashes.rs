@@ -42,7 +42,16 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
     if walk.code_from(first_end, 0).is_none() {
         walk.backslashes.truncate(of_first);
     }
-    vec![Reading::new(walk.backslashes.into_iter().map(|at| remove(at..at + 1)).collect())]
+    let mends_template = walk.backslashes.iter().any(|&at| scene.code[at + 1..].starts_with('`'));
+    let leaves_placeholder = scene
+        .code
+        .match_indices("\\${")
+        .any(|(at, _)| walk.backslashes.binary_search(&at).is_err());
+    let reading = Reading::new(walk.backslashes.iter().map(|&at| remove(at..at + 1)).collect());
+    vec![reading.doubted_if(
+        mends_template && leaves_placeholder,
+        "another template's placeholder may be escaped by the same mistake",
+    )]
 }
 
 /// The start of a template that runs on to the error because its own closing backtick is escaped.

@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use pagegate_contract::RepairRule;
-use pagegate_syntax::scan::{Kind, Scanner, line_end};
+use pagegate_syntax::scan::{Kind, Scanner, Token, line_end};
 use pagegate_syntax::{Edit, Host};
 
 use super::{Proposer, Rule, RuleDoc};
@@ -30,6 +30,10 @@ pub(super) const RULE: Rule = Rule {
                 "`</body>` is the page's own tag, and the end of the script may be lost",
             ),
             ("<script>if (ready) {\n<\\/script>\n</body>", "the code before the tag is not whole"),
+            (
+                "<script>app.ini\n</body></script>",
+                "the code stops at a word, which may be half of one",
+            ),
         ],
     },
 };
@@ -89,12 +93,17 @@ fn is_whole_script(placed: &Placed<'_>, code: &str) -> bool {
         scene.brackets.open_before(next).is_some()
             || scene.tokens.get(next).is_some_and(|token| token.start < code.len())
     });
-    let ends_in_comment = || {
-        Scanner::new(code, placed.script.grammar.has_jsx()).last().is_some_and(|token| {
-            token.kind == Kind::Comment && token.end == code.len() && !code.ends_with("*/")
-        })
+    // A last word may be half of one, and a line comment would swallow the tag's place.
+    let ends_openly = || {
+        let tokens: Vec<Token> = Scanner::new(code, placed.script.grammar.has_jsx()).collect();
+        let last_code = tokens.iter().rfind(|token| token.kind != Kind::Comment);
+        let ends_in_comment = tokens.last().is_some_and(|last| {
+            last.kind == Kind::Comment && last.end == code.len() && !code.ends_with("*/")
+        });
+        ends_in_comment
+            || last_code.is_some_and(|last| matches!(last.kind, Kind::Word | Kind::Number))
     };
-    !is_inside_something && placed.parses(code) && !ends_in_comment()
+    !is_inside_something && placed.parses(code) && !ends_openly()
 }
 
 fn name_of(tag: &str) -> String {

@@ -54,6 +54,12 @@ fn a_block_that_is_not_indented_is_not_taken_for_an_empty_one() {
 #[test]
 fn code_is_never_turned_into_text() {
     refuses("label = `${String{hour).trim()} h`;");
+    refuses("label = 'Score: 'this.score' pts';");
+    refuses("label = 'Width: 'window.innerWidth'px';");
+    refuses(r#"cell = (n) => "<td colspan="n">";"#);
+    refuses("const a = 'red\nconst b = blue'\ngo(a, b)");
+    refuses("let n = 3;\ndraw(); — n\nshow(n);");
+    refuses("one = \\`a\\`;\ntwo = `n is \\${n}`;");
     refuses("label = `~ ${minutesm ${seconds}s`;\nminutes = 1;");
     refuses("style = { align: 'center' justify: center', gap: 1 };");
     refuses("label = `${names.join(', '}}`;");
@@ -94,6 +100,18 @@ fn a_fault_is_judged_apart_from_the_next_one() {
     );
     repairs("log('done';\nname = 'x\";", "log('done');\nname = 'x';");
     repairs("ids = ['a','b\"].map(i => i + '—');", "ids = ['a','b'].map(i => i + '—');");
+}
+
+#[test]
+fn short_scripts_are_repaired_too() {
+    repairs("row = `<li>${format(x}</li>`;", "row = `<li>${format(x)}</li>`;");
+    repairs("row = '<b>\n' + name + '\n</b>';", r"row = '<b>\n' + name + '\n</b>';");
+    repairs("label = '你好’;", "label = '你好';");
+    repairs(r#"height = "He is 5'10" tall";"#, r#"height = "He is 5'10\" tall";"#);
+    repairs(
+        r#"row = (item) => "<li class="item">" + item;"#,
+        r#"row = (item) => "<li class=\"item\">" + item;"#,
+    );
 }
 
 #[test]
