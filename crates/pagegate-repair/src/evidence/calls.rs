@@ -16,6 +16,10 @@ pub(super) fn of_call(
     is_new: bool,
 ) -> Finding {
     let count = (!arguments.iter().any(Argument::is_spread)).then_some(arguments.len());
+    let calls_callback = |argument: &Argument<'_>| matches!(argument, Argument::CallExpression(call) if matches!(call.callee, Expression::FunctionExpression(_)));
+    if arguments.iter().any(calls_callback) {
+        return Finding::RulesOut("it calls a callback where it is passed");
+    }
     let usage = usage_of(names, callee);
     let is_own = match callee {
         Expression::StaticMemberExpression(member) => {

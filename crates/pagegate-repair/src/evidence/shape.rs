@@ -132,6 +132,10 @@ impl<'a> Visit<'a> for Search<'_, '_> {
                     && !has_comment(&node.consequent),
                 EMPTY_BODY,
             ),
+            AstKind::SwitchCase(case) => Finding::rules_out_if(
+                matches!(case.consequent.as_slice(), [first @ Statement::BlockStatement(_), _, ..] if is_empty(first) && !has_comment(first)),
+                EMPTY_BODY,
+            ),
             AstKind::ForOfStatement(node) => {
                 Finding::rules_out_if(is_empty(&node.body), EMPTY_BODY)
             }

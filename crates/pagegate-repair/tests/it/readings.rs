@@ -107,6 +107,13 @@ fn short_scripts_are_repaired_too() {
     repairs("row = `<li>${format(x}</li>`;", "row = `<li>${format(x)}</li>`;");
     repairs("row = '<b>\n' + name + '\n</b>';", r"row = '<b>\n' + name + '\n</b>';");
     repairs("label = '你好’;", "label = '你好';");
+    repairs("ready(function () {\n  go();\n}));", "ready(function () {\n  go();\n});");
+    let switch = |closer| {
+        format!(
+            "switch (a) {{\n  case 1: {{\n    one();\n    break;{closer}\n  case 2:\n    two();\n}}\ngo();"
+        )
+    };
+    repairs(&switch(""), &switch(" }"));
     repairs(r#"height = "He is 5'10" tall";"#, r#"height = "He is 5'10\" tall";"#);
     repairs(
         r#"row = (item) => "<li class="item">" + item;"#,
