@@ -143,11 +143,12 @@ fn observe(scene: &Scene<'_>, at: usize, is_key: bool, faulty: &Range<usize>, us
         }
         "." | "?." | "[" => {
             usage.dereferences += 1;
-            usage.is_data |= (after != "[" || !faulty.contains(&at))
-                && !matches!(
-                    scene.text(at + 2),
-                    "(" | "call" | "apply" | "bind" | "prototype" | "name"
-                );
+            // A library's entry point is often a function with methods of its own, as `moment` is.
+            let member = scene.text(at + 2);
+            let is_own_method = scene.text(at + 3) == "(" && !platform::knows(member);
+            let suits_function = is_own_method
+                || matches!(member, "(" | "call" | "apply" | "bind" | "prototype" | "name");
+            usage.is_data |= if after == "[" { !faulty.contains(&at) } else { !suits_function };
         }
         "=" | ":" if after == "=" || is_key => match function_at(scene, at + 2) {
             Some(parameters) => usage.define(parameters),

@@ -232,7 +232,12 @@ fn brace_lines(scene: &Scene<'_>) -> Vec<usize> {
                 && scan::indent_at(scene.code, scene.tokens[at].start) <= indent
         };
         let header = (0..leader).rev().find(|&at| is_no_deeper(at)).unwrap_or(0);
-        for line in [header, scene.line_leader(leader.saturating_sub(1)), leader] {
+        // A header's condition may span lines, and then its `{` follows the last.
+        let condition = (header..leader)
+            .find(|&at| scene.text(at) == "(")
+            .and_then(|opener| scene.brackets.partner(opener));
+        let header_end = condition.map_or(header, |closer| scene.line_leader(closer.min(leader)));
+        for line in [header, header_end, scene.line_leader(leader.saturating_sub(1)), leader] {
             // Up to the next line's first token, since a lost `{` may have ended this one.
             let rest = (line + 1..end).take_while(|&at| !scene.tokens[at].leads_line).count();
             tokens.extend(line..end.min(line + rest + 2));

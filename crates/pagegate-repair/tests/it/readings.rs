@@ -32,6 +32,12 @@ fn a_lost_opener_is_no_extra_closer() {
     refuses("all = Promise.all(\n  one(),\n  two()\n]);");
     refuses("let p1 = 0, p = [1, 2];\nmove(p[0], p1], p1);");
     refuses("size = getSize);");
+    refuses("now = moment);\nleft = moment.duration(now);");
+    // With this many lines, only the places that indentation points at are tried.
+    let lines = "  step();\n".repeat(20);
+    refuses(&format!(
+        "function run() {{\n{lines}  if (a ||\n      b)\n    done = [\n      1];\n  }}\n}}"
+    ));
     refuses("function put() {\n  move(\n    (x + 1) * size,\n    y + 1) * size\n  );\n}");
     refuses("const up = new THREE.Vector3();\nspeed = up.length);");
     refuses("start = new Date[time);\nDate.now();");
