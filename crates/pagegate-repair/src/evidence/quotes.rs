@@ -3,16 +3,17 @@
 use std::ops::Range;
 
 use pagegate_contract::RepairRule;
-use pagegate_syntax::scan::{Kind, Token};
+use pagegate_syntax::scan::{Bracket, Kind, Token};
 
 use super::Finding;
+use super::text_brackets::{self, surplus};
 use crate::reading::{Reading, ReadingKind};
 use crate::scene::Scene;
 use crate::trial::Excerpt;
 
 pub(crate) fn of_text(scene: &Scene<'_>, reading: &Reading, excerpt: &Excerpt) -> Finding {
     if let ReadingKind::Bracket(bracket) = reading.kind {
-        return super::text_brackets::of_reading(reading, excerpt, bracket);
+        return text_brackets::of_reading(reading, excerpt, bracket);
     }
     let edited = excerpt.edited(reading);
     let mut finding = Finding::None;
@@ -78,7 +79,12 @@ fn of_string(scene: &Scene<'_>, reading: &Reading, excerpt: &Excerpt, at: usize)
             UNPAIRED,
         ),
         Some(RepairRule::EscapeQuoteInsideString) => {
-            Finding::doubts_if(holds_list(text), "it turns items of a list into text")
+            let ends_call = surplus(text, Bracket::Round).is_none()
+                && (text.contains("),") || text.contains(");"));
+            Finding::doubts_if(
+                holds_list(text) || ends_call,
+                "it turns the rest of a list or a call into text",
+            )
         }
         _ => Finding::None,
     })

@@ -24,8 +24,7 @@ pub(super) fn of_reading(reading: &Reading, excerpt: &Excerpt, bracket: Bracket)
     let jsx_text = next
         .filter(|token| token.kind == Kind::JsxText)
         .map_or("", |token| token.text(&excerpt.text));
-    let is_code_as_text = bracket == Bracket::Curly
-        && next.is_some_and(|token| !token.leads_line)
+    let is_code_as_text = next.is_some_and(|token| !token.leads_line)
         && ["&&", "||", "=>", "==="].iter().any(|operator| jsx_text.contains(operator));
     let starts_jsx_text = jsx_text.starts_with([')', ']', '}'])
         && jsx_text.trim_matches([')', ']', '}', ' ']).is_empty();
@@ -64,7 +63,7 @@ fn template_texts(tokens: &[Token], offset: usize) -> Vec<&Token> {
 }
 
 /// How many openers `text` leaves open; `None` if a closer comes with none open.
-fn surplus(text: &str, bracket: Bracket) -> Option<usize> {
+pub(super) fn surplus(text: &str, bracket: Bracket) -> Option<usize> {
     let (opener, closer) = (bracket.opener().as_bytes()[0], bracket.closer().as_bytes()[0]);
     text.bytes().try_fold(0usize, |open, byte| {
         if byte == closer { open.checked_sub(1) } else { Some(open + usize::from(byte == opener)) }

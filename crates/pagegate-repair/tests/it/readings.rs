@@ -61,6 +61,9 @@ fn a_block_that_is_not_indented_is_not_taken_for_an_empty_one() {
 fn code_is_never_turned_into_text() {
     refuses("label = `${String{hour).trim()} h`;");
     refuses("label = 'Score: 'this.score' pts';");
+    refuses("a = find('time), b = find('msg's');");
+    let jsx = "<script type=text/babel>a = <b>{on && Array.from({ length: 4 }}, (_, i) => i)}</b>;</script>";
+    assert!(repair(jsx).is_err() || repair(jsx).unwrap().0 == jsx.replace("}}", "}"));
     refuses("label = 'Width: 'window.innerWidth'px';");
     refuses(r#"cell = (n) => "<td colspan="n">";"#);
     refuses("const a = 'red\nconst b = blue'\ngo(a, b)");
