@@ -12,6 +12,8 @@ use crate::rules::{self, Proposer};
 use crate::scene::Scene;
 use crate::trial::{Exhausted, Outcome, Trials, Viable};
 
+/// A reading with more edits is far past any budget, and is not worth the work of a trial.
+const MOST_EDITS: usize = 256;
 /// The most readings that a refusal shows.
 const MOST_HINTS: usize = 4;
 
@@ -94,6 +96,7 @@ fn readings(scene: &Scene<'_>) -> Vec<Reading> {
         }
     }
     readings.extend(rivals::of(scene));
+    readings.retain(|reading| reading.edits.len() <= MOST_EDITS);
     readings
 }
 

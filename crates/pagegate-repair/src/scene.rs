@@ -8,6 +8,8 @@ use crate::names::Names;
 
 /// How far from the error, in bytes, a fault is looked for on a very long line.
 const LINE_REACH: usize = 600;
+/// How far into the error's own token, which may be a string that never closes.
+const TOKEN_REACH: usize = 16 << 10;
 
 /// A broken script and the place of its first error: what rules, rivals and evidence look at.
 pub(crate) struct Scene<'a> {
@@ -45,7 +47,8 @@ impl<'a> Scene<'a> {
         let on_line = tokens.get(error_token).or(tokens.last()).map_or(0, |token| token.start);
         let start = scan::line_start(code, on_line)
             .max(code.floor_char_boundary(on_line.saturating_sub(LINE_REACH)));
-        let reach = tokens.get(error_token).map_or(code.len(), |token| token.end) + LINE_REACH;
+        let token_end = tokens.get(error_token).map_or(code.len(), |token| token.end);
+        let reach = token_end.min(error + TOKEN_REACH) + LINE_REACH;
         let end = scan::line_end(code, on_line).min(code.floor_char_boundary(reach));
         let brackets = Brackets::of(&tokens);
         let (names, layout) = (OnceCell::new(), OnceCell::new());

@@ -1,6 +1,7 @@
 //! The places where a bracket may have been lost or added. Rules and rivals draw on the same
 //! places, so that a rule never sees a reading whose rival was left out.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use pagegate_syntax::Edit;
@@ -67,7 +68,7 @@ pub(crate) fn lost_closer(scene: &Scene<'_>) -> Option<(usize, Vec<usize>)> {
     if bracket == Bracket::Curly && sites.len() > FEW_BRACE_SITES {
         let suspects = suspect_stretches(scene, opener);
         let settled = |opener: usize| is_settled(scene, opener);
-        let picked: Vec<usize> =
+        let picked: HashSet<usize> =
             suspects.into_iter().flat_map(|stretch| walk(scene, stretch, settled)).collect();
         sites.retain(|site| picked.contains(site));
     }

@@ -47,10 +47,9 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
     let entities: Vec<(usize, &str)> =
         (1..scene.tokens.len()).filter_map(|at| Some((at, entity_at(scene, at)?))).collect();
     let is_at_fault = entities.iter().any(|&(at, _)| scene.line_tokens().contains(&at));
-    let is_also_variable = entities.iter().any(|&(name, _)| {
-        let as_entity =
-            entities.iter().filter(|&&(other, _)| scene.text(other) == scene.text(name)).count();
-        scene.names().variable(scene.text(name)).is_some_and(|usage| usage.count > as_entity)
+    let is_also_variable = ENTITIES.iter().any(|(entity, _)| {
+        let as_entity = entities.iter().filter(|&&(name, _)| scene.text(name) == *entity).count();
+        as_entity > 0 && scene.names().variable(entity).is_some_and(|usage| usage.count > as_entity)
     });
     if !is_at_fault || is_also_variable {
         return Vec::new();

@@ -128,9 +128,10 @@ fn close_after(scene: &Scene<'_>, token: usize, bracket: Bracket) -> Edit {
             .match_indices(['\n', '\r'])
             .map(|(at, _)| end + at)
             .filter(|&at| !code[..at].ends_with('\r'));
-        let mut blank_lines = breaks
-            .filter(|&at| code[line_start(code, at)..at].trim().is_empty() && !gap.contains("/*"));
-        if let Some(at) = blank_lines.find(|&at| indent_at(code, at) == indent) {
+        let mut blank_lines = breaks.filter(|&at| code[line_start(code, at)..at].trim().is_empty());
+        if let Some(at) =
+            blank_lines.find(|&at| indent_at(code, at) == indent).filter(|_| !gap.contains("/*"))
+        {
             return insert(at, closer);
         }
     }

@@ -151,6 +151,17 @@ fn a_refusal_names_its_rival_readings() {
 }
 
 #[test]
+fn a_fault_with_thousands_of_places_gets_an_answer() {
+    refuses(&"a = \\`x\\`;\n".repeat(20_000));
+    let spaced_out =
+        |closer| format!("function f() {{\n  a();{closer}{}\nf();", "\n ".repeat(200_000));
+    repairs(&spaced_out(""), &spaced_out(" }"));
+    refuses(&"for (i = 0; i &lt; 3; i++);\n".repeat(20_000));
+    refuses(&format!("a = '{}", "+/*".repeat(200_000)));
+    refuses(&format!("(function () {{ {} )();", "a();".repeat(100_000)));
+}
+
+#[test]
 fn there_is_no_patch_once_the_time_is_up() {
     let files = [SourceFile::page("index.html", page(r#"a = 'b";"#).into())];
     let fault = &check(&files).faults[0];
