@@ -80,7 +80,7 @@ fn of_string(scene: &Scene<'_>, reading: &Reading, excerpt: &Excerpt, at: usize)
         ),
         Some(RepairRule::EscapeQuoteInsideString) => {
             let ends_call = surplus(text, Bracket::Round).is_none()
-                && (text.contains("),") || text.contains(");"));
+                && ["),", ");", ")."].iter().any(|end| text.contains(end));
             Finding::doubts_if(
                 holds_list(text) || ends_call,
                 "it turns the rest of a list or a call into text",

@@ -62,6 +62,7 @@ fn code_is_never_turned_into_text() {
     refuses("label = `${String{hour).trim()} h`;");
     refuses("label = 'Score: 'this.score' pts';");
     refuses("a = find('time), b = find('msg's');");
+    refuses("a=get('one).value;b=get('two').value;c=get(three').value;");
     let jsx = "<script type=text/babel>a = <b>{on && Array.from({ length: 4 }}, (_, i) => i)}</b>;</script>";
     assert!(repair(jsx).is_err() || repair(jsx).unwrap().0 == jsx.replace("}}", "}"));
     refuses("label = 'Width: 'window.innerWidth'px';");
