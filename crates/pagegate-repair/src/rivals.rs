@@ -1,7 +1,7 @@
 //! Readings that no rule would commit. They are here to stand against the rules' readings: if one
 //! of them explains the fault as well, the fault has no one repair.
 
-use pagegate_syntax::scan::{Bracket, Kind, Scanner};
+use pagegate_syntax::scan::{Bracket, Kind, Scanner, is_reserved_word};
 
 use crate::reading::{Reading, ReadingKind, insert, remove, replace};
 use crate::scene::Scene;
@@ -130,32 +130,12 @@ pub(crate) fn reads_as_code(scene: &Scene<'_>, rest: &str) -> bool {
     let mut after_operand = true;
     for token in Scanner::new(rest, false).take(TOKENS) {
         let is_operand = matches!(token.kind, Kind::Word | Kind::Number | Kind::String);
-        let is_keyword = matches!(
-            token.text(rest),
-            "in" | "of"
-                | "instanceof"
-                | "as"
-                | "else"
-                | "new"
-                | "typeof"
-                | "await"
-                | "return"
-                | "case"
-                | "const"
-                | "let"
-                | "var"
-                | "function"
-                | "async"
-                | "throw"
-                | "delete"
-                | "void"
-                | "import"
-                | "with"
-        );
+        let text = token.text(rest);
+        let is_keyword = is_reserved_word(text) || matches!(text, "of" | "as" | "async" | "from");
         match token.kind {
             // What follows a brace may be template or JSX text.
             Kind::Close(Bracket::Curly) | Kind::Comment | Kind::Regex => return true,
-            Kind::Punctuation if scene.grammar.has_jsx() && token.text(rest) == "<" => return true,
+            Kind::Punctuation if scene.grammar.has_jsx() && text == "<" => return true,
             Kind::Stray => return false,
             _ if is_operand && after_operand && !is_keyword => return false,
             _ => after_operand = is_operand && !is_keyword,

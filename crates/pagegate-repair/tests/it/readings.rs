@@ -24,6 +24,9 @@ fn a_lost_quote_is_no_mismatch_and_no_apostrophe() {
     refuses("grade = a > 9 ? 'top':a>5? ★ good':a>2?'fair':'poor';");
     refuses("switch(a){case'easy':b=4;break;casehard':b=6;break;case'x':b=8}");
     refuses("say(You've got ${count} left`);");
+    refuses(
+        "<script type=module>import a from'./a.js;import b from'https://b.test/b.js';a(b);\n</script>",
+    );
     refuses("row = {\n  back: 'Verso,\n  empty: Done' };");
 }
 
