@@ -50,6 +50,8 @@ fn weigh(scene: &Scene<'_>, trials: &Trials<'_, '_>) -> Result<Verdict, Exhauste
 
     if let [only] = programs.as_slice()
         && let (Some(rule), Finding::None) = (only.reading.rule, only.finding)
+        // Two places in a run of closers give one program, and the evidence may see only one.
+        && !ruled_out.iter().any(|other| is_same_program(only, other))
         && !shares_an_oddity(trials, only, &ruled_out)?
     {
         return Ok(Verdict::Repair(rule, only.reading.clone()));

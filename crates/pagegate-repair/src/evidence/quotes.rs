@@ -41,8 +41,8 @@ fn of_string(scene: &Scene<'_>, reading: &Reading, excerpt: &Excerpt, at: usize)
     let mut finding = Finding::None;
     if count_quotes(text, other) > 0 && is_unpaired(other) {
         // Markup is often built over several statements, and code that escapes text names quotes.
-        let is_plausible =
-            is_half_of_attribute(text, other) || (text.len() == 1 && handles_quotes(scene));
+        let is_plausible = is_half_of_attribute(text, other)
+            || (text.trim_matches([other, '\\']).is_empty() && handles_quotes(scene));
         finding =
             if is_plausible { Finding::Doubts(UNPAIRED) } else { Finding::RulesOut(UNPAIRED) };
     }
@@ -162,7 +162,7 @@ fn ends_before_attribute_value(joined: &[&str], text: &str) -> bool {
 /// Whether the error's line, or another string of the script, treats a quote as data.
 fn handles_quotes(scene: &Scene<'_>) -> bool {
     let line = &scene.code[scene.line.clone()];
-    ["quot", "&#3", "&#03", "&#x2", "&apos", "\\\"", "\\'", "/\"", "/'"]
+    ["'\"'", "\"'\"", "quot", "&#3", "&#03", "&#x2", "&apos", "\\\"", "\\'", "/\"", "/'"]
         .iter()
         .any(|sign| line.contains(sign))
         || scene.tokens.iter().enumerate().any(|(at, token)| {

@@ -52,12 +52,15 @@ pub(crate) fn of_tree(
         "the list ends with a comma, so an item may be lost too",
     );
 
-    // A lost opener, or a placeholder's lost `}`, can run two words together that no seam shows.
-    let may_join_words = reading.rule == Some(RepairRule::RemoveExtraClosingDelimiter)
-        && reading.kind != ReadingKind::Bracket(Bracket::Curly)
-        || next.is_some_and(|token| {
+    // A lost `(` or `[`, or a placeholder's lost `}`, can run two words together that no seam shows.
+    let is_curly = reading.kind == ReadingKind::Bracket(Bracket::Curly);
+    let may_join_words = match reading.rule {
+        Some(RepairRule::RemoveExtraClosingDelimiter) => !is_curly,
+        Some(RepairRule::ReplaceWrongClosingDelimiter) => is_curly,
+        _ => next.is_some_and(|token| {
             matches!(token.kind, Kind::TemplateText | Kind::TemplateEnd) || token.is_placeholder()
-        });
+        }),
+    };
     let mut search =
         Search { scene, may_join_words, near, regrouped, for_clauses: Vec::new(), finding };
     search.visit_program(program);

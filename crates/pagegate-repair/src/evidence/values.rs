@@ -86,11 +86,11 @@ pub(super) fn usage_of<'n>(names: &'n Names<'_>, expression: &Expression<'_>) ->
 pub(super) fn of_node(names: &Names<'_>, kind: AstKind<'_>) -> Finding {
     match kind {
         AstKind::StaticMemberExpression(member) => {
-            // Dates take part in arithmetic too, and have methods.
-            let is_date_method =
-                ["get", "set", "to"].iter().any(|prefix| member.property.name.starts_with(prefix));
+            // A date takes part in arithmetic too, and a vector may share a number's name.
+            let is_method =
+                names.property(&member.property.name).is_some_and(|usage| usage.calls > 0);
             let value = value_of(&member.object).or_else(|| {
-                (!is_date_method && is_number_name(names, &member.object)).then_some(Value::Number)
+                (!is_method && is_number_name(names, &member.object)).then_some(Value::Number)
             });
             let lacks_it =
                 value.is_some_and(|value| !platform::has_member(value, &member.property.name));

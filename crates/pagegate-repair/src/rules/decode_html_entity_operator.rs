@@ -58,7 +58,16 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
         let (start, end) = (scene.tokens[name].start, scene.tokens[name].end + 1);
         if operator == "&" { remove(start..end) } else { replace(start - 1..end, operator) }
     };
-    vec![Reading::new(entities.iter().map(edit).collect())]
+    // After the `<` of a JSX tag, what the scanner took for code may be text.
+    let opens_tag = |&(name, operator): &(usize, &str)| {
+        operator == "<" && scene.code[scene.tokens[name].end + 1..].starts_with(char::is_alphabetic)
+    };
+    let may_reach_text =
+        scene.grammar.has_jsx() && entities.len() > 1 && entities.iter().any(opens_tag);
+    vec![
+        Reading::new(entities.iter().map(edit).collect())
+            .doubted_if(may_reach_text, "an entity may stand in JSX text"),
+    ]
 }
 
 /// The operator that token `name` names, if `&` and `;` stand tight around it.

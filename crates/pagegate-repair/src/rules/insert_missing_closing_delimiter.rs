@@ -3,6 +3,7 @@ use pagegate_syntax::Edit;
 use pagegate_syntax::scan::{Bracket, Kind, indent_at, line_start};
 
 use super::{Proposer, Rule, RuleDoc};
+use crate::evidence::platform;
 use crate::reading::{Reading, insert};
 use crate::scene::Scene;
 use crate::sites;
@@ -63,7 +64,14 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
             ));
         }
         let seams = sites::seams(scene, site).into_iter();
-        readings.extend(seams.map(|at| reading(insert(at, bracket.closer()))));
+        readings.extend(seams.map(|at| {
+            let first = &scene.code[scene.tokens[site].start..at];
+            let is_new = scene.kind(site) == Some(Kind::Word)
+                && scene.names().count(first) == 0
+                && !platform::knows(first);
+            reading(insert(at, bracket.closer()))
+                .doubted_if(is_new, "it makes a name that the script uses nowhere")
+        }));
     }
     readings
 }

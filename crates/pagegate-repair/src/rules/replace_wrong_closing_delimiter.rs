@@ -54,6 +54,9 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
     {
         let swapped =
             Reading::new(vec![correct, replace(scene.tokens[closer + 1].range(), found.closer())]);
+        let is_uneven = scene.unclosed(wanted) != 0 || scene.unclosed(found) != 0;
+        let swapped =
+            swapped.doubted_if(is_uneven, "there is a closer too many or too few as well");
         readings.push(swapped.anchored_at(scene.tokens[outer].start).pairing(wanted));
     }
     let is_misplaced = !is_in_place(scene, opener, closer);

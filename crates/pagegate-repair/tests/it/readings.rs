@@ -24,6 +24,7 @@ fn a_lost_quote_is_no_mismatch_and_no_apostrophe() {
     refuses("grade = a > 9 ? 'top':a>5? ★ good':a>2?'fair':'poor';");
     refuses("switch(a){case'easy':b=4;break;casehard':b=6;break;case'x':b=8}");
     refuses("say(You've got ${count} left`);");
+    refuses(r#"if(c==="'){if(d==='"'){go();}}"#);
     refuses(
         "<script type=module>import a from'./a.js;import b from'https://b.test/b.js';a(b);\n</script>",
     );
@@ -65,6 +66,7 @@ fn code_is_never_turned_into_text() {
     refuses("label = `${String{hour).trim()} h`;");
     refuses("label = 'Score: 'this.score' pts';");
     refuses("a = find('time), b = find('msg's');");
+    refuses("<script type=text/babel>a = (&lt;b>salt &amp; pepper</b>);</script>");
     refuses("a=get('one).value;b=get('two').value;c=get(three').value;");
     let jsx = "<script type=text/babel>a = <b>{on && Array.from({ length: 4 }}, (_, i) => i)}</b>;</script>";
     assert!(repair(jsx).is_err() || repair(jsx).unwrap().0 == jsx.replace("}}", "}"));
@@ -98,6 +100,7 @@ fn what_the_script_says_of_its_names_places_a_bracket() {
         "for (let y = 0; y < 9; y++) grid[y[x] = 0;\nx++;",
         "for (let y = 0; y < 9; y++) grid[y][x] = 0;\nx++;",
     );
+    refuses("if(window.StickStick.create({mode:1});resize();");
     // Redundant parentheses hide nothing from the evidence.
     refuses("time = { hours: 2 };\nn = Number((row.hours.textContent || '0'.trim());");
     // `i` is a number elsewhere, but not in this callback.

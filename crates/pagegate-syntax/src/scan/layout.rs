@@ -120,7 +120,9 @@ impl Layout {
         // The first line shares its indentation with the `<script>` tag unless a line break precedes it.
         let is_key =
             previous == "," && tokens.get(at + 1).is_some_and(|next| next.text(code) == ":");
-        let starts_statement = (is_key || matches!(previous, ";" | "{" | "}"))
+        // In code without semicolons, only a declaration is sure to start a statement.
+        let declares = matches!(text, "const" | "let") && previous != "export";
+        let starts_statement = (is_key || declares || matches!(previous, ";" | "{" | "}"))
             && (at > 0 || code[..tokens[at].start].contains(['\n', '\r']))
             && tokens[at].kind == Kind::Word
             && !matches!(text, "else" | "catch" | "finally" | "break")
