@@ -131,9 +131,11 @@ pub(super) fn of_node(names: &Names<'_>, kind: AstKind<'_>) -> Finding {
     }
 }
 
-/// A name that the script computes with, and whose only dereference is the one being judged.
+/// A variable that the script computes with, and whose only dereference is the one being judged.
+/// Properties do not count: `x` is a number in one object and a list in the next.
 fn is_number_name(names: &Names<'_>, expression: &Expression<'_>) -> bool {
-    usage_of(names, expression).is_some_and(|usage| {
+    let is_variable = matches!(expression.without_parentheses(), Expression::Identifier(_));
+    usage_of(names, expression).filter(|_| is_variable).is_some_and(|usage| {
         usage.is_number && !usage.is_element && usage.dereferences <= 1 && usage.calls == 0
     })
 }

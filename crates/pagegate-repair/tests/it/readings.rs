@@ -101,6 +101,7 @@ fn what_the_script_says_of_its_names_places_a_bracket() {
         "for (let y = 0; y < 9; y++) grid[y][x] = 0;\nx++;",
     );
     refuses("if(window.StickStick.create({mode:1});resize();");
+    refuses("dot = { x: 1 };\ny = scale(result.x[i];");
     // Redundant parentheses hide nothing from the evidence.
     refuses("time = { hours: 2 };\nn = Number((row.hours.textContent || '0'.trim());");
     // `i` is a number elsewhere, but not in this callback.
