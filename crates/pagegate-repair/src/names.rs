@@ -25,6 +25,8 @@ pub(crate) struct Names<'a> {
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Usage {
     pub(crate) count: usize,
+    /// Uses right after a string, which are text that a quote fault has made look like code.
+    pub(crate) as_text: usize,
     pub(crate) calls: usize,
     /// Uses that read a property or an element of it.
     pub(crate) dereferences: usize,
@@ -102,7 +104,7 @@ impl<'a> Names<'a> {
     /// Whether an expression that starts with `root`, and goes on to a property or not, reads
     /// something that exists: a variable that the script has elsewhere too, `this` or a global.
     pub(crate) fn is_live(&self, root: &str, has_property: bool) -> bool {
-        self.variable(root).is_some_and(|usage| usage.count > 1)
+        self.variable(root).is_some_and(|usage| usage.count > usage.as_text)
             || (has_property && (root == "this" || platform::knows(root)))
     }
 
@@ -123,6 +125,9 @@ fn faulty_tokens(scene: &Scene<'_>) -> Range<usize> {
 fn observe(scene: &Scene<'_>, at: usize, is_key: bool, faulty: &Range<usize>, usage: &mut Usage) {
     let (before, after) = (scene.text_before(at), scene.text(at + 1));
     usage.count += 1;
+    usage.as_text += usize::from(
+        scene.kind(at.wrapping_sub(1)) == Some(Kind::String) && !scene.tokens[at].leads_line,
+    );
     let starts_parameters = before == "("
         && scene.brackets.partner(at - 1).is_some_and(|closer| {
             scene.text(closer + 1) == "=>" || scene.text_before(at - 1) == "function"
