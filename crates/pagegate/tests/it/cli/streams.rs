@@ -36,10 +36,7 @@ fn a_diff_writes_nothing_and_fails_while_the_page_is_broken() {
     assert_eq!((run.code, &*run.stdout, &*site.read("a.html")), (1, diff, FIXABLE));
     assert_eq!(site.run("fix --diff b.html").code, 0);
     let line = site.run("fix --diff --format json a.html").stdout;
-    assert_eq!(
-        serde_json::from_str::<serde_json::Value>(&line).unwrap()["safeRepair"]["diff"],
-        diff
-    );
+    assert_eq!(serde_json::from_str::<Value>(&line).unwrap()["safeRepair"]["diff"], diff);
 }
 
 #[test]
