@@ -94,10 +94,7 @@ fn to_file(edit: &Edit, code: &Code<'_>, host: &Host) -> Option<Edit> {
         Host::SvgElement => !edit.text.contains(['<', '&']),
         _ => true,
     };
-    fits.then(|| Edit {
-        range: code.to_file(edit.range.start)..code.to_file(edit.range.end),
-        text: edit.text.clone(),
-    })
+    fits.then(|| Edit { range: code.range_to_file(edit.range.clone()), text: edit.text.clone() })
 }
 
 /// The next tag from `from` on that starts with `prefix`, such as `</script`, in any case.

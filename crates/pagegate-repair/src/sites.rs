@@ -37,15 +37,11 @@ fn walk<'s>(
     skips: impl Fn(usize) -> bool + 's,
 ) -> impl Iterator<Item = usize> + 's {
     let end = range.end;
-    std::iter::successors(Some(range.start), move |&at| {
-        let closer = scene.tokens.get(at).and(Some(at)).and_then(|at| scene.brackets.partner(at));
-        Some(
-            closer
-                .filter(|&closer| closer > at && closer < scene.error_token && skips(at))
-                .unwrap_or(at + 1),
-        )
+    std::iter::successors(range.into_iter().next(), move |&at| {
+        let is_skipped = |&closer: &usize| closer > at && closer < scene.error_token && skips(at);
+        let next = scene.brackets.partner(at).filter(is_skipped).unwrap_or(at + 1);
+        (next < end).then_some(next)
     })
-    .take_while(move |&at| at < end)
 }
 
 /// The tokens of `range` that have only brackets of one kind open around them. A bracket lost or

@@ -11,7 +11,7 @@ use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use pagegate_contract::{RunStatus, record::Record};
+use pagegate_contract::record::Record;
 use pagegate_gate::{Candidate, Gate, Report};
 use rayon::prelude::*;
 
@@ -154,12 +154,7 @@ impl Batch<'_> {
     }
 
     fn outcome(&self, page: &Page, candidate: &Candidate, report: &Report) -> Outcome {
-        let record = self.record_file.map(|_| {
-            let status =
-                if report.is_deliverable() { RunStatus::Succeeded } else { RunStatus::Failed };
-            let run_id = uuid::Uuid::new_v4().to_string();
-            pagegate_outcomes::project(&run_id, None, status, Some(&report.validation))
-        });
+        let record = self.record_file.map(|_| pagegate_outcomes::project_page(&report.validation));
         Outcome { rendered: self.renderer.render(&page.path, candidate, report), record }
     }
 
