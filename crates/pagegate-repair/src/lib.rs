@@ -20,8 +20,10 @@ mod scene;
 mod sites;
 mod trial;
 
+use std::ops::Range;
+
 use pagegate_contract::RepairRule;
-use pagegate_syntax::{Edit, Fault};
+use pagegate_syntax::{Edit, Fault, ServerTag};
 
 pub use rules::{Example, RuleDoc, rules};
 
@@ -74,8 +76,18 @@ pub struct Hint {
 /// The work is bounded by size, so the answer does not depend on the machine, except that it is a
 /// refusal once `out_of_time` returns true.
 pub fn propose(file_text: &str, fault: &Fault, out_of_time: &dyn Fn() -> bool) -> Proposal {
-    match &fault.script {
-        Some(script) => page::propose(file_text, script, fault.error, out_of_time),
-        None => Proposal::Refused { readings: Vec::new() },
+    let refusal = Proposal::Refused { readings: Vec::new() };
+    let Some(script) = &fault.script else { return refusal };
+    // A server replaces its tags before a browser reads the code. What looks like a fault inside
+    // one is none, and an edit there changes the server's program.
+    let tags = ServerTag::all_in(file_text, script.grammar.has_jsx());
+    let is_in_tag = |range: &Range<usize>| tags.iter().any(|tag| tag.is_changed_by(range));
+    let error = fault.error.map(|error| script.code(file_text).to_file(error.offset));
+    if error.is_some_and(|error| is_in_tag(&(error..error + 1))) {
+        return refusal;
+    }
+    match page::propose(file_text, script, fault.error, out_of_time) {
+        Proposal::Patch(patch) if patch.edits.iter().any(|edit| is_in_tag(&edit.range)) => refusal,
+        proposal => proposal,
     }
 }

@@ -21,6 +21,7 @@ mod html;
 mod js;
 pub mod scan;
 mod script;
+mod template;
 mod text;
 
 pub use check::{Checker, MAX_FAULTS, Verdict, check};
@@ -31,4 +32,5 @@ pub use grammar::Grammar;
 pub use html::{Load, Page};
 pub use js::{ParseError, ParseErrorKind, check_code, with_program};
 pub use script::{Code, Host, Script};
+pub use template::ServerTag;
 pub use text::Text;

@@ -179,3 +179,30 @@ fn there_is_no_patch_once_the_time_is_up() {
         Proposal::Refused { readings: Vec::new() }
     );
 }
+
+#[test]
+fn nothing_inside_a_servers_tag_is_edited() {
+    for tag in [
+        "{{ url_for('index') }}",
+        "{% url 'save' %}",
+        "<?php echo $row['name']; ?>",
+        "<%= t('guest') %>",
+        "@Html.Raw('name')",
+        "{{ first\n  or second }}",
+    ] {
+        refuses(&format!("fetch('{tag}');"));
+        refuses(&format!("fetch(\"{}\");", tag.replace('\'', "\"")));
+        refuses(&format!("<button onclick=\"return confirm('{tag}')\">Delete</button>"));
+    }
+}
+
+#[test]
+fn a_fault_beside_what_looks_like_a_tag_is_still_repaired() {
+    repairs(r#"const row = '{{name}}";"#, "const row = '{{name}}';");
+    let jsx = |quote| {
+        format!(
+            "<script type=text/babel>\nconst a = <b style={{{{\n  color: 'red{quote},\n}}}} />;\n</script>"
+        )
+    };
+    repairs(&jsx('"'), &jsx('\''));
+}

@@ -3,16 +3,7 @@
 use super::site::{Site, quoted};
 use crate::js::FENCE;
 use crate::scan::{Kind, is_word_character};
-use crate::{Fault, FaultCode, Host};
-
-const TEMPLATE_TAGS: [(&str, &str, &str); 6] = [
-    ("{{", "}}", "Jinja, Django, Handlebars or Go"),
-    ("{%", "%}", "Jinja, Django or Liquid"),
-    ("{#", "#}", "Jinja or Django"),
-    ("{!!", "!!}", "Blade"),
-    ("<%", "%>", "EJS, ERB or JSP"),
-    ("<?", "?>", "PHP"),
-];
+use crate::{Fault, FaultCode, Host, ServerTag};
 
 pub(super) fn fence(site: &Site<'_>) -> Option<Fault> {
     let line = site.surroundings();
@@ -28,17 +19,9 @@ pub(super) fn fence(site: &Site<'_>) -> Option<Fault> {
 
 /// A tag of a template language, in which the parser stopped.
 pub(super) fn server_template(site: &Site<'_>) -> Option<Fault> {
-    let line = site.surroundings();
-    let at = site.offset().min(line.end);
-    let (span, languages) = TEMPLATE_TAGS.iter().find_map(|&(opener, closer, languages)| {
-        let reach = site.code.floor_char_boundary(at + opener.len()).min(line.end);
-        let start = line.start + site.code[line.start..reach].rfind(opener)?;
-        let length = site.code[start..line.end].find(closer).map(|it| it + closer.len());
-        let end = start + length.or(site.code[start..].starts_with("<?php").then_some(5))?;
-        // In JSX, `style={{...}}` is an object.
-        let is_jsx = site.grammar().has_jsx() && site.code[..start].ends_with('=');
-        (at < end && !is_jsx).then_some((start..end, languages))
-    })?;
+    let tags = ServerTag::all_in(site.code, site.grammar().has_jsx());
+    let ServerTag { span, languages } =
+        tags.into_iter().find(|tag| tag.span.contains(&site.offset()))?;
     let tag = quoted(&site.code[span.clone()]);
     let message = format!("{tag} looks like a tag of a server-side template ({languages})");
     Some(site.fault(FaultCode::JsTemplateSyntax, span, message).hint(
