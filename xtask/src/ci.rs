@@ -64,8 +64,11 @@ fn steps(outside: bool, data: Option<&Path>) -> Vec<Step> {
         step("format", "fmt --all --check"),
         step("clippy", "clippy --workspace --all-targets --locked -- --deny warnings"),
         // The fuzz targets are a workspace of their own.
-        step("fuzz format", "fmt --manifest-path fuzz/Cargo.toml --check"),
-        step("fuzz clippy", "clippy --manifest-path fuzz/Cargo.toml -- --deny warnings"),
+        step("fuzz format", "fmt --manifest-path crates/pagegate-fuzz/Cargo.toml --check"),
+        step(
+            "fuzz clippy",
+            "clippy --manifest-path crates/pagegate-fuzz/Cargo.toml -- --deny warnings",
+        ),
         step("tests", "xtask test"),
         step("provenance", "xtask provenance"),
         step("replay", "xtask accept --out target/receipts/replay"),

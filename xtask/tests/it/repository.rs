@@ -20,9 +20,9 @@ fn the_python_passes_its_linter_and_type_checker() {
 }
 
 #[test]
-#[ignore = "needs Node, and `npm ci` in measure/peers"]
+#[ignore = "needs Node, and `npm ci` in crates/pagegate-measure/peers"]
 fn the_javascript_passes_its_linter_and_type_checker() {
-    lint("cd measure/peers && npm run lint");
+    lint("cd crates/pagegate-measure/peers && npm run lint");
 }
 
 #[test]

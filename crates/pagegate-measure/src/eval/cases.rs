@@ -38,7 +38,7 @@ enum Expectation {
 
 /// The cases in this project's fixtures.
 pub(super) fn own_cases() -> anyhow::Result<Vec<Case>> {
-    json_lines("fixtures/cases.jsonl", include_str!("../../../fixtures/cases.jsonl"))
+    json_lines("fixtures/cases.jsonl", include_str!("../../../../fixtures/cases.jsonl"))
 }
 
 pub(super) fn score(data: &Path) -> anyhow::Result<Vec<Score>> {

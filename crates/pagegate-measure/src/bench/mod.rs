@@ -76,7 +76,7 @@ struct Bench {
 
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
-        let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+        let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
         let pagegate = std::env::current_exe()?.with_file_name("pagegate");
         ensure!(pagegate.is_file(), "{} is missing; run `cargo xtask bench`", pagegate.display());
         // Not the system's temporary folder, which may be in memory and so never sync.
@@ -86,7 +86,7 @@ impl Args {
             page: Subject::at(&self.page.unwrap_or(repository.join("fixtures/six-errors")))?,
             data: self.data,
             quick: self.quick,
-            peers: Peers::at(repository.join("measure/peers").canonicalize()?),
+            peers: Peers::at(repository.join("crates/pagegate-measure/peers").canonicalize()?),
             scratch: tempfile::Builder::new()
                 .prefix("bench-")
                 .disable_cleanup(self.keep.is_some())

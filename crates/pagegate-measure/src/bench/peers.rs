@@ -1,4 +1,4 @@
-//! The other tools, which npm installs in `measure/peers` on first use.
+//! The other tools, which npm installs in `crates/pagegate-measure/peers` on first use.
 
 use std::cell::Cell;
 use std::fs;

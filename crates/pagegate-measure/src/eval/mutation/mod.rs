@@ -246,7 +246,7 @@ mod tests {
     use super::*;
 
     fn score_fixtures(mutants: u64, layout: Layout) -> Vec<Score> {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures/six-errors");
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/six-errors");
         score(&read_pages(&folder).unwrap(), &Options::of(mutants, layout)).unwrap()
     }
 
