@@ -3,9 +3,12 @@
 //! `http` turns requests into calls on `runs`, which owns a Run from the queue to its terminal.
 //! Clients read only from `store`, so whatever one has seen is on disk.
 
+mod api_error;
+mod daemon;
 mod data_dir;
 mod error;
 mod http;
+mod live;
 mod queue;
 mod runs;
 mod server;

@@ -1,11 +1,6 @@
 //! The life of a Run in the daemon: admitted, queued, started, stored as terminal.
 
-use std::{
-    collections::HashMap,
-    path::PathBuf,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use pagegate_contract::{
     api::{
@@ -13,70 +8,20 @@ use pagegate_contract::{
     },
     record::Record,
 };
-use pagegate_run::{Control, Controls, Outcome, Progress, RunRequest, Stop, entry_path, new_run};
+use pagegate_run::{Controls, Outcome, Progress, RunRequest, Stop, entry_path, new_run};
 use sha2::{Digest, Sha256};
 use tokio::sync::watch;
 use tracing::{info, warn};
 
 use crate::{
-    DaemonSettings,
-    http::ApiError,
-    queue::Queue,
-    server::Daemon,
+    api_error::ApiError,
+    daemon::Daemon,
+    live::{LiveRun, Roster},
     store::{Database, RunKey},
     token::Token,
-    tool::ToolAttempts,
 };
 
 const STORE_RETRY_PAUSE: Duration = Duration::from_secs(1);
-
-/// The Runs that have no terminal yet. Their messages and events are in the store, not here.
-pub(crate) struct LiveRuns(Mutex<State>);
-
-struct State {
-    by_id: HashMap<String, Arc<LiveRun>>,
-    queue: Queue<(Arc<LiveRun>, Controls)>,
-    is_closed: bool,
-}
-
-pub(crate) struct LiveRun {
-    key: RunKey,
-    /// As it was admitted.
-    run: Run,
-    entry_file: Option<PathBuf>,
-    tool_token: Token,
-    pub(crate) folder: PathBuf,
-    pub(crate) control: Control,
-    /// Held for the whole of a check, so that one agent has one at a time.
-    pub(crate) tool_attempts: tokio::sync::Mutex<ToolAttempts>,
-    /// Signals each stored event, and turns true after the last.
-    pub(crate) ended: watch::Sender<bool>,
-}
-
-impl LiveRuns {
-    pub(crate) fn new(settings: &DaemonSettings) -> Self {
-        let queue = Queue::new(settings);
-        Self(Mutex::new(State { by_id: HashMap::new(), queue, is_closed: false }))
-    }
-
-    pub(crate) fn get(&self, id: &str) -> Option<Arc<LiveRun>> {
-        self.lock().by_id.get(id).cloned()
-    }
-
-    pub(crate) fn with_tool_token(&self, offered: &str) -> Option<Arc<LiveRun>> {
-        self.lock().by_id.values().find(|live| live.tool_token.matches(offered)).cloned()
-    }
-
-    fn lock(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl LiveRun {
-    pub(crate) async fn until_ended(&self) {
-        let _ = self.ended.subscribe().wait_for(|ended| *ended).await;
-    }
-}
 
 impl Daemon {
     /// Stores and queues a Run. This is a call on the store's thread, so no other admission comes
@@ -137,7 +82,7 @@ impl Daemon {
         Ok(())
     }
 
-    fn start_ready_runs(self: &Arc<Self>, state: &mut State) {
+    fn start_ready_runs(self: &Arc<Self>, state: &mut Roster) {
         while !state.is_closed
             && let Some((live, controls)) = state.queue.start_next()
         {

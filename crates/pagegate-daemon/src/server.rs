@@ -15,7 +15,7 @@ use tokio::{
 use tracing::{info, warn};
 
 use crate::{
-    DaemonSettings, Error, data_dir::DataDir, http, runs::LiveRuns, store::Store, token::Token,
+    DaemonSettings, Error, daemon::Daemon, data_dir::DataDir, http, live::LiveRuns, store::Store,
 };
 
 /// How long clients have, at shutdown, to read the last of their responses.
@@ -36,21 +36,6 @@ pub struct Options {
 pub struct Server {
     daemon: Arc<Daemon>,
     listener: TcpListener,
-}
-
-/// What every request and every Run shares.
-pub(crate) struct Daemon {
-    pub(crate) url: String,
-    pub(crate) token: Option<Token>,
-    pub(crate) settings: DaemonSettings,
-    pub(crate) agents: Agents,
-    pub(crate) runner: Runner,
-    pub(crate) telemetry: Telemetry,
-    pub(crate) data_dir: DataDir,
-    pub(crate) store: Store,
-    pub(crate) live: LiveRuns,
-    /// Runs are started from the store's thread too.
-    pub(crate) runtime: Handle,
 }
 
 impl Server {

@@ -6,7 +6,7 @@ use pagegate_contract::RunStatus;
 use pagegate_run::{Outcome, Stop, TimeSpan, epoch_millis, remove_temporaries};
 use tracing::{info, warn};
 
-use crate::{runs::entry_of, server::Daemon};
+use crate::{daemon::Daemon, runs::entry_of};
 
 const PRUNE_INTERVAL: Duration = Duration::from_secs(3600);
 

@@ -8,8 +8,8 @@ use axum::{
 };
 use pagegate_contract::api::ErrorCode;
 
-use super::{ApiError, Shared};
-use crate::server::Daemon;
+use super::extract::Shared;
+use crate::{api_error::ApiError, daemon::Daemon};
 
 /// Health is open to all, and the Agent tool checks a token of its own.
 const WITHOUT_DAEMON_TOKEN: [&str; 2] = ["/api/health", "/api/tools/deliverable-syntax/check"];

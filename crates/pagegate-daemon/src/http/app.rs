@@ -3,7 +3,8 @@
 use axum::Json;
 use pagegate_contract::api::{AppConfig, ErrorBody, Health, TelemetryConsent};
 
-use super::{ApiError, Reply, Shared, extract::JsonBody};
+use super::extract::{JsonBody, Reply, Shared};
+use crate::api_error::ApiError;
 
 /// Says that the daemon is up, and its version.
 #[utoipa::path(get, path = "/api/health", security(()),

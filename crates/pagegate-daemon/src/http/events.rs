@@ -11,9 +11,10 @@ use futures::{Stream, TryStreamExt, stream};
 use pagegate_contract::api::ErrorBody;
 use tokio::sync::watch;
 
-use super::{ApiError, Shared, extract::InPath};
+use super::extract::{InPath, Shared};
 use crate::{
-    server::Daemon,
+    api_error::ApiError,
+    daemon::Daemon,
     store::{Database, Event, RunKey},
 };
 

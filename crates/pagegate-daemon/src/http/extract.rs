@@ -10,8 +10,10 @@ use axum::{
 use pagegate_contract::api::ErrorCode;
 use serde::de::DeserializeOwned;
 
-use super::ApiError;
-use crate::server::Daemon;
+use crate::{api_error::ApiError, daemon::Daemon};
+
+pub(super) type Shared = extract::State<Arc<Daemon>>;
+pub(super) type Reply<T> = Result<axum::Json<T>, ApiError>;
 
 /// A JSON body, whatever its `Content-Type` says: `curl -d` should just work.
 pub(super) struct JsonBody<T>(pub(super) T);

@@ -2,7 +2,6 @@
 
 mod access;
 mod app;
-mod error;
 mod events;
 mod extract;
 mod projects;
@@ -11,7 +10,6 @@ mod runs;
 use std::sync::Arc;
 
 use axum::{Json, Router, extract::DefaultBodyLimit, middleware, routing::get};
-pub(crate) use error::ApiError;
 use pagegate_contract::api::{AgentOutput, ErrorBody, ErrorCode, EventKind};
 use utoipa::{
     OpenApi,
@@ -19,10 +17,7 @@ use utoipa::{
 };
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use crate::server::Daemon;
-
-type Shared = axum::extract::State<Arc<Daemon>>;
-type Reply<T> = Result<Json<T>, ApiError>;
+use crate::{api_error::ApiError, daemon::Daemon};
 
 #[derive(OpenApi)]
 #[openapi(

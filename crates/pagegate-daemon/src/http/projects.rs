@@ -15,11 +15,8 @@ use rustix::fs::{Mode, OFlags};
 use tokio::io::AsyncReadExt;
 use tokio_util::io::ReaderStream;
 
-use super::{
-    ApiError, Reply, Shared,
-    extract::{InPath, JsonBody},
-};
-use crate::store::Database;
+use super::extract::{InPath, JsonBody, Reply, Shared};
+use crate::{api_error::ApiError, store::Database};
 
 const LONGEST_ID: usize = 128;
 

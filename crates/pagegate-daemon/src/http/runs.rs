@@ -14,11 +14,10 @@ use pagegate_run::Stop;
 use serde::Deserialize;
 
 use super::{
-    ApiError, Reply, Shared,
     access::bearer,
-    extract::{InPath, InQuery, JsonBody},
+    extract::{InPath, InQuery, JsonBody, Reply, Shared},
 };
-use crate::{runs::record_of, store::Database};
+use crate::{api_error::ApiError, runs::record_of, store::Database};
 
 /// Ids are held in memory while a Run waits, and a case's goes into its record.
 const LONGEST_ID: usize = 256;
