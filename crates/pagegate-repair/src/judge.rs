@@ -5,34 +5,36 @@ use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::Bracket;
 use pagegate_syntax::{Edit, ParseErrorKind, check_code};
 
-use crate::evidence::{Finding, Indentation};
+use crate::broken_script::BrokenScript;
+use crate::evidence::Indentation;
+use crate::finding::Finding;
 use crate::reading::{Reading, ReadingKind};
 use crate::rivals;
-use crate::rules::{self, Proposer};
-use crate::scene::Scene;
-use crate::trial::{Exhausted, Outcome, Trials, Viable};
+use crate::rule::Proposer;
+use crate::rules;
+use crate::trial::{Exhausted, TrialResult, Trials, Viable};
 
 /// A reading with more edits is far past any budget, and is not worth the work of a trial.
 const MOST_EDITS: usize = 256;
 /// The most readings that a refusal shows.
 const MOST_HINTS: usize = 4;
 
-pub(crate) enum Verdict {
+pub(crate) enum Decision {
     Repair(RepairRule, Reading),
     /// The readings that stood, the likeliest first.
     Refuse(Vec<Reading>),
 }
 
-pub(crate) fn decide(scene: &Scene<'_>, out_of_time: &dyn Fn() -> bool) -> Verdict {
-    weigh(scene, &Trials::new(scene, out_of_time)).unwrap_or(Verdict::Refuse(Vec::new()))
+pub(crate) fn decide(broken: &BrokenScript<'_>, out_of_time: &dyn Fn() -> bool) -> Decision {
+    weigh(broken, &Trials::new(broken, out_of_time)).unwrap_or(Decision::Refuse(Vec::new()))
 }
 
-fn weigh(scene: &Scene<'_>, trials: &Trials<'_, '_>) -> Result<Verdict, Exhausted> {
-    if scene.tokens.is_empty() {
-        return Ok(Verdict::Refuse(Vec::new()));
+fn weigh(broken: &BrokenScript<'_>, trials: &Trials<'_, '_>) -> Result<Decision, Exhausted> {
+    if broken.tokens.is_empty() {
+        return Ok(Decision::Refuse(Vec::new()));
     }
     let mut standing = Vec::new();
-    for reading in readings(scene) {
+    for reading in readings(broken) {
         standing.extend(trials.run(&reading)?);
     }
 
@@ -41,11 +43,11 @@ fn weigh(scene: &Scene<'_>, trials: &Trials<'_, '_>) -> Result<Verdict, Exhauste
 
     let pairs_brackets = standing.iter().any(|viable| viable.reading.kind != ReadingKind::Token);
     if pairs_brackets {
-        weigh_indentation(scene, trials, &mut standing)?;
+        weigh_indentation(broken, trials, &mut standing)?;
     }
     let mut programs = merge(trials, standing)?;
     if pairs_brackets || programs.len() > 1 {
-        keep_farthest(scene, trials, &mut programs)?;
+        keep_farthest(broken, trials, &mut programs)?;
     }
 
     if let [only] = programs.as_slice()
@@ -54,10 +56,10 @@ fn weigh(scene: &Scene<'_>, trials: &Trials<'_, '_>) -> Result<Verdict, Exhauste
         && !ruled_out.iter().any(|other| is_same_program(only, other))
         && !shares_an_oddity(trials, only, &ruled_out)?
     {
-        return Ok(Verdict::Repair(rule, only.reading.clone()));
+        return Ok(Decision::Repair(rule, only.reading.clone()));
     }
     // A reading that only moves the error a little is no help to anyone.
-    programs.retain(|viable| viable.outcome.end().is_some() || viable.reading.rule.is_some());
+    programs.retain(|viable| viable.result.end().is_some() || viable.reading.rule.is_some());
     programs.sort_by_key(|viable| {
         (
             viable.reading.kind != ReadingKind::CutShort,
@@ -65,7 +67,7 @@ fn weigh(scene: &Scene<'_>, trials: &Trials<'_, '_>) -> Result<Verdict, Exhauste
             viable.reading.rule.is_none(),
         )
     });
-    Ok(Verdict::Refuse(
+    Ok(Decision::Refuse(
         programs.into_iter().take(MOST_HINTS).map(|viable| viable.reading).collect(),
     ))
 }
@@ -86,40 +88,40 @@ fn shares_an_oddity(
     Ok(as_rival.is_some_and(|winner| ruled_out.iter().any(|rival| rival.finding == winner.finding)))
 }
 
-fn readings(scene: &Scene<'_>) -> Vec<Reading> {
+fn readings(broken: &BrokenScript<'_>) -> Vec<Reading> {
     let mut readings = Vec::new();
     for rule in rules::ALL {
         if let Proposer::Code(propose) = rule.proposer {
             readings.extend(
-                propose(scene)
+                propose(broken)
                     .into_iter()
                     .map(|reading| Reading { rule: Some(rule.doc.rule), ..reading }),
             );
         }
     }
-    readings.extend(rivals::of(scene));
+    readings.extend(rivals::of(broken));
     readings.retain(|reading| reading.edits.len() <= MOST_EDITS);
     readings
 }
 
 fn patched(
-    scene: &Scene<'_>,
+    broken: &BrokenScript<'_>,
     trials: &Trials<'_, '_>,
     reading: &Reading,
 ) -> Result<String, Exhausted> {
-    trials.spend(scene.code.len())?;
-    Ok(Edit::apply_all(scene.code, &reading.edits))
+    trials.spend(broken.code.len())?;
+    Ok(Edit::apply_all(broken.code, &reading.edits))
 }
 
 /// In a consistently indented script, drops the readings that contradict the indentation.
 fn weigh_indentation(
-    scene: &Scene<'_>,
+    broken: &BrokenScript<'_>,
     trials: &Trials<'_, '_>,
     standing: &mut Vec<Viable>,
 ) -> Result<(), Exhausted> {
     // Round and square brackets within one line cannot change what indentation says.
     let on_one_line = |reading: &Reading| {
-        !scene.code[reading.anchor..reading.end().max(scene.error)].contains(['\n', '\r'])
+        !broken.code[reading.anchor..reading.end().max(broken.error)].contains(['\n', '\r'])
     };
     if standing.iter().all(|viable| {
         viable.reading.kind != ReadingKind::Bracket(Bracket::Curly) && on_one_line(&viable.reading)
@@ -129,7 +131,7 @@ fn weigh_indentation(
     let mut measured = Vec::new();
     for viable in standing.drain(..) {
         measured.push((
-            Indentation::of(scene, &viable.reading, &patched(scene, trials, &viable.reading)?),
+            Indentation::of(broken, &viable.reading, &patched(broken, trials, &viable.reading)?),
             viable,
         ));
     }
@@ -151,23 +153,20 @@ fn weigh_indentation(
 fn merge(trials: &Trials<'_, '_>, standing: Vec<Viable>) -> Result<Vec<Viable>, Exhausted> {
     // Trees can only be compared in one window.
     let start = standing.iter().map(|viable| viable.window.start).min().unwrap_or(0);
-    let end = standing.iter().filter_map(|viable| viable.outcome.end()).max().unwrap_or(0);
+    let end = standing.iter().filter_map(|viable| viable.result.end()).max().unwrap_or(0);
     let mut aligned = Vec::new();
     for mut viable in standing {
-        if viable
-            .outcome
-            .end()
-            .is_some_and(|own_end| (viable.window.start, own_end) != (start, end))
+        if viable.result.end().is_some_and(|own_end| (viable.window.start, own_end) != (start, end))
             && let Some(wider) = trials.run_over(&viable.reading, start + 1..end)?
-            && wider.outcome.end().is_some()
+            && wider.result.end().is_some()
         {
-            viable.outcome = wider.outcome;
+            viable.result = wider.result;
         }
         aligned.push(viable);
     }
     aligned.sort_by_key(|viable| {
         let clutter =
-            if let Outcome::Parsed { clutter, .. } = viable.outcome { clutter } else { 0 };
+            if let TrialResult::Parsed { clutter, .. } = viable.result { clutter } else { 0 };
         (
             viable.reading.kind != ReadingKind::CutShort,
             viable.reading.rule.is_none(),
@@ -185,20 +184,22 @@ fn merge(trials: &Trials<'_, '_>, standing: Vec<Viable>) -> Result<Vec<Viable>, 
 }
 
 fn is_same_program(one: &Viable, other: &Viable) -> bool {
-    match (one.outcome, other.outcome) {
-        (Outcome::Parsed { tree: one, .. }, Outcome::Parsed { tree: other, .. }) => one == other,
+    match (one.result, other.result) {
+        (TrialResult::Parsed { tree: one, .. }, TrialResult::Parsed { tree: other, .. }) => {
+            one == other
+        }
         _ => false,
     }
 }
 
 /// Drops the readings that need a further fault where another reading needs none.
 fn keep_farthest(
-    scene: &Scene<'_>,
+    broken: &BrokenScript<'_>,
     trials: &Trials<'_, '_>,
     programs: &mut Vec<Viable>,
 ) -> Result<(), Exhausted> {
-    let last_stop = programs.iter().map(|viable| viable.outcome.reach()).max().unwrap_or(0);
-    let parsed = programs.iter().filter_map(|viable| viable.outcome.end()).count();
+    let last_stop = programs.iter().map(|viable| viable.result.reach()).max().unwrap_or(0);
+    let parsed = programs.iter().filter_map(|viable| viable.result.end()).count();
     let mut reaches = Vec::new();
     for viable in programs.iter_mut() {
         // The fault is ambiguous, and there are hints enough.
@@ -206,8 +207,8 @@ fn keep_farthest(
             break;
         }
         let is_bracket = viable.reading.kind != ReadingKind::Token;
-        reaches.push(match viable.outcome {
-            Outcome::Stopped(stop) => {
+        reaches.push(match viable.result {
+            TrialResult::Stopped(stop) => {
                 if !viable.reading.mends_literal() {
                     viable.finding = viable
                         .finding
@@ -215,11 +216,11 @@ fn keep_farthest(
                 }
                 stop
             }
-            Outcome::Parsed { end, .. } if parsed == 1 && !is_bracket && end == last_stop => {
+            TrialResult::Parsed { end, .. } if parsed == 1 && !is_bracket && end == last_stop => {
                 usize::MAX
             }
-            Outcome::Parsed { end, .. } => {
-                let reach = reach_in_script(scene, trials, &viable.reading)?;
+            TrialResult::Parsed { end, .. } => {
+                let reach = reach_in_script(broken, trials, &viable.reading)?;
                 if is_bracket && reach < end {
                     viable.finding = viable
                         .finding
@@ -237,11 +238,11 @@ fn keep_farthest(
 
 /// The offset of the next error in the whole script once `reading` is applied.
 fn reach_in_script(
-    scene: &Scene<'_>,
+    broken: &BrokenScript<'_>,
     trials: &Trials<'_, '_>,
     reading: &Reading,
 ) -> Result<usize, Exhausted> {
-    Ok(match check_code(&patched(scene, trials, reading)?, scene.grammar) {
+    Ok(match check_code(&patched(broken, trials, reading)?, broken.grammar) {
         // Moving a brace can hide a name declared twice, which must not count in its favour.
         Err(error) if error.kind != ParseErrorKind::Redeclared => {
             reading.before_edits(error.offset)

@@ -9,67 +9,30 @@
 //! 3. `evidence` drops readings that nobody would have written, and casts doubt on odd ones.
 //! 4. The `judge` gives a patch only if one program is left, a rule owns it and nothing doubts it.
 
+mod broken_script;
 mod evidence;
+mod finding;
 mod judge;
 mod names;
 mod page;
+mod platform;
+mod proposal;
 mod reading;
 mod rivals;
+mod rule;
 mod rules;
-mod scene;
+mod script_in_file;
 mod sites;
 mod trial;
+mod window;
 
 use std::ops::Range;
 
-use pagegate_contract::RepairRule;
-use pagegate_syntax::{Edit, Fault, ServerTag};
+use pagegate_syntax::{Fault, ServerTag};
 
-pub use rules::{Example, RuleDoc, rules};
-
-/// One rule applied to one fault.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Patch {
-    pub rule: RepairRule,
-    /// Sorted and disjoint, in the file's decoded text.
-    pub edits: Vec<Edit>,
-    characters: usize,
-}
-
-impl Patch {
-    fn new(rule: RepairRule, edits: Vec<Edit>, file_text: &str) -> Self {
-        let characters = edits
-            .iter()
-            .map(|edit| {
-                file_text[edit.range.clone()].chars().count().max(edit.text.chars().count())
-            })
-            .sum();
-        Self { rule, edits, characters }
-    }
-
-    /// The characters inserted, deleted or replaced, each counted once.
-    pub fn characters(&self) -> usize {
-        self.characters
-    }
-}
-
-/// The answer to a fault.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Proposal {
-    Patch(Patch),
-    /// There is no one safe patch. The readings that stood, if any, help whoever fixes the page.
-    Refused {
-        readings: Vec<Hint>,
-    },
-}
-
-/// A reading that was not committed, in words.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Hint {
-    /// A byte offset into the file's decoded text.
-    pub offset: usize,
-    pub description: String,
-}
+pub use proposal::{Hint, Patch, Proposal};
+pub use rule::{Example, RuleDoc};
+pub use rules::rules;
 
 /// Judges `fault`, the first of the file whose decoded text is `file_text`.
 ///

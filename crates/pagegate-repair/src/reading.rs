@@ -3,7 +3,7 @@ use std::ops::Range;
 use pagegate_contract::RepairRule;
 use pagegate_syntax::{Edit, scan};
 
-use crate::evidence::Finding;
+use crate::finding::Finding;
 
 /// One explanation of a fault: the edits that would undo it, in the script's code.
 #[derive(Debug, Clone)]

@@ -2,9 +2,10 @@
 
 use oxc_ast::ast::{Argument, Expression};
 
-use super::values::{Value, usage_of, value_of};
-use super::{Finding, platform};
+use super::values::{usage_of, value_of};
+use crate::finding::Finding;
 use crate::names::{Names, Usage};
+use crate::platform::{self, Value};
 
 const NOT_A_FUNCTION: &str = "it calls something that is no function";
 const ARGUMENT_COUNT: &str = "it gives a function more or fewer arguments than it takes";

@@ -2,9 +2,9 @@
 
 use pagegate_syntax::scan::{self, Bracket, Brackets, FlawKind, Kind, Layout};
 
-use super::Finding;
+use crate::broken_script::BrokenScript;
+use crate::finding::Finding;
 use crate::reading::{Reading, ReadingKind};
-use crate::scene::Scene;
 use crate::sites;
 
 /// A script is consistently indented if at most one line in this many disagrees with its brackets.
@@ -19,8 +19,8 @@ pub(crate) struct Indentation {
 }
 
 impl Indentation {
-    pub(crate) fn of(scene: &Scene<'_>, reading: &Reading, patched: &str) -> Self {
-        let tokens = scan::tokens(patched, scene.grammar.has_jsx());
+    pub(crate) fn of(broken: &BrokenScript<'_>, reading: &Reading, patched: &str) -> Self {
+        let tokens = scan::tokens(patched, broken.grammar.has_jsx());
         let layout = Layout::of(patched, &tokens);
         let flaws = layout.flaws.len();
         // The body of a wrapper function is often left flat, so one flat block is no sign of disorder.
@@ -51,7 +51,7 @@ impl Indentation {
                 "the block's indentation does not bear it out",
             )
             .or_worse(Finding::doubts_if(
-                !is_consistent && sites::relies_on_indentation(scene),
+                !is_consistent && sites::relies_on_indentation(broken),
                 "only indentation could place the brace, and the script's is not consistent",
             ));
         }

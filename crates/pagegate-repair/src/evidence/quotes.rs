@@ -5,13 +5,13 @@ use std::ops::Range;
 use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::{Bracket, Kind, Token};
 
-use super::Finding;
 use super::text_brackets::{self, surplus};
+use crate::broken_script::BrokenScript;
+use crate::finding::{DEAD_PLACEHOLDER, Finding, UNPAIRED};
 use crate::reading::{Reading, ReadingKind};
-use crate::scene::Scene;
-use crate::trial::Excerpt;
+use crate::window::Excerpt;
 
-pub(crate) fn of_text(scene: &Scene<'_>, reading: &Reading, excerpt: &Excerpt) -> Finding {
+pub(crate) fn of_text(broken: &BrokenScript<'_>, reading: &Reading, excerpt: &Excerpt) -> Finding {
     if let ReadingKind::Bracket(bracket) = reading.kind {
         return text_brackets::of_reading(reading, excerpt, bracket);
     }
@@ -20,13 +20,18 @@ pub(crate) fn of_text(scene: &Scene<'_>, reading: &Reading, excerpt: &Excerpt) -
     for (at, token) in excerpt.tokens.iter().enumerate() {
         let is_edited = |edit: &Range<usize>| token.start <= edit.end && edit.start <= token.end;
         if token.kind == Kind::String && !token.unterminated && edited.iter().any(is_edited) {
-            finding = finding.or_worse(of_string(scene, reading, excerpt, at));
+            finding = finding.or_worse(of_string(broken, reading, excerpt, at));
         }
     }
     finding
 }
 
-fn of_string(scene: &Scene<'_>, reading: &Reading, excerpt: &Excerpt, at: usize) -> Finding {
+fn of_string(
+    broken: &BrokenScript<'_>,
+    reading: &Reading,
+    excerpt: &Excerpt,
+    at: usize,
+) -> Finding {
     let literal = excerpt.tokens[at].text(&excerpt.text);
     let text = content(literal);
     let other = if literal.starts_with('"') { '\'' } else { '"' };
@@ -42,7 +47,7 @@ fn of_string(scene: &Scene<'_>, reading: &Reading, excerpt: &Excerpt, at: usize)
     if count_quotes(text, other) > 0 && is_unpaired(other) {
         // Markup is often built over several statements, and code that escapes text names quotes.
         let is_plausible = is_half_of_attribute(text, other)
-            || (text.trim_matches([other, '\\']).is_empty() && handles_quotes(scene));
+            || (text.trim_matches([other, '\\']).is_empty() && handles_quotes(broken));
         finding =
             if is_plausible { Finding::Doubts(UNPAIRED) } else { Finding::RulesOut(UNPAIRED) };
     }
@@ -89,9 +94,6 @@ fn of_string(scene: &Scene<'_>, reading: &Reading, excerpt: &Excerpt, at: usize)
         _ => Finding::None,
     })
 }
-
-pub(super) const UNPAIRED: &str = "it leaves a string holding an unpaired quote";
-pub(super) const DEAD_PLACEHOLDER: &str = "it leaves a `${...}` in a plain string";
 
 fn content(literal: &str) -> &str {
     &literal[1..literal.len() - 1]
@@ -160,15 +162,15 @@ fn ends_before_attribute_value(joined: &[&str], text: &str) -> bool {
 }
 
 /// Whether the error's line, or another string of the script, treats a quote as data.
-fn handles_quotes(scene: &Scene<'_>) -> bool {
-    let line = &scene.code[scene.line.clone()];
+fn handles_quotes(broken: &BrokenScript<'_>) -> bool {
+    let line = &broken.code[broken.line.clone()];
     ["'\"'", "\"'\"", "quot", "&#3", "&#03", "&#x2", "&apos", "\\\"", "\\'", "/\"", "/'"]
         .iter()
         .any(|sign| line.contains(sign))
-        || scene.tokens.iter().enumerate().any(|(at, token)| {
-            matches!(token.text(scene.code), "'\"'" | "\"'\"")
-                && scene.text_before(at) != "{"
-                && scene.text(at + 1) != ":"
+        || broken.tokens.iter().enumerate().any(|(at, token)| {
+            matches!(token.text(broken.code), "'\"'" | "\"'\"")
+                && broken.text_before(at) != "{"
+                && broken.text(at + 1) != ":"
         })
 }
 

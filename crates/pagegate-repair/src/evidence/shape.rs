@@ -10,13 +10,15 @@ use oxc_syntax::operator::UnaryOperator;
 use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::{Bracket, Kind};
 
-use super::{Finding, calls, platform, values};
+use super::{calls, values};
+use crate::broken_script::BrokenScript;
+use crate::finding::Finding;
+use crate::platform;
 use crate::reading::{Reading, ReadingKind};
-use crate::scene::Scene;
-use crate::trial::Excerpt;
+use crate::window::Excerpt;
 
 pub(crate) fn of_tree(
-    scene: &Scene<'_>,
+    broken: &BrokenScript<'_>,
     reading: &Reading,
     excerpt: &Excerpt,
     program: &Program<'_>,
@@ -34,7 +36,7 @@ pub(crate) fn of_tree(
     let regrouped = match reading.kind {
         ReadingKind::Bracket(Bracket::Round | Bracket::Square) => {
             excerpt.locate(reading, reading.anchor).min(near.start)
-                ..excerpt.locate(reading, scene.error).max(near.end)
+                ..excerpt.locate(reading, broken.error).max(near.end)
         }
         _ => near.clone(),
     };
@@ -46,7 +48,7 @@ pub(crate) fn of_tree(
                 && matches!(token.kind, Kind::Close(_))
         })
         && next.is_some_and(|token| token.text(&excerpt.text) == ";")
-        && !scene.code[reading.anchor..reading.end()].contains(['\n', '\r']);
+        && !broken.code[reading.anchor..reading.end()].contains(['\n', '\r']);
     let finding = Finding::doubts_if(
         closes_after_comma,
         "the list ends with a comma, so an item may be lost too",
@@ -62,14 +64,14 @@ pub(crate) fn of_tree(
         }),
     };
     let mut search =
-        Search { scene, may_join_words, near, regrouped, for_clauses: Vec::new(), finding };
+        Search { broken, may_join_words, near, regrouped, for_clauses: Vec::new(), finding };
     search.visit_program(program);
     search.finding
 }
 
 /// Looks only at the nodes that the reading shapes, so that an oddity elsewhere is not held against it.
 struct Search<'s, 'c> {
-    scene: &'s Scene<'c>,
+    broken: &'s BrokenScript<'c>,
     /// Whether the fault may have run two words together.
     may_join_words: bool,
     /// The edits and the white space around them.
@@ -99,7 +101,7 @@ impl<'a> Visit<'a> for Search<'_, '_> {
     }
 
     fn enter_node(&mut self, kind: AstKind<'a>) {
-        let names = self.scene.names();
+        let names = self.broken.names();
         let finding = match kind {
             AstKind::ExpressionStatement(statement) => Finding::rules_out_if(
                 is_discarded(&statement.expression),
@@ -191,7 +193,7 @@ impl Search<'_, '_> {
         };
         let is_idiom =
             dropped.iter().all(assigns) && sequence.expressions.last().is_some_and(assigns);
-        let is_habit = self.scene.names().uses_comma_statements || is_idiom;
+        let is_habit = self.broken.names().uses_comma_statements || is_idiom;
         Finding::unless_habit(
             is_habit && !dropped.iter().any(is_discarded),
             "it needs a comma operator",
@@ -225,7 +227,7 @@ impl Search<'_, '_> {
         Finding::rules_out_if(is_unreachable, "it leaves code that can never run").or_worse(
             if has_bare_block {
                 Finding::unless_habit(
-                    self.scene.names().uses_bare_blocks,
+                    self.broken.names().uses_bare_blocks,
                     "it needs a block that belongs to no statement",
                 )
             } else {

@@ -2,9 +2,9 @@
 
 use pagegate_syntax::scan::{Bracket, Kind, Token};
 
-use super::Finding;
+use crate::finding::Finding;
 use crate::reading::Reading;
-use crate::trial::Excerpt;
+use crate::window::Excerpt;
 
 pub(super) fn of_reading(reading: &Reading, excerpt: &Excerpt, bracket: Bracket) -> Finding {
     let (anchor, edit) =

@@ -4,21 +4,9 @@ use oxc_ast::AstKind;
 use oxc_ast::ast::{BinaryExpression, Expression};
 use oxc_syntax::operator::{BinaryOperator, UnaryOperator};
 
-use super::{Finding, platform};
+use crate::finding::Finding;
 use crate::names::{Names, Usage};
-
-/// What an expression plainly evaluates to.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Value {
-    Number,
-    Text,
-    Boolean,
-    Array,
-    Object,
-    Function,
-    /// The result of a function that returns nothing.
-    Nothing,
-}
+use crate::platform::{self, Value};
 
 pub(super) fn value_of(expression: &Expression<'_>) -> Option<Value> {
     Some(match expression.without_parentheses() {

@@ -1,9 +1,9 @@
 use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::Kind;
 
-use super::{Proposer, Rule, RuleDoc};
+use crate::broken_script::BrokenScript;
 use crate::reading::{Reading, remove, replace};
-use crate::scene::Scene;
+use crate::rule::{Proposer, Rule, RuleDoc};
 
 pub(super) const RULE: Rule = Rule {
     proposer: Proposer::Code(propose),
@@ -40,30 +40,32 @@ const ENTITIES: [(&str, &str); 8] = [
     ("#38", "&"),
 ];
 
-fn propose(scene: &Scene<'_>) -> Vec<Reading> {
-    if !scene.code[scene.line.clone()].contains('&') {
+fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
+    if !broken.code[broken.line.clone()].contains('&') {
         return Vec::new();
     }
     let entities: Vec<(usize, &str)> =
-        (1..scene.tokens.len()).filter_map(|at| Some((at, entity_at(scene, at)?))).collect();
-    let is_at_fault = entities.iter().any(|&(at, _)| scene.line_tokens().contains(&at));
+        (1..broken.tokens.len()).filter_map(|at| Some((at, entity_at(broken, at)?))).collect();
+    let is_at_fault = entities.iter().any(|&(at, _)| broken.line_tokens().contains(&at));
     let is_also_variable = ENTITIES.iter().any(|(entity, _)| {
-        let as_entity = entities.iter().filter(|&&(name, _)| scene.text(name) == *entity).count();
-        as_entity > 0 && scene.names().variable(entity).is_some_and(|usage| usage.count > as_entity)
+        let as_entity = entities.iter().filter(|&&(name, _)| broken.text(name) == *entity).count();
+        as_entity > 0
+            && broken.names().variable(entity).is_some_and(|usage| usage.count > as_entity)
     });
     if !is_at_fault || is_also_variable {
         return Vec::new();
     }
     let edit = |&(name, operator): &(usize, &str)| {
-        let (start, end) = (scene.tokens[name].start, scene.tokens[name].end + 1);
+        let (start, end) = (broken.tokens[name].start, broken.tokens[name].end + 1);
         if operator == "&" { remove(start..end) } else { replace(start - 1..end, operator) }
     };
     // After the `<` of a JSX tag, what the scanner took for code may be text.
     let opens_tag = |&(name, operator): &(usize, &str)| {
-        operator == "<" && scene.code[scene.tokens[name].end + 1..].starts_with(char::is_alphabetic)
+        operator == "<"
+            && broken.code[broken.tokens[name].end + 1..].starts_with(char::is_alphabetic)
     };
     let may_reach_text =
-        scene.grammar.has_jsx() && entities.len() > 1 && entities.iter().any(opens_tag);
+        broken.grammar.has_jsx() && entities.len() > 1 && entities.iter().any(opens_tag);
     vec![
         Reading::new(entities.iter().map(edit).collect())
             .doubted_if(may_reach_text, "an entity may stand in JSX text"),
@@ -71,13 +73,13 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
 }
 
 /// The operator that token `name` names, if `&` and `;` stand tight around it.
-fn entity_at(scene: &Scene<'_>, name: usize) -> Option<&'static str> {
-    let token = scene.tokens[name];
+fn entity_at(broken: &BrokenScript<'_>, name: usize) -> Option<&'static str> {
+    let token = broken.tokens[name];
     let is_tight = token.kind == Kind::Word
-        && scene.code[..token.start].ends_with('&')
-        && scene.code[token.end..].starts_with(';');
+        && broken.code[..token.start].ends_with('&')
+        && broken.code[token.end..].starts_with(';');
     ENTITIES
         .iter()
-        .find(|(entity, _)| is_tight && *entity == token.text(scene.code))
+        .find(|(entity, _)| is_tight && *entity == token.text(broken.code))
         .map(|(_, operator)| *operator)
 }

@@ -1,9 +1,9 @@
 use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::{Kind, Scanner, line_end, line_start};
 
-use super::{Proposer, Rule, RuleDoc};
+use crate::broken_script::BrokenScript;
 use crate::reading::{Reading, insert};
-use crate::scene::Scene;
+use crate::rule::{Proposer, Rule, RuleDoc};
 
 pub(super) const RULE: Rule = Rule {
     proposer: Proposer::Code(propose),
@@ -34,33 +34,33 @@ pub(super) const RULE: Rule = Rule {
 /// How far the template is followed, in bytes.
 const REACH: usize = 64 << 10;
 
-fn propose(scene: &Scene<'_>) -> Vec<Reading> {
+fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
     // The text after a false end can pass as code for a few tokens.
-    let line_before = scene.line_leader(scene.line_tokens().start.saturating_sub(1));
-    let ends = (line_before..scene.error_token.min(scene.tokens.len()))
-        .filter(|&at| scene.tokens[at].kind == Kind::TemplateEnd);
+    let line_before = broken.line_leader(broken.line_tokens().start.saturating_sub(1));
+    let ends = (line_before..broken.error_token.min(broken.tokens.len()))
+        .filter(|&at| broken.tokens[at].kind == Kind::TemplateEnd);
     let recent: Vec<usize> = ends.rev().take(4).collect();
-    recent.into_iter().filter_map(|end| escape_from(scene, end)).collect()
+    recent.into_iter().filter_map(|end| escape_from(broken, end)).collect()
 }
 
 /// Takes the backtick of token `false_end` as the first of the inner ones.
-fn escape_from(scene: &Scene<'_>, false_end: usize) -> Option<Reading> {
-    let start = scene.template_start(false_end)?;
-    let code = &scene.code[..scene.code.floor_char_boundary(scene.error + REACH)];
+fn escape_from(broken: &BrokenScript<'_>, false_end: usize) -> Option<Reading> {
+    let start = broken.template_start(false_end)?;
+    let code = &broken.code[..broken.code.floor_char_boundary(broken.error + REACH)];
     // A tag may read the raw text, which a backslash changes.
-    if scene.text_before(start) == "raw"
-        || scene.kind(start.wrapping_sub(1)) == Some(Kind::TemplateEnd)
+    if broken.text_before(start) == "raw"
+        || broken.kind(start.wrapping_sub(1)) == Some(Kind::TemplateEnd)
     {
         return None;
     }
     let mut inner = Vec::new();
-    let mut at = scene.tokens[false_end].start;
-    while let Some(span) = code_span(code, scene.tokens[start].end, at) {
+    let mut at = broken.tokens[false_end].start;
+    while let Some(span) = code_span(code, broken.tokens[start].end, at) {
         at = next_backtick(code, span.last()? + 1)?;
         inner.extend(span);
     }
     let edits: Vec<_> = inner.into_iter().map(|at| insert(at, "\\")).collect();
-    (!edits.is_empty()).then(|| Reading::new(edits).anchored_at(scene.tokens[start].start))
+    (!edits.is_empty()).then(|| Reading::new(edits).anchored_at(broken.tokens[start].start))
 }
 
 /// The backticks of the Markdown span or fenced block that opens at `at`, if one does.

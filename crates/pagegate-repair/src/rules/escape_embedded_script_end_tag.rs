@@ -2,10 +2,10 @@ use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::{Kind, Scanner, Token, is_reserved_word};
 use pagegate_syntax::{Edit, Host};
 
-use super::{Proposer, Rule, RuleDoc};
-use crate::page::{Placed, find_tag};
+use crate::broken_script::BrokenScript;
 use crate::reading::insert;
-use crate::scene::Scene;
+use crate::rule::{Proposer, Rule, RuleDoc};
+use crate::script_in_file::{ScriptInFile, find_tag};
 
 pub(super) const RULE: Rule = Rule {
     proposer: Proposer::Extent(propose),
@@ -40,11 +40,11 @@ pub(super) const RULE: Rule = Rule {
 /// One patch escapes at most as many tags as a delivery has characters, and one more to show it.
 const MOST_TAGS: usize = pagegate_contract::MAX_EDITED_CHARACTERS + 1;
 
-fn propose(placed: &Placed<'_>) -> Option<Vec<Edit>> {
+fn propose(placed: &ScriptInFile<'_>) -> Option<Vec<Edit>> {
     let Host::Element { end_tag: Some(end_tag), .. } = &placed.script.host else { return None };
     let (file, start) = (placed.file, placed.script.range.start);
     let jsx = placed.script.grammar.has_jsx();
-    let error = placed.scene.filter(|scene| may_end_in_literal(scene))?.error;
+    let error = placed.broken.filter(|broken| may_end_in_literal(broken))?.error;
 
     // Every later end tag is escaped for the scan, which then shows the first that stands in code.
     let tags: Vec<usize> =
@@ -80,12 +80,12 @@ fn propose(placed: &Placed<'_>) -> Option<Vec<Edit>> {
 }
 
 /// Whether the code's last token is open, or a comment follows it.
-fn may_end_in_literal(scene: &Scene<'_>) -> bool {
-    scene.tokens.last().is_none_or(|last| {
+fn may_end_in_literal(broken: &BrokenScript<'_>) -> bool {
+    broken.tokens.last().is_none_or(|last| {
         last.unterminated
             || last.kind == Kind::TemplateStart
-            || !scene.code[last.end..].trim().is_empty()
-            || last.end == scene.code.len()
+            || !broken.code[last.end..].trim().is_empty()
+            || last.end == broken.code.len()
     })
 }
 

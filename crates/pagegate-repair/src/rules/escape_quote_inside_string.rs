@@ -1,9 +1,9 @@
 use pagegate_contract::RepairRule;
 
-use super::{Proposer, Rule, RuleDoc, quote_of, unescaped};
+use crate::broken_script::BrokenScript;
 use crate::reading::{Reading, insert};
 use crate::rivals::reads_as_code;
-use crate::scene::Scene;
+use crate::rule::{Proposer, Rule, RuleDoc, quote_of, unescaped};
 
 pub(super) const RULE: Rule = Rule {
     proposer: Proposer::Code(propose),
@@ -38,25 +38,27 @@ pub(super) const RULE: Rule = Rule {
 /// The most inner quotes of one string.
 const MOST_QUOTES: usize = 16;
 
-fn propose(scene: &Scene<'_>) -> Vec<Reading> {
+fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
     let mut readings = Vec::new();
-    for string in scene.strings_before_error() {
-        let start = scene.tokens[string].start;
-        let quote = quote_of(scene, string);
-        let quotes: Vec<usize> =
-            unescaped(scene, start + 1, |character| character == quote).take(MOST_QUOTES).collect();
+    for string in broken.strings_before_error() {
+        let start = broken.tokens[string].start;
+        let quote = quote_of(broken, string);
+        let quotes: Vec<usize> = unescaped(broken, start + 1, |character| character == quote)
+            .take(MOST_QUOTES)
+            .collect();
         let escape = |inner: &[usize]| {
             Reading::new(inner.iter().map(|&at| insert(at, "\\")).collect()).anchored_at(start)
         };
         for (count, &end) in quotes.iter().enumerate().skip(1) {
-            if reads_as_code(scene, &scene.code[end + 1..scene.line.end])
-                && is_prose(&scene.code[..end], start + 1, &quotes[..count])
+            if reads_as_code(broken, &broken.code[end + 1..broken.line.end])
+                && is_prose(&broken.code[..end], start + 1, &quotes[..count])
             {
                 readings.push(escape(&quotes[..count]));
             }
         }
-        readings
-            .extend(around_joined_argument(scene.code, start, &quotes).map(|inner| escape(&inner)));
+        readings.extend(
+            around_joined_argument(broken.code, start, &quotes).map(|inner| escape(&inner)),
+        );
     }
     readings
 }

@@ -4,9 +4,9 @@ use pagegate_syntax::scan::{
     Kind, Scanner, indent_at, is_reserved_word, is_word_character, line_end,
 };
 
-use super::{Proposer, Rule, RuleDoc};
+use crate::broken_script::BrokenScript;
 use crate::reading::{Reading, replace};
-use crate::scene::Scene;
+use crate::rule::{Proposer, Rule, RuleDoc};
 
 pub(super) const RULE: Rule = Rule {
     proposer: Proposer::Code(propose),
@@ -29,18 +29,20 @@ pub(super) const RULE: Rule = Rule {
 /// More line breaks than this cost more characters than a delivery has.
 const MOST_BREAKS: usize = 16;
 
-fn propose(scene: &Scene<'_>) -> Vec<Reading> {
-    let open =
-        scene.strings_before_error().into_iter().find(|&string| scene.tokens[string].unterminated);
-    let Some(start) = open.map(|string| scene.tokens[string].start) else { return Vec::new() };
+fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
+    let open = broken
+        .strings_before_error()
+        .into_iter()
+        .find(|&string| broken.tokens[string].unterminated);
+    let Some(start) = open.map(|string| broken.tokens[string].start) else { return Vec::new() };
     // The line on which one string closes may leave another open: `'<b>\n' + name + '\n</b>'`.
     let mut edits = Vec::new();
     let mut next = Some(start);
     while let Some((breaks, end)) =
-        next.and_then(|start| line_breaks(scene.code, start)).filter(|_| edits.len() < MOST_BREAKS)
+        next.and_then(|start| line_breaks(broken.code, start)).filter(|_| edits.len() < MOST_BREAKS)
     {
         edits.extend(breaks);
-        let rest = Scanner::new(&scene.code[end..line_end(scene.code, end)], false);
+        let rest = Scanner::new(&broken.code[end..line_end(broken.code, end)], false);
         next = rest
             .last()
             .filter(|last| last.kind == Kind::String && last.unterminated)

@@ -2,10 +2,10 @@ use pagegate_contract::RepairRule;
 use pagegate_syntax::Edit;
 use pagegate_syntax::scan::{Kind, Scanner};
 
-use super::{Proposer, Rule, RuleDoc, quote_of, unescaped};
+use crate::broken_script::BrokenScript;
 use crate::reading::{Reading, replace};
 use crate::rivals::reads_as_code;
-use crate::scene::Scene;
+use crate::rule::{Proposer, Rule, RuleDoc, quote_of, unescaped};
 
 pub(super) const RULE: Rule = Rule {
     proposer: Proposer::Code(propose),
@@ -38,20 +38,20 @@ fn straighten(at: usize, curly: char, quote: char) -> Edit {
     replace(at..at + curly.len_utf8(), &quote.to_string())
 }
 
-fn propose(scene: &Scene<'_>) -> Vec<Reading> {
-    let mut readings: Vec<Reading> = curly_openers(scene).map(Reading::new).into_iter().collect();
-    for string in scene.strings_before_error() {
-        let (token, quote) = (scene.tokens[string], quote_of(scene, string));
-        for at in unescaped(scene, token.start + 1, |character| straight(character) == Some(quote))
+fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
+    let mut readings: Vec<Reading> = curly_openers(broken).map(Reading::new).into_iter().collect();
+    for string in broken.strings_before_error() {
+        let (token, quote) = (broken.tokens[string], quote_of(broken, string));
+        for at in unescaped(broken, token.start + 1, |character| straight(character) == Some(quote))
             .take_while(|&at| at < token.end)
         {
-            let curly = scene.code[at..].chars().next().unwrap_or(quote);
-            let rest = &scene.code[at + curly.len_utf8()..scene.line.end];
+            let curly = broken.code[at..].chars().next().unwrap_or(quote);
+            let rest = &broken.code[at + curly.len_utf8()..broken.line.end];
             let is_paired =
-                scene.code[token.start..at].contains(['“', '‘']) || matches!(curly, '“' | '‘');
+                broken.code[token.start..at].contains(['“', '‘']) || matches!(curly, '“' | '‘');
             if !is_paired
-                && !scene.is_after_last_token(at + curly.len_utf8())
-                && reads_as_code(scene, rest)
+                && !broken.is_after_last_token(at + curly.len_utf8())
+                && reads_as_code(broken, rest)
             {
                 readings.push(Reading::of(straighten(at, curly, quote)).anchored_at(token.start));
             }
@@ -61,21 +61,21 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
 }
 
 /// Straightens each string, from the error to the end of its line, that opens with a curly quote.
-fn curly_openers(scene: &Scene<'_>) -> Option<Vec<Edit>> {
-    let line = &scene.code[..scene.line.end];
+fn curly_openers(broken: &BrokenScript<'_>) -> Option<Vec<Edit>> {
+    let line = &broken.code[..broken.line.end];
     let mut edits = Vec::new();
-    let mut from = scene.error;
+    let mut from = broken.error;
     while let Some(stray) =
         Scanner::new(line.get(from..)?, false).find(|token| token.kind == Kind::Stray)
     {
         let open = from + stray.start;
         let opener = line[open..].chars().next()?;
-        let Some(quote) = straight(opener).filter(|_| !edits.is_empty() || open == scene.error)
+        let Some(quote) = straight(opener).filter(|_| !edits.is_empty() || open == broken.error)
         else {
             break;
         };
         let text = open + opener.len_utf8();
-        let (close, closer) = closing_quote(scene, text, quote)?;
+        let (close, closer) = closing_quote(broken, text, quote)?;
         edits.push(straighten(open, opener, quote));
         edits.extend((closer != quote).then(|| straighten(close, closer, quote)));
         from = close + closer.len_utf8();
@@ -84,13 +84,13 @@ fn curly_openers(scene: &Scene<'_>) -> Option<Vec<Edit>> {
 }
 
 /// The first quote of the string's kind that closes no inner pair and that code can follow.
-fn closing_quote(scene: &Scene<'_>, text: usize, quote: char) -> Option<(usize, char)> {
+fn closing_quote(broken: &BrokenScript<'_>, text: usize, quote: char) -> Option<(usize, char)> {
     let mut inner_pairs = 0;
-    for at in
-        unescaped(scene, text, |character| character == quote || straight(character) == Some(quote))
-    {
-        let character = scene.code[at..].chars().next()?;
-        let rest = scene.code[at + character.len_utf8()..scene.line.end].trim_start();
+    for at in unescaped(broken, text, |character| {
+        character == quote || straight(character) == Some(quote)
+    }) {
+        let character = broken.code[at..].chars().next()?;
+        let rest = broken.code[at + character.len_utf8()..broken.line.end].trim_start();
         let code_follows = rest.is_empty()
             || rest.starts_with([
                 '+', ',', ';', ')', ']', '}', ':', '.', '?', '=', '!', '|', '&', '/',

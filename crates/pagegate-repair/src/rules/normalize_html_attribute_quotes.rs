@@ -1,9 +1,9 @@
 use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::is_word_character;
 
-use super::{Proposer, Rule, RuleDoc, quote_of, unescaped};
+use crate::broken_script::BrokenScript;
 use crate::reading::{Reading, insert};
-use crate::scene::Scene;
+use crate::rule::{Proposer, Rule, RuleDoc, quote_of, unescaped};
 
 pub(super) const RULE: Rule = Rule {
     proposer: Proposer::Code(propose),
@@ -38,21 +38,21 @@ pub(super) const RULE: Rule = Rule {
     },
 };
 
-fn propose(scene: &Scene<'_>) -> Vec<Reading> {
+fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
     let mut readings: Vec<Reading> = Vec::new();
-    for string in scene.strings_before_error() {
+    for string in broken.strings_before_error() {
         // The string may start inside a value that an earlier one opened.
-        let is_joined = matches!(scene.text_before(string), "+" | "+=");
+        let is_joined = matches!(broken.text_before(string), "+" | "+=");
         for starts_in_value in [false].into_iter().chain(is_joined.then_some(true)) {
-            let Some(inner) = inner_quotes(scene, string, starts_in_value) else { continue };
-            let is_live = inner.windows(2).any(|pair| is_live_value(scene, pair[0], pair[1]));
+            let Some(inner) = inner_quotes(broken, string, starts_in_value) else { continue };
+            let is_live = inner.windows(2).any(|pair| is_live_value(broken, pair[0], pair[1]));
             let reading = Reading::new(inner.into_iter().map(|at| insert(at, "\\")).collect())
                 .doubted_if(
                     is_live,
                     "the value is an expression that has lost the `+` on each side",
                 );
             if readings.iter().all(|known| known.edits != reading.edits) {
-                readings.push(reading.anchored_at(scene.tokens[string].start));
+                readings.push(reading.anchored_at(broken.tokens[string].start));
             }
         }
     }
@@ -61,20 +61,24 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
 
 /// Walks the string that starts at token `string` as markup, and on through the strings joined to
 /// it while a value is open. Gives the quotes that belong to attributes.
-fn inner_quotes(scene: &Scene<'_>, string: usize, mut in_value: bool) -> Option<Vec<usize>> {
-    let quote = quote_of(scene, string);
+fn inner_quotes(
+    broken: &BrokenScript<'_>,
+    string: usize,
+    mut in_value: bool,
+) -> Option<Vec<usize>> {
+    let quote = quote_of(broken, string);
     let mut inner = Vec::new();
-    let mut text_start = Some(scene.tokens[string].start + 1);
-    for at in unescaped(scene, scene.tokens[string].start + 1, |character| character == quote) {
+    let mut text_start = Some(broken.tokens[string].start + 1);
+    for at in unescaped(broken, broken.tokens[string].start + 1, |character| character == quote) {
         let Some(start) = text_start else {
             // Between two strings of a concatenation, only the next string's quote is expected.
-            if !scene.code[..at].trim_end().ends_with('+') {
+            if !broken.code[..at].trim_end().ends_with('+') {
                 break;
             }
             text_start = Some(at + 1);
             continue;
         };
-        let (before, after) = (&scene.code[start..at], &scene.code[at + 1..scene.line.end]);
+        let (before, after) = (&broken.code[start..at], &broken.code[at + 1..broken.line.end]);
         let is_joined =
             after.trim_start().starts_with('+') && !after.starts_with(&format!("+{quote}"));
         let is_inner = !is_joined
@@ -97,10 +101,10 @@ fn inner_quotes(scene: &Scene<'_>, string: usize, mut in_value: bool) -> Option<
 
 /// Whether the text between two quotes is an attribute's value that reads the script's data. A bare
 /// name counts only where a word would be no value, since classes and variables share names.
-fn is_live_value(scene: &Scene<'_>, open: usize, close: usize) -> bool {
-    let Some(before) = scene.code[..open].strip_suffix('=') else { return false };
+fn is_live_value(broken: &BrokenScript<'_>, open: usize, close: usize) -> bool {
+    let Some(before) = broken.code[..open].strip_suffix('=') else { return false };
     let attribute = &before[before.trim_end_matches(is_name_character).len()..];
-    let value = &scene.code[open + 1..close];
+    let value = &broken.code[open + 1..close];
     let (root, rest) = value
         .split_at(value.find(|character| !is_word_character(character)).unwrap_or(value.len()));
     let is_expression = match rest {
@@ -114,7 +118,7 @@ fn is_live_value(scene: &Scene<'_>, open: usize, close: usize) -> bool {
                 && !attribute.starts_with("on")
         }
     };
-    is_expression && !root.is_empty() && scene.names().is_live(root, rest.starts_with('.'))
+    is_expression && !root.is_empty() && broken.names().is_live(root, rest.starts_with('.'))
 }
 
 /// `<a href=`, ` data-id=` or `[type=`.

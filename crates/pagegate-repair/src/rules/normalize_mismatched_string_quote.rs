@@ -1,10 +1,10 @@
 use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::{Kind, is_reserved_word, line_end};
 
-use super::{Proposer, Rule, RuleDoc, quote_of, unescaped};
+use crate::broken_script::BrokenScript;
 use crate::reading::{Reading, replace};
 use crate::rivals::reads_as_code;
-use crate::scene::Scene;
+use crate::rule::{Proposer, Rule, RuleDoc, quote_of, unescaped};
 
 pub(super) const RULE: Rule = Rule {
     proposer: Proposer::Code(propose),
@@ -34,13 +34,13 @@ pub(super) const RULE: Rule = Rule {
     },
 };
 
-fn propose(scene: &Scene<'_>) -> Vec<Reading> {
-    let mut readings: Vec<Reading> = template_closed_by_quote(scene).into_iter().collect();
-    for string in scene.strings_before_error() {
-        let (token, quote) = (scene.tokens[string], quote_of(scene, string));
+fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
+    let mut readings: Vec<Reading> = template_closed_by_quote(broken).into_iter().collect();
+    for string in broken.strings_before_error() {
+        let (token, quote) = (broken.tokens[string], quote_of(broken, string));
         let mut other_openers: Vec<&str> = Vec::new();
-        for at in possible_closers(scene, string) {
-            let (text, closer) = (&scene.code[token.start + 1..at], &scene.code[at..=at]);
+        for at in possible_closers(broken, string) {
+            let (text, closer) = (&broken.code[token.start + 1..at], &broken.code[at..=at]);
             let closes_code_span = closer == "`" && text.matches('`').count() % 2 == 1;
             if at < token.end && !closes_code_span {
                 readings.push(
@@ -51,7 +51,7 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
                 if text.contains("${") { closer == "`" } else { closer != "`" && at >= token.end };
             let fits_closer = needs_other_kind && is_text(text, quote);
             if fits_closer
-                && may_have_wrong_opener(scene, string)
+                && may_have_wrong_opener(broken, string)
                 && !other_openers.contains(&closer)
             {
                 other_openers.push(closer);
@@ -68,14 +68,14 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
 
 /// A template that runs on to the error, though its first line ends a statement after an
 /// unpaired quote.
-fn template_closed_by_quote(scene: &Scene<'_>) -> Option<Reading> {
+fn template_closed_by_quote(broken: &BrokenScript<'_>) -> Option<Reading> {
     const NEAR: usize = 4;
     let is_template =
-        |at: &usize| matches!(scene.kind(*at), Some(Kind::TemplateText | Kind::TemplateEnd));
+        |at: &usize| matches!(broken.kind(*at), Some(Kind::TemplateText | Kind::TemplateEnd));
     let near =
-        (scene.error_token.saturating_sub(NEAR)..scene.error_token + NEAR).find(is_template)?;
-    let start = scene.tokens[scene.template_start(near)?].start;
-    let line = &scene.code[start + 1..line_end(scene.code, start)];
+        (broken.error_token.saturating_sub(NEAR)..broken.error_token + NEAR).find(is_template)?;
+    let start = broken.tokens[broken.template_start(near)?].start;
+    let line = &broken.code[start + 1..line_end(broken.code, start)];
     let text = line.trim_end().strip_suffix(';')?.trim_end_matches(')');
     let quote = text.chars().next_back().filter(|last| matches!(last, '\'' | '"'))?;
     let before = &text[..text.len() - 1];
@@ -88,28 +88,31 @@ fn template_closed_by_quote(scene: &Scene<'_>) -> Option<Reading> {
 }
 
 /// The quotes of another kind, after the start of `string`, that code can follow.
-fn possible_closers<'s>(scene: &'s Scene<'_>, string: usize) -> impl Iterator<Item = usize> + 's {
-    let quote = quote_of(scene, string);
+fn possible_closers<'s>(
+    broken: &'s BrokenScript<'_>,
+    string: usize,
+) -> impl Iterator<Item = usize> + 's {
+    let quote = quote_of(broken, string);
     let is_other_quote =
         move |character| matches!(character, '\'' | '"' | '`') && character != quote;
-    unescaped(scene, scene.tokens[string].start + 1, is_other_quote).filter(|&at| {
+    unescaped(broken, broken.tokens[string].start + 1, is_other_quote).filter(|&at| {
         // The script's very last character may be where the output stopped.
-        !scene.code[at + 1..].trim_start().is_empty()
-            && reads_as_code(scene, &scene.code[at + 1..scene.line.end])
+        !broken.code[at + 1..].trim_start().is_empty()
+            && reads_as_code(broken, &broken.code[at + 1..broken.line.end])
     })
 }
 
 /// A string that sound code follows opened rightly, and a quote after a name opens nothing.
-fn may_have_wrong_opener(scene: &Scene<'_>, string: usize) -> bool {
+fn may_have_wrong_opener(broken: &BrokenScript<'_>, string: usize) -> bool {
     let operand_follows = matches!(
-        scene.kind(string + 1),
+        broken.kind(string + 1),
         Some(Kind::Word | Kind::Number | Kind::String | Kind::Stray)
     );
-    let before = scene.text_before(string);
-    let follows_name = scene.kind(string.wrapping_sub(1)) == Some(Kind::Word)
+    let before = broken.text_before(string);
+    let follows_name = broken.kind(string.wrapping_sub(1)) == Some(Kind::Word)
         && !is_reserved_word(before)
         && before != "from";
-    (scene.tokens[string].unterminated || operand_follows) && !follows_name
+    (broken.tokens[string].unterminated || operand_follows) && !follows_name
 }
 
 /// Whether each `quote` in `text` belongs to an attribute or a word, and so ends no string.

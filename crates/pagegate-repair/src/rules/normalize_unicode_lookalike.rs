@@ -1,9 +1,9 @@
 use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::{Kind, is_word_character};
 
-use super::{Proposer, Rule, RuleDoc};
+use crate::broken_script::BrokenScript;
 use crate::reading::{Reading, replace};
-use crate::scene::Scene;
+use crate::rule::{Proposer, Rule, RuleDoc};
 
 pub(super) const RULE: Rule = Rule {
     proposer: Proposer::Code(propose),
@@ -48,27 +48,27 @@ fn meanings(character: char, touches_word: bool) -> Vec<String> {
     texts.iter().map(|text| (*text).to_owned()).collect()
 }
 
-fn propose(scene: &Scene<'_>) -> Vec<Reading> {
-    if scene.kind(scene.error_token) != Some(Kind::Stray) {
+fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
+    if broken.kind(broken.error_token) != Some(Kind::Stray) {
         return Vec::new();
     }
-    let is_foreign_prose = scene.line_tokens().any(|at| {
-        scene.tokens[at].kind == Kind::Word
-            && !scene.text(at).is_ascii()
-            && !scene.names().is_attested(scene.text(at))
+    let is_foreign_prose = broken.line_tokens().any(|at| {
+        broken.tokens[at].kind == Kind::Word
+            && !broken.text(at).is_ascii()
+            && !broken.names().is_attested(broken.text(at))
     });
     let touches_word = |at: usize| {
-        let token = scene.tokens[at];
-        scene.code[..token.start].ends_with(is_word_character)
-            || scene.code[token.end..].starts_with(is_word_character)
+        let token = broken.tokens[at];
+        broken.code[..token.start].ends_with(is_word_character)
+            || broken.code[token.end..].starts_with(is_word_character)
     };
-    let strays = (scene.error_token..scene.line_tokens().end)
-        .filter(|&at| scene.tokens[at].kind == Kind::Stray);
+    let strays = (broken.error_token..broken.line_tokens().end)
+        .filter(|&at| broken.tokens[at].kind == Kind::Stray);
     let choices: Vec<(usize, Vec<String>)> = strays
         .map(|at| {
             (
                 at,
-                scene
+                broken
                     .text(at)
                     .chars()
                     .flat_map(|character| meanings(character, touches_word(at)))
@@ -78,14 +78,14 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
         .collect();
     let choices: Vec<_> =
         choices.into_iter().take_while(|(_, meanings)| !meanings.is_empty()).collect();
-    if choices.is_empty() || is_foreign_prose || is_prose(scene) {
+    if choices.is_empty() || is_foreign_prose || is_prose(broken) {
         return Vec::new();
     }
     // One reading with every first meaning, and one for each other meaning in turn.
     let reading = |varied: usize| {
         let edit = |(index, (at, meanings)): (usize, &(usize, Vec<String>))| {
             replace(
-                scene.tokens[*at].range(),
+                broken.tokens[*at].range(),
                 if index == varied { &meanings[meanings.len() - 1] } else { &meanings[0] },
             )
         };
@@ -96,8 +96,8 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
 }
 
 /// `Setup — part`: a line of bare words around a dash would parse as a subtraction.
-fn is_prose(scene: &Scene<'_>) -> bool {
-    let line = &scene.code[scene.line.clone()];
+fn is_prose(broken: &BrokenScript<'_>) -> bool {
+    let line = &broken.code[broken.line.clone()];
     line.chars().all(|character| {
         is_word_character(character)
             || character.is_whitespace()

@@ -1,9 +1,9 @@
 use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::is_word_character;
 
-use super::{Proposer, Rule, RuleDoc};
+use crate::broken_script::BrokenScript;
 use crate::reading::{Reading, remove, replace};
-use crate::scene::Scene;
+use crate::rule::{Proposer, Rule, RuleDoc};
 use crate::sites;
 
 pub(super) const RULE: Rule = Rule {
@@ -28,20 +28,20 @@ pub(super) const RULE: Rule = Rule {
     },
 };
 
-fn propose(scene: &Scene<'_>) -> Vec<Reading> {
-    let Some(surplus) = scene.may_be_bracket_fault().then(|| sites::surplus(scene)).flatten()
+fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
+    let Some(surplus) = broken.may_be_bracket_fault().then(|| sites::surplus(broken)).flatten()
     else {
         return Vec::new();
     };
     let reading = |&closer: &usize| {
-        let token = scene.tokens[closer];
+        let token = broken.tokens[closer];
 
-        let keeps_words_apart = scene.code[..token.start].ends_with(is_word_character)
-            && scene.code[token.end..].starts_with(is_word_character);
+        let keeps_words_apart = broken.code[..token.start].ends_with(is_word_character)
+            && broken.code[token.end..].starts_with(is_word_character);
         let edit =
             if keeps_words_apart { replace(token.range(), " ") } else { remove(token.range()) };
-        let opener = scene.brackets.partner(closer).unwrap_or(closer);
-        surplus.reading(scene, edit).anchored_at(scene.tokens[opener].start)
+        let opener = broken.brackets.partner(closer).unwrap_or(closer);
+        surplus.reading(broken, edit).anchored_at(broken.tokens[opener].start)
     };
     // Of two closers that give one program, the later is the extra one.
     surplus.closers.iter().rev().map(reading).collect()

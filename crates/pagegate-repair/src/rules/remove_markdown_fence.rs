@@ -4,9 +4,9 @@ use pagegate_contract::RepairRule;
 use pagegate_syntax::Edit;
 use pagegate_syntax::scan::{line_end, line_start};
 
-use super::{Proposer, Rule, RuleDoc};
-use crate::page::Placed;
 use crate::reading::remove;
+use crate::rule::{Proposer, Rule, RuleDoc};
+use crate::script_in_file::ScriptInFile;
 
 pub(super) const RULE: Rule = Rule {
     proposer: Proposer::Extent(propose),
@@ -26,7 +26,7 @@ pub(super) const RULE: Rule = Rule {
     },
 };
 
-fn propose(placed: &Placed<'_>) -> Option<Vec<Edit>> {
+fn propose(placed: &ScriptInFile<'_>) -> Option<Vec<Edit>> {
     let text = placed.text();
     let first = text.len() - text.trim_start().len();
     let last = text.trim_end().len().max(first);
@@ -36,7 +36,7 @@ fn propose(placed: &Placed<'_>) -> Option<Vec<Edit>> {
         fence(text, first..line_end(text, first)).filter(|opening| opening.end < closing.start);
     // A lone closing fence is the end of a block that held the whole page, or of a template's text.
     let is_fence =
-        opening.is_some() || (placed.scene.is_some() && placed.parses(&text[..closing.start]));
+        opening.is_some() || (placed.broken.is_some() && placed.parses(&text[..closing.start]));
     let start = placed.script.range.start;
     is_fence.then(|| {
         opening

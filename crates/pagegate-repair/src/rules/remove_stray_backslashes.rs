@@ -1,9 +1,9 @@
 use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::{Kind, Scanner};
 
-use super::{Proposer, Rule, RuleDoc};
+use crate::broken_script::BrokenScript;
 use crate::reading::{Reading, remove};
-use crate::scene::Scene;
+use crate::rule::{Proposer, Rule, RuleDoc};
 
 pub(super) const RULE: Rule = Rule {
     proposer: Proposer::Code(propose),
@@ -27,14 +27,14 @@ pub(super) const RULE: Rule = Rule {
 /// The deepest nesting of templates that is followed.
 const DEEPEST: usize = 8;
 
-fn propose(scene: &Scene<'_>) -> Vec<Reading> {
-    let mut walk = Walk { code: scene.code, backslashes: Vec::new() };
+fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
+    let mut walk = Walk { code: broken.code, backslashes: Vec::new() };
     let starts_here =
-        matches!(scene.code.as_bytes()[scene.error..], [b'\\', b'`' | b'\'' | b'"', ..]);
+        matches!(broken.code.as_bytes()[broken.error..], [b'\\', b'`' | b'\'' | b'"', ..]);
     let first_end = if starts_here {
-        walk.literal(scene.error, 0)
+        walk.literal(broken.error, 0)
     } else {
-        escaped_closer(scene).and_then(|start| walk.text(start + 1, b'`', 0))
+        escaped_closer(broken).and_then(|start| walk.text(start + 1, b'`', 0))
     };
     let Some(first_end) = first_end else { return Vec::new() };
     // Where a later literal has another reading, it is a fault of its own.
@@ -42,8 +42,8 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
     if walk.code_from(first_end, 0).is_none() {
         walk.backslashes.truncate(of_first);
     }
-    let mends_template = walk.backslashes.iter().any(|&at| scene.code[at + 1..].starts_with('`'));
-    let leaves_placeholder = scene
+    let mends_template = walk.backslashes.iter().any(|&at| broken.code[at + 1..].starts_with('`'));
+    let leaves_placeholder = broken
         .code
         .match_indices("\\${")
         .any(|(at, _)| walk.backslashes.binary_search(&at).is_err());
@@ -55,19 +55,19 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
 }
 
 /// The start of a template that runs on to the error because its own closing backtick is escaped.
-fn escaped_closer(scene: &Scene<'_>) -> Option<usize> {
+fn escaped_closer(broken: &BrokenScript<'_>) -> Option<usize> {
     const NEAR: usize = 4;
     let near =
-        scene.error_token.saturating_sub(NEAR)..scene.tokens.len().min(scene.error_token + NEAR);
+        broken.error_token.saturating_sub(NEAR)..broken.tokens.len().min(broken.error_token + NEAR);
     let ends_with_code = |at: &usize| {
-        let pieces: Vec<&str> = scene.text(*at).split("\\`").collect();
-        scene.tokens[*at].kind == Kind::TemplateText
+        let pieces: Vec<&str> = broken.text(*at).split("\\`").collect();
+        broken.tokens[*at].kind == Kind::TemplateText
             && pieces.len() == 2
             && pieces[1].trim_start().starts_with([';', ')', ','])
     };
-    let last_text = scene.tokens.len() - 1;
+    let last_text = broken.tokens.len() - 1;
     let text = near.chain([last_text]).find(ends_with_code)?;
-    Some(scene.tokens[scene.template_start(text)?].start)
+    Some(broken.tokens[broken.template_start(text)?].start)
 }
 
 /// Reads over-escaped code, noting the backslashes to remove. Each method gives the offset after

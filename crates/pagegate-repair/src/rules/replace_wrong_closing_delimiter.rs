@@ -1,9 +1,9 @@
 use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::{Kind, indent_at};
 
-use super::{Proposer, Rule, RuleDoc};
+use crate::broken_script::BrokenScript;
 use crate::reading::{Reading, replace};
-use crate::scene::Scene;
+use crate::rule::{Proposer, Rule, RuleDoc};
 
 pub(super) const RULE: Rule = Rule {
     proposer: Proposer::Code(propose),
@@ -25,41 +25,41 @@ pub(super) const RULE: Rule = Rule {
     },
 };
 
-fn propose(scene: &Scene<'_>) -> Vec<Reading> {
-    let closer = scene.error_token;
-    let Some(Kind::Close(found)) = scene.kind(closer) else { return Vec::new() };
-    let opener = scene.brackets.open_before(closer);
-    let Some((opener, wanted)) = opener.and_then(|opener| Some((opener, scene.bracket(opener)?)))
+fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
+    let closer = broken.error_token;
+    let Some(Kind::Close(found)) = broken.kind(closer) else { return Vec::new() };
+    let opener = broken.brackets.open_before(closer);
+    let Some((opener, wanted)) = opener.and_then(|opener| Some((opener, broken.bracket(opener)?)))
     else {
         return Vec::new();
     };
     if wanted == found {
         return Vec::new();
     }
-    let correct = replace(scene.tokens[closer].range(), wanted.closer());
+    let correct = replace(broken.tokens[closer].range(), wanted.closer());
     let mut readings = Vec::new();
     // If the closer is needed where it is, something before it is missing instead. A `}` that
     // ends a placeholder too early turns the right one into text, where it is not counted.
-    let is_in_placeholder = scene.code[scene.error + 1..scene.line.end].contains('}')
-        && scene.code[..scene.error].contains("${");
-    if scene.unclosed(wanted) > 0 && (scene.unclosed(found) < 0 || is_in_placeholder) {
+    let is_in_placeholder = broken.code[broken.error + 1..broken.line.end].contains('}')
+        && broken.code[..broken.error].contains("${");
+    if broken.unclosed(wanted) > 0 && (broken.unclosed(found) < 0 || is_in_placeholder) {
         readings.push(
-            Reading::of(correct.clone()).anchored_at(scene.tokens[opener].start).pairing(wanted),
+            Reading::of(correct.clone()).anchored_at(broken.tokens[opener].start).pairing(wanted),
         );
     }
-    if let Some(outer) = scene
+    if let Some(outer) = broken
         .brackets
         .open_before(opener)
-        .filter(|_| scene.kind(closer + 1) == Some(Kind::Close(wanted)))
+        .filter(|_| broken.kind(closer + 1) == Some(Kind::Close(wanted)))
     {
         let swapped =
-            Reading::new(vec![correct, replace(scene.tokens[closer + 1].range(), found.closer())]);
-        let is_uneven = scene.unclosed(wanted) != 0 || scene.unclosed(found) != 0;
+            Reading::new(vec![correct, replace(broken.tokens[closer + 1].range(), found.closer())]);
+        let is_uneven = broken.unclosed(wanted) != 0 || broken.unclosed(found) != 0;
         let swapped =
             swapped.doubted_if(is_uneven, "there is a closer too many or too few as well");
-        readings.push(swapped.anchored_at(scene.tokens[outer].start).pairing(wanted));
+        readings.push(swapped.anchored_at(broken.tokens[outer].start).pairing(wanted));
     }
-    let is_misplaced = !is_in_place(scene, opener, closer);
+    let is_misplaced = !is_in_place(broken, opener, closer);
     readings
         .into_iter()
         .map(|reading| {
@@ -69,13 +69,13 @@ fn propose(scene: &Scene<'_>) -> Vec<Reading> {
 }
 
 /// Whether `closer` stands where the closer of `opener` would.
-fn is_in_place(scene: &Scene<'_>, opener: usize, closer: usize) -> bool {
-    let (open, close) = (scene.tokens[opener], scene.tokens[closer]);
-    if scene.tokens[opener + 1].leads_line {
+fn is_in_place(broken: &BrokenScript<'_>, opener: usize, closer: usize) -> bool {
+    let (open, close) = (broken.tokens[opener], broken.tokens[closer]);
+    if broken.tokens[opener + 1].leads_line {
         close.leads_line
     } else if close.leads_line {
-        indent_at(scene.code, close.start) == indent_at(scene.code, open.start)
+        indent_at(broken.code, close.start) == indent_at(broken.code, open.start)
     } else {
-        !scene.opens_block(opener) || matches!(scene.text_before(closer), ";" | "}" | "{")
+        !broken.opens_block(opener) || matches!(broken.text_before(closer), ";" | "}" | "{")
     }
 }

@@ -4,9 +4,9 @@ use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::{Kind, Scanner, Token, line_end};
 use pagegate_syntax::{Edit, Host};
 
-use super::{Proposer, Rule, RuleDoc};
-use crate::page::{Placed, find_tag};
 use crate::reading::{insert, remove, replace};
+use crate::rule::{Proposer, Rule, RuleDoc};
+use crate::script_in_file::{ScriptInFile, find_tag};
 
 pub(super) const RULE: Rule = Rule {
     proposer: Proposer::Extent(propose),
@@ -40,7 +40,7 @@ pub(super) const RULE: Rule = Rule {
 
 const END_TAG: &str = "</script>";
 
-fn propose(placed: &Placed<'_>) -> Option<Vec<Edit>> {
+fn propose(placed: &ScriptInFile<'_>) -> Option<Vec<Edit>> {
     let Host::Element { end_tag, .. } = &placed.script.host else { return None };
     let start = placed.script.range.start;
     let in_script = || {
@@ -59,12 +59,12 @@ fn propose(placed: &Placed<'_>) -> Option<Vec<Edit>> {
 }
 
 /// Text that looks like a tag, on the line of the error or the one before it.
-fn tags_near_error(placed: &Placed<'_>) -> Vec<Range<usize>> {
+fn tags_near_error(placed: &ScriptInFile<'_>) -> Vec<Range<usize>> {
     const LONGEST_TAG: usize = 20;
     const NEAR: usize = 200;
     let (file, script) = (placed.file, &placed.script.range);
     // Without an error there is no code to go by, as in a script that has a `src`.
-    let error = script.start + placed.scene.map_or(0, |scene| scene.error);
+    let error = script.start + placed.broken.map_or(0, |broken| broken.error);
     let from = file.floor_char_boundary(error.saturating_sub(NEAR)).max(script.start);
     let to = line_end(file, error).min(script.end).min(file.floor_char_boundary(error + NEAR));
     let tag_at = |at: usize| {
@@ -86,12 +86,12 @@ fn tags_near_error(placed: &Placed<'_>) -> Vec<Range<usize>> {
     tags.chain(unbracketed.map(|(at, text)| from + at..from + at + text.len())).collect()
 }
 
-fn is_whole_script(placed: &Placed<'_>, code: &str) -> bool {
+fn is_whole_script(placed: &ScriptInFile<'_>, code: &str) -> bool {
     // Most text that looks like a tag is markup in a string, and the tokens show that at no cost.
-    let is_inside_something = placed.scene.is_some_and(|scene| {
-        let next = scene.token_at(code.len());
-        scene.brackets.open_before(next).is_some()
-            || scene.tokens.get(next).is_some_and(|token| token.start < code.len())
+    let is_inside_something = placed.broken.is_some_and(|broken| {
+        let next = broken.token_at(code.len());
+        broken.brackets.open_before(next).is_some()
+            || broken.tokens.get(next).is_some_and(|token| token.start < code.len())
     });
     // A last word may be half of one, and a line comment would swallow the tag's place.
     let ends_openly = || {
@@ -114,7 +114,7 @@ fn name_of(tag: &str) -> String {
 }
 
 /// The tag stands where the end tag belongs, and no other element needs it.
-fn correct_tag(placed: &Placed<'_>, tag: Range<usize>) -> Option<Vec<Edit>> {
+fn correct_tag(placed: &ScriptInFile<'_>, tag: Range<usize>) -> Option<Vec<Edit>> {
     let (file, text) = (placed.file, &placed.file[tag.clone()]);
     let (name, rest) = (name_of(text), file[tag.end..].trim_start());
     let count = |prefix: &str| {
@@ -151,7 +151,7 @@ fn move_end_tag(file: &str, first: Range<usize>, end_tag: Range<usize>) -> Optio
 }
 
 /// The end tag comes in the middle of the code, whose rest has an end tag of its own.
-fn remove_early_end_tag(placed: &Placed<'_>, end_tag: Range<usize>) -> Option<Vec<Edit>> {
+fn remove_early_end_tag(placed: &ScriptInFile<'_>, end_tag: Range<usize>) -> Option<Vec<Edit>> {
     let file = placed.file;
     let rest = &file[end_tag.end..find_tag(file, end_tag.end, "</script")?];
     let is_own_line = file[..end_tag.start].trim_end_matches([' ', '\t']).ends_with(['\n', '\r'])
@@ -161,7 +161,7 @@ fn remove_early_end_tag(placed: &Placed<'_>, end_tag: Range<usize>) -> Option<Ve
             .last()
             .is_some_and(|token| !token.unterminated && token.kind != Kind::JsxText)
     };
-    let is_rest_of_code = placed.scene.is_some()
+    let is_rest_of_code = placed.broken.is_some()
         && is_own_line
         && find_tag(rest, 0, "<script").is_none()
         && ends_between_tokens();

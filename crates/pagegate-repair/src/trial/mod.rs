@@ -2,18 +2,17 @@
 //! the script and another fault elsewhere does not get in its way.
 
 mod tree;
-mod window;
 
 use std::cell::Cell;
 use std::ops::Range;
 
 use pagegate_syntax::with_program;
 
-use crate::evidence::{self, Finding};
+use crate::broken_script::BrokenScript;
+use crate::evidence;
+use crate::finding::Finding;
 use crate::reading::Reading;
-use crate::scene::Scene;
-use window::{Cut, Windows};
-pub(crate) use window::{Excerpt, Window};
+use crate::window::{Cut, Excerpt, Window, Windows};
 
 /// The bytes that the readings of one fault may have scanned and parsed in all: a few hundredths
 /// of a second's work, and some passes over the script however long it is. A limit by size makes a
@@ -26,19 +25,19 @@ const WORK_LIMIT_IN_PASSES: usize = 12;
 pub(crate) struct Viable {
     pub(crate) reading: Reading,
     pub(crate) window: Window,
-    pub(crate) outcome: Outcome,
+    pub(crate) result: TrialResult,
     pub(crate) finding: Finding,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Outcome {
+pub(crate) enum TrialResult {
     /// The window parses. Readings with the same `tree` in the same window are one program.
     Parsed { tree: u64, clutter: usize, end: usize },
     /// The parser got past the fault and stopped at this later offset of the unedited code.
     Stopped(usize),
 }
 
-impl Outcome {
+impl TrialResult {
     /// How far the code is known to be valid.
     pub(crate) fn reach(self) -> usize {
         match self {
@@ -59,21 +58,21 @@ impl Outcome {
 pub(crate) struct Exhausted;
 
 pub(crate) struct Trials<'s, 'a> {
-    scene: &'s Scene<'a>,
+    broken: &'s BrokenScript<'a>,
     windows: Windows,
     work: Cell<usize>,
     out_of_time: &'s dyn Fn() -> bool,
 }
 
 impl<'s, 'a> Trials<'s, 'a> {
-    pub(crate) fn new(scene: &'s Scene<'a>, out_of_time: &'s dyn Fn() -> bool) -> Self {
-        Self { scene, windows: Windows::default(), work: Cell::new(0), out_of_time }
+    pub(crate) fn new(broken: &'s BrokenScript<'a>, out_of_time: &'s dyn Fn() -> bool) -> Self {
+        Self { broken, windows: Windows::default(), work: Cell::new(0), out_of_time }
     }
 
     /// Counts `bytes` of work against the limit.
     pub(crate) fn spend(&self, bytes: usize) -> Result<(), Exhausted> {
         self.work.set(self.work.get() + bytes);
-        let limit = WORK_LIMIT + WORK_LIMIT_IN_PASSES * self.scene.code.len();
+        let limit = WORK_LIMIT + WORK_LIMIT_IN_PASSES * self.broken.code.len();
         if self.work.get() > limit || (self.out_of_time)() { Err(Exhausted) } else { Ok(()) }
     }
 
@@ -89,37 +88,37 @@ impl<'s, 'a> Trials<'s, 'a> {
         extent: Range<usize>,
     ) -> Result<Option<Viable>, Exhausted> {
         let mut next =
-            self.windows.around(self.scene, reading.anchor.min(extent.start), reading.end());
+            self.windows.around(self.broken, reading.anchor.min(extent.start), reading.end());
         while let Some(window) = next {
-            let (cut, scanned) = window.cut(self.scene, reading, extent.end);
+            let (cut, scanned) = window.cut(self.broken, reading, extent.end);
             self.spend(scanned)?;
             next = match cut {
                 Cut::Excerpt(excerpt) => return Ok(self.parse(reading, window, &excerpt)),
                 Cut::Malformed => None,
-                Cut::Overflows => self.windows.wider(self.scene, window),
+                Cut::Overflows => self.windows.wider(self.broken, window),
             };
         }
         Ok(None)
     }
 
     fn parse(&self, reading: &Reading, window: Window, excerpt: &Excerpt) -> Option<Viable> {
-        let parsed = with_program(&excerpt.text, self.scene.grammar, |program| {
-            let finding = match evidence::of_text(self.scene, reading, excerpt) {
+        let parsed = with_program(&excerpt.text, self.broken.grammar, |program| {
+            let finding = match evidence::of_text(self.broken, reading, excerpt) {
                 ruled_out @ Finding::RulesOut(_) => ruled_out,
                 finding => {
-                    finding.or_worse(evidence::of_tree(self.scene, reading, excerpt, program))
+                    finding.or_worse(evidence::of_tree(self.broken, reading, excerpt, program))
                 }
             };
             (tree::fingerprint(program), finding)
         });
-        let (outcome, finding) = match parsed {
+        let (result, finding) = match parsed {
             Ok((print, finding)) => {
                 let end = excerpt.to_code(reading, excerpt.body.end);
-                (Outcome::Parsed { tree: print.hash, clutter: print.clutter, end }, finding)
+                (TrialResult::Parsed { tree: print.hash, clutter: print.clutter, end }, finding)
             }
             Err(error) if error.offset >= excerpt.must_reach => {
                 let stop = excerpt.to_code(reading, excerpt.valid_up_to(error.offset));
-                (Outcome::Stopped(stop), evidence::of_text(self.scene, reading, excerpt))
+                (TrialResult::Stopped(stop), evidence::of_text(self.broken, reading, excerpt))
             }
             Err(_) => return None,
         };
@@ -127,7 +126,7 @@ impl<'s, 'a> Trials<'s, 'a> {
         Some(Viable {
             reading: reading.clone(),
             window,
-            outcome,
+            result,
             finding: finding.or_worse(reading.finding),
         })
     }

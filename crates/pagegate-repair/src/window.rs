@@ -1,3 +1,5 @@
+//! The few statements around a fault, cut out so that they parse alone.
+
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::Range;
@@ -6,8 +8,8 @@ use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::{Bracket, Kind, Scanner, Token};
 use pagegate_syntax::with_program;
 
+use crate::broken_script::{BrokenScript, token_of_error};
 use crate::reading::Reading;
-use crate::scene::{Scene, token_of_error};
 
 /// More bytes than the parser reads past an error before it reports it.
 const LOOK_AHEAD: usize = 2000;
@@ -32,19 +34,19 @@ enum Context {
 }
 
 impl Context {
-    fn of(scene: &Scene<'_>, opener: usize) -> Option<Self> {
+    fn of(broken: &BrokenScript<'_>, opener: usize) -> Option<Self> {
         let starts_value =
-            matches!(scene.text_before(opener), "=" | "(" | "," | "[" | ":" | "return");
-        if scene.opens_block(opener) {
-            let keyword = scene
+            matches!(broken.text_before(opener), "=" | "(" | "," | "[" | ":" | "return");
+        if broken.opens_block(opener) {
+            let keyword = broken
                 .brackets
                 .partner(opener.saturating_sub(1))
-                .map(|head| scene.text_before(head));
+                .map(|head| broken.text_before(head));
             return Some(if keyword == Some("switch") { Self::Switch } else { Self::Block });
         }
-        match scene.text(opener) {
+        match broken.text(opener) {
             "[" if starts_value => Some(Self::Array),
-            "{" if starts_value && scene.kind(opener - 1) != Some(Kind::JsxMarkup) => {
+            "{" if starts_value && broken.kind(opener - 1) != Some(Kind::JsxMarkup) => {
                 Some(Self::Object)
             }
             _ => None,
@@ -138,7 +140,7 @@ impl Excerpt {
     }
 }
 
-pub(super) enum Cut {
+pub(crate) enum Cut {
     Excerpt(Excerpt),
     /// The tokens alone show that the reading does not get past the fault.
     Malformed,
@@ -151,48 +153,53 @@ impl Window {
 
     /// Applies `reading` and ends the text at the first statement or item boundary after the
     /// fault, and no earlier than `least_end`. Also gives the number of bytes read.
-    pub(super) fn cut(
+    pub(crate) fn cut(
         &self,
-        scene: &Scene<'_>,
+        broken: &BrokenScript<'_>,
         reading: &Reading,
         least_end: usize,
     ) -> (Cut, usize) {
         /// Most windows end within this many bytes, and then the rest need not be copied.
         const FIRST_TRY: usize = 8 << 10;
-        let fault_end = scene.error.max(reading.end()).max(least_end);
-        let near = scene.code.ceil_char_boundary(fault_end + FIRST_TRY);
-        match self.cut_within(scene, reading, least_end..near) {
+        let fault_end = broken.error.max(reading.end()).max(least_end);
+        let near = broken.code.ceil_char_boundary(fault_end + FIRST_TRY);
+        match self.cut_within(broken, reading, least_end..near) {
             (Cut::Excerpt(_), scanned)
-                if near < scene.code.len() && self.start + scanned + 16 >= near =>
+                if near < broken.code.len() && self.start + scanned + 16 >= near =>
             {
-                self.cut_within(scene, reading, least_end..scene.code.len())
+                self.cut_within(broken, reading, least_end..broken.code.len())
             }
             result => result,
         }
     }
 
-    fn cut_within(&self, scene: &Scene<'_>, reading: &Reading, ends: Range<usize>) -> (Cut, usize) {
+    fn cut_within(
+        &self,
+        broken: &BrokenScript<'_>,
+        reading: &Reading,
+        ends: Range<usize>,
+    ) -> (Cut, usize) {
         let (before, after) = self.context.wrapper();
         let mut text = String::with_capacity(before.len() + ends.end - self.start + 64);
         text.push_str(before);
         let mut copied = self.start;
         for edit in &reading.edits {
-            text.push_str(&scene.code[copied..edit.range.start]);
+            text.push_str(&broken.code[copied..edit.range.start]);
             text.push_str(&edit.text);
             copied = edit.range.end;
         }
-        text.push_str(&scene.code[copied..ends.end]);
+        text.push_str(&broken.code[copied..ends.end]);
 
         let locate = |offset: usize| reading.after_edits(offset) + before.len() - self.start;
-        let past = locate(scene.error.max(reading.end()));
-        let least_end = locate(ends.start.max(scene.error + 1));
+        let past = locate(broken.error.max(reading.end()));
+        let least_end = locate(ends.start.max(broken.error + 1));
         let edit_end = locate(reading.end());
         let mends_quote = reading.rule == Some(RepairRule::NormalizeMismatchedStringQuote);
         let mut tokens: Vec<Token> = Vec::new();
         let mut open: Vec<Kind> = Vec::new();
         let mut must_reach = None;
         let mut end = text.len();
-        for mut token in Scanner::new(&text[before.len()..], scene.grammar.has_jsx()) {
+        for mut token in Scanner::new(&text[before.len()..], broken.grammar.has_jsx()) {
             token.start += before.len();
             token.end += before.len();
             if token.kind == Kind::Comment {
@@ -249,81 +256,91 @@ impl Window {
 
 /// Finds windows, and remembers which of them stand in truly for their surroundings.
 #[derive(Default)]
-pub(super) struct Windows {
+pub(crate) struct Windows {
     faithful: RefCell<HashMap<Window, bool>>,
 }
 
 impl Windows {
     /// The smallest window that holds the error and the code from `start` to `end`. There is none
     /// if the parser alone does not see the fault, as with a decorator.
-    pub(super) fn around(&self, scene: &Scene<'_>, start: usize, end: usize) -> Option<Window> {
+    pub(crate) fn around(
+        &self,
+        broken: &BrokenScript<'_>,
+        start: usize,
+        end: usize,
+    ) -> Option<Window> {
         // An edit between two tokens may belong with the first.
         let first =
-            scene.token_at(start.min(scene.error).saturating_sub(1)).min(scene.tokens.len() - 1);
-        let window = self.from(scene, first, scene.token_at(end).max(scene.error_token))?;
+            broken.token_at(start.min(broken.error).saturating_sub(1)).min(broken.tokens.len() - 1);
+        let window = self.from(broken, first, broken.token_at(end).max(broken.error_token))?;
         if window.start <= start {
             Some(window)
         } else {
-            self.wider(scene, window).or_else(|| self.verified(scene, Window::WHOLE_SCRIPT))
+            self.wider(broken, window).or_else(|| self.verified(broken, Window::WHOLE_SCRIPT))
         }
     }
 
-    pub(super) fn wider(&self, scene: &Scene<'_>, window: Window) -> Option<Window> {
-        self.from(scene, window.opener?, scene.error_token)
+    pub(crate) fn wider(&self, broken: &BrokenScript<'_>, window: Window) -> Option<Window> {
+        self.from(broken, window.opener?, broken.error_token)
     }
 
-    fn verified(&self, scene: &Scene<'_>, window: Window) -> Option<Window> {
+    fn verified(&self, broken: &BrokenScript<'_>, window: Window) -> Option<Window> {
         let mut faithful = self.faithful.borrow_mut();
-        faithful.entry(window).or_insert_with(|| is_faithful(scene, window)).then_some(window)
+        faithful.entry(window).or_insert_with(|| is_faithful(broken, window)).then_some(window)
     }
 
-    fn from(&self, scene: &Scene<'_>, mut first: usize, last: usize) -> Option<Window> {
+    fn from(&self, broken: &BrokenScript<'_>, mut first: usize, last: usize) -> Option<Window> {
         loop {
-            let opener = scene.brackets.open_before(first);
+            let opener = broken.brackets.open_before(first);
             let context = match opener {
                 None => Some(Context::TopLevel),
                 Some(opener)
-                    if scene.brackets.partner(opener).is_some_and(|closer| closer <= last) =>
+                    if broken.brackets.partner(opener).is_some_and(|closer| closer <= last) =>
                 {
                     None
                 }
-                Some(opener) => Context::of(scene, opener),
+                Some(opener) => Context::of(broken, opener),
             };
             if let Some(context) = context {
                 let window =
-                    Window { start: item_start(scene, context, opener, first), context, opener };
-                if self.verified(scene, window).is_some() {
+                    Window { start: item_start(broken, context, opener, first), context, opener };
+                if self.verified(broken, window).is_some() {
                     return Some(window);
                 }
             }
             match opener {
                 Some(opener) => first = opener,
-                None => return self.verified(scene, Window::WHOLE_SCRIPT),
+                None => return self.verified(broken, Window::WHOLE_SCRIPT),
             }
         }
     }
 }
 
 /// The offset of the statement or item, directly inside `opener`, that holds token `at`.
-fn item_start(scene: &Scene<'_>, context: Context, opener: Option<usize>, mut at: usize) -> usize {
+fn item_start(
+    broken: &BrokenScript<'_>,
+    context: Context,
+    opener: Option<usize>,
+    mut at: usize,
+) -> usize {
     let first = opener.map_or(0, |opener| opener + 1);
-    while at > first && !context.splits(scene.code, &scene.tokens[at - 1], &scene.tokens[at]) {
-        at = scene.brackets.partner(at - 1).map_or(at - 1, |partner| partner.min(at - 1));
+    while at > first && !context.splits(broken.code, &broken.tokens[at - 1], &broken.tokens[at]) {
+        at = broken.brackets.partner(at - 1).map_or(at - 1, |partner| partner.min(at - 1));
     }
-    scene.tokens[at].start
+    broken.tokens[at].start
 }
 
 /// Whether the unedited window fails where the whole script does. The context is a guess from
 /// tokens, and a wrong one would let wrong readings parse or stop right ones.
-fn is_faithful(scene: &Scene<'_>, window: Window) -> bool {
+fn is_faithful(broken: &BrokenScript<'_>, window: Window) -> bool {
     let (before, _) = window.context.wrapper();
     // The parser stops at the error, so the rest is only copied where nothing smaller will do.
-    let reach = if window == Window::WHOLE_SCRIPT { scene.code.len() } else { LOOK_AHEAD };
-    let end = scene.code.ceil_char_boundary(scene.line.end.max(scene.error) + reach);
-    let text = format!("{before}{}", &scene.code[window.start..end]);
-    with_program(&text, scene.grammar, |_| ()).err().is_some_and(|error| {
+    let reach = if window == Window::WHOLE_SCRIPT { broken.code.len() } else { LOOK_AHEAD };
+    let end = broken.code.ceil_char_boundary(broken.line.end.max(broken.error) + reach);
+    let text = format!("{before}{}", &broken.code[window.start..end]);
+    with_program(&text, broken.grammar, |_| ()).err().is_some_and(|error| {
         (error.offset + window.start)
             .checked_sub(before.len())
-            .is_some_and(|at| token_of_error(scene.code, &scene.tokens, at) == scene.error_token)
+            .is_some_and(|at| token_of_error(broken.code, &broken.tokens, at) == broken.error_token)
     })
 }

@@ -12,7 +12,7 @@ const LINE_REACH: usize = 600;
 const TOKEN_REACH: usize = 16 << 10;
 
 /// A broken script and the place of its first error: what rules, rivals and evidence look at.
-pub(crate) struct Scene<'a> {
+pub(crate) struct BrokenScript<'a> {
     pub(crate) code: &'a str,
     pub(crate) grammar: Grammar,
     pub(crate) tokens: Vec<Token>,
@@ -23,11 +23,12 @@ pub(crate) struct Scene<'a> {
     pub(crate) error_token: usize,
     /// The error's line, or the part of it that is within reach.
     pub(crate) line: Range<usize>,
-    names: OnceCell<Names<'a>>,
+    /// Filled in by `names()`, on first use.
+    pub(crate) names: OnceCell<Names<'a>>,
     layout: OnceCell<Layout>,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> BrokenScript<'a> {
     /// `None` unless the code has a fault of grammar. An error of meaning, such as a name that is
     /// declared twice, has no one repair. `checked` is the check's error, if it got this far.
     pub(crate) fn new(
@@ -63,10 +64,6 @@ impl<'a> Scene<'a> {
             names,
             layout,
         })
-    }
-
-    pub(crate) fn names(&self) -> &Names<'a> {
-        self.names.get_or_init(|| Names::of(self))
     }
 
     pub(crate) fn layout(&self) -> &Layout {

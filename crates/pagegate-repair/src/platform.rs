@@ -8,20 +8,31 @@ use std::sync::LazyLock;
 
 use oxc_ast::ast::Expression;
 
-use super::values::Value;
-
 const ANY: usize = usize::MAX;
 
-pub(super) struct Function {
-    pub(super) arguments: RangeInclusive<usize>,
-    pub(super) result: Option<Value>,
-    pub(super) takes_numbers: bool,
+/// What an expression plainly evaluates to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Value {
+    Number,
+    Text,
+    Boolean,
+    Array,
+    Object,
+    Function,
+    /// The result of a function that returns nothing.
+    Nothing,
+}
+
+pub(crate) struct Function {
+    pub(crate) arguments: RangeInclusive<usize>,
+    pub(crate) result: Option<Value>,
+    pub(crate) takes_numbers: bool,
     /// It is named through its owner, as `Math.abs` is, so a script's own method cannot be meant.
-    pub(super) has_fixed_owner: bool,
+    pub(crate) has_fixed_owner: bool,
 }
 
 /// The platform function that `callee` names.
-pub(super) fn function(callee: &Expression<'_>) -> Option<Function> {
+pub(crate) fn function(callee: &Expression<'_>) -> Option<Function> {
     match callee.without_parentheses() {
         Expression::Identifier(name) => global_function(&name.name),
         Expression::StaticMemberExpression(member) => {
@@ -139,7 +150,7 @@ const ARRAY_MEMBERS: &str = "at concat copyWithin entries every fill filter find
     some sort splice toReversed toSorted toSpliced toString unshift values with";
 const FUNCTION_MEMBERS: &str = "apply bind call toString";
 
-pub(super) const VECTOR_TYPES: [&str; 6] =
+pub(crate) const VECTOR_TYPES: [&str; 6] =
     ["THREE", "BABYLON", "Vector2", "Vector3", "Vec2", "Vec3"];
 
 /// Globals and properties that hold data on every platform object that has them.
@@ -165,7 +176,7 @@ fn lists(words: &str, word: &str) -> bool {
     words.split_ascii_whitespace().any(|listed| listed == word)
 }
 
-pub(super) fn has_member(value: Value, name: &str) -> bool {
+pub(crate) fn has_member(value: Value, name: &str) -> bool {
     match value {
         Value::Number => lists(NUMBER_MEMBERS, name),
         Value::Text => lists(TEXT_MEMBERS, name),
@@ -176,12 +187,12 @@ pub(super) fn has_member(value: Value, name: &str) -> bool {
     }
 }
 
-pub(super) fn is_data(name: &str) -> bool {
+pub(crate) fn is_data(name: &str) -> bool {
     lists(DATA, name)
 }
 
 /// Reading such a property as a statement is the idiom for restarting an animation.
-pub(super) fn forces_layout(property: &str) -> bool {
+pub(crate) fn forces_layout(property: &str) -> bool {
     ["offset", "client", "scroll"].iter().any(|prefix| property.starts_with(prefix))
 }
 
@@ -196,7 +207,7 @@ pub(crate) fn knows(word: &str) -> bool {
 }
 
 /// Whether `tag` is one of the template tags that pages use.
-pub(super) fn is_template_tag(tag: &Expression<'_>) -> bool {
+pub(crate) fn is_template_tag(tag: &Expression<'_>) -> bool {
     match tag {
         Expression::Identifier(name) => {
             lists("html css svg glsl gql sql md dedent keyframes", &name.name)
