@@ -23,7 +23,9 @@
             overlays = [ rust-overlay.overlays.default ];
           };
           # The default profile has rustfmt and clippy.
-          toolchain = pkgs.rust-bin.stable."1.95.0".default;
+          toolchain = pkgs.rust-bin.stable."1.95.0".default.override {
+            targets = [ "wasm32-unknown-unknown" ];
+          };
           rustPlatform = pkgs.makeRustPlatform {
             cargo = toolchain;
             rustc = toolchain;

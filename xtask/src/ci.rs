@@ -63,6 +63,10 @@ fn steps(outside: bool, data: Option<&Path>) -> Vec<Step> {
     let mut steps = vec![
         step("format", "fmt --all --check"),
         step("clippy", "clippy --workspace --all-targets --locked -- --deny warnings"),
+        step(
+            "wasm",
+            "clippy --package pagegate-core --target wasm32-unknown-unknown --locked -- --deny warnings",
+        ),
         // The fuzz targets are a workspace of their own.
         step("fuzz format", "fmt --manifest-path crates/pagegate-fuzz/Cargo.toml --check"),
         step(

@@ -217,6 +217,8 @@ wire_struct! {
         pub candidate_hash: String,
         pub checked_files: Vec<String>,
         pub diagnostics: Vec<Diagnostic>,
+        #[serde(default)]
+        pub warnings: Vec<Diagnostic>,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub not_inspected: Vec<NotInspected>,
         pub repair: ToolRepair,

@@ -9,11 +9,11 @@ wire_enum! {
     /// The verdict on a candidate.
     CheckStatus {
         Pass,
-        /// There is a syntax error, whether or not a rule can repair it. Outranks `incomplete`.
+        /// There is an error, whether or not a rule can repair it. Outranks `incomplete`.
         Repairable,
         /// Part of the candidate could not be judged.
         Incomplete,
-        /// The entry is not a web page.
+        /// The entry is no web page, or not yet one.
         Skipped,
     }
 }
@@ -27,6 +27,20 @@ wire_enum! {
         CheckerError,
         ProcessTreeNotQuiescent,
         NonWebDeliverable,
+        /// A server has yet to fill the file in.
+        Template,
+    }
+}
+
+wire_enum! {
+    /// How much a check asks of a page. Each level includes the one before it.
+    #[derive(Default)]
+    Level {
+        /// Its code compiles, and it is finished.
+        Syntax,
+        /// Nothing is certain to fail as it loads.
+        #[default]
+        Load,
     }
 }
 
@@ -45,8 +59,14 @@ wire_struct! {
         /// `sha256:` and the digest of every checked path and its bytes.
         pub candidate_hash: String,
         pub checked_files: Vec<String>,
+        /// The errors, each of which blocks the page.
         pub diagnostics: Vec<Diagnostic>,
-        /// Local scripts that the page loads and that could not be read. They block nothing.
+        /// Likely faults that block nothing. Absent in results that 0.1.0 stored, as is `level`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub warnings: Option<Vec<Diagnostic>>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub level: Option<Level>,
+        /// Local scripts that the page loads and that could not be judged. They block nothing.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub not_inspected: Vec<NotInspected>,
     }
@@ -55,7 +75,7 @@ wire_struct! {
 wire_struct! {
     /// One fault. Positions count from 1 in the whole file, columns in UTF-16 units.
     Diagnostic {
-        /// Stable; starts with `JS_`, `HTML_`, `FILE_` or `PATH_`.
+        /// The name of a [`DiagnosticCode`](crate::DiagnosticCode), or a code of another version.
         pub code: String,
         pub file: String,
         pub line: u32,
@@ -87,9 +107,9 @@ wire_struct! {
 }
 
 wire_struct! {
-    /// A loaded script that is missing or lies outside the project.
+    /// A script that is missing, lies outside the project, is a template or is no code.
     NotInspected {
-        /// The `src` attribute as the page gives it.
+        /// Its address as a tag or an import gives it, or the name of a related file.
         pub src: String,
         pub reason: CheckReason,
     }

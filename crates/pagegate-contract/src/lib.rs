@@ -1,4 +1,4 @@
-//! Wire types and closed enums of pagegate. There is no logic here.
+//! Wire types and closed enums of pagegate.
 //!
 //! The names on the wire are those of Open Design's deliverable syntax gate, so that its
 //! manifests, clients and dashboards work with pagegate.
@@ -8,19 +8,21 @@ mod macros;
 
 pub mod api;
 mod check;
+mod code;
 pub mod record;
 mod rule;
 mod summary;
 
 pub use check::{
-    CheckReason, CheckResult, CheckStatus, Checker, Diagnostic, DiagnosticSource, Label,
+    CheckReason, CheckResult, CheckStatus, Checker, Diagnostic, DiagnosticSource, Label, Level,
     NotInspected,
 };
+pub use code::DiagnosticCode;
 pub use rule::RepairRule;
 pub use summary::{
-    Action, Finalization, FinalizationReason, GateVersion, Metrics, MetricsSchema, Refusal,
-    RepairEngine, RepairMode, RepairState, RunStatus, Timings, Validation, ValidationSchema,
-    ValidationSource,
+    Action, Finalization, FinalizationReason, GateVersion, Metrics, MetricsSchema, OutcomeName,
+    Refusal, RepairEngine, RepairMode, RepairState, RunStatus, Timings, Validation,
+    ValidationSchema, ValidationSource,
 };
 
 /// The most patches that one delivery may stage.

@@ -10,6 +10,9 @@ wire_struct! {
     Validation {
         pub schema: ValidationSchema,
         pub source: ValidationSource,
+        /// Absent in results that 0.1.0 stored.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub outcome: Option<OutcomeName>,
         #[serde(flatten)]
         pub result: CheckResult,
         /// Milliseconds since the Unix epoch.
@@ -106,6 +109,18 @@ wire_enum! { ValidationSource { RunFinalizer } }
 wire_enum! { RepairEngine { HostSafeFixer2 = "host-safe-fixer@2" } }
 wire_enum! { RepairMode { HostSafeFixer } }
 wire_enum! { RunStatus { Queued, Running, Succeeded, Failed, Canceled } }
+
+wire_enum! {
+    /// What became of a page, in one word.
+    OutcomeName {
+        Clean,
+        Repaired,
+        /// A safe repair exists, and was only asked for.
+        Fixable,
+        Blocked,
+        Skipped,
+    }
+}
 
 wire_enum! {
     /// Whether the page is delivered.

@@ -8,7 +8,7 @@ use pagegate_contract::{
     },
     record::Record,
 };
-use pagegate_run::{Controls, Outcome, Progress, RunRequest, Stop, entry_path, new_run};
+use pagegate_run::{Controls, Progress, RunEnd, RunRequest, Stop, entry_path, new_run};
 use sha2::{Digest, Sha256};
 use tokio::sync::watch;
 use tracing::{info, warn};
@@ -90,10 +90,10 @@ impl Daemon {
             self.runtime.spawn(async move {
                 // On a task of its own, a panic still leaves this one to end the Run.
                 let work = tokio::spawn(daemon.clone().execute(live.clone(), controls));
-                let outcome = work.await.unwrap_or_else(|_| {
-                    Outcome::failed(ErrorCode::InternalError, "the Run's task failed")
+                let end = work.await.unwrap_or_else(|_| {
+                    RunEnd::failed(ErrorCode::InternalError, "the Run's task failed")
                 });
-                daemon.finish(&live, outcome).await;
+                daemon.finish(&live, end).await;
                 let mut state = daemon.live.lock();
                 state.queue.release(&live.run.project_id);
                 daemon.start_ready_runs(&mut state);
@@ -103,13 +103,13 @@ impl Daemon {
         }
     }
 
-    async fn execute(self: Arc<Self>, live: Arc<LiveRun>, controls: Controls) -> Outcome {
+    async fn execute(self: Arc<Self>, live: Arc<LiveRun>, controls: Controls) -> RunEnd {
         let (key, run) = (live.key, live.run.clone());
         let message = match self.store.call(move |database| database.start_run(key, &run)).await {
             Ok(message) => message,
             Err(error) => {
                 let message = format!("cannot store the Run's start: {error}");
-                return Outcome::failed(ErrorCode::StorageFailed, message);
+                return RunEnd::failed(ErrorCode::StorageFailed, message);
             }
         };
         live.ended.send_replace(false);
@@ -147,9 +147,9 @@ impl Daemon {
     }
 
     /// Stores the terminal. Until that succeeds no client sees one.
-    async fn finish(&self, live: &LiveRun, outcome: Outcome) {
-        let outcome = Arc::new(outcome);
-        while let Err(error) = self.conclude(live.key, live.run.clone(), outcome.clone()).await {
+    async fn finish(&self, live: &LiveRun, end: RunEnd) {
+        let end = Arc::new(end);
+        while let Err(error) = self.conclude(live.key, live.run.clone(), end.clone()).await {
             warn!(run = live.run.id, %error, "cannot store the terminal");
             if self.live.lock().is_closed {
                 break;
@@ -163,10 +163,10 @@ impl Daemon {
         &self,
         key: RunKey,
         run: Run,
-        outcome: Arc<Outcome>,
+        end: Arc<RunEnd>,
     ) -> rusqlite::Result<()> {
         let write = move |database: &mut Database| {
-            let run = database.finish_run(key, &run, &outcome)?;
+            let run = database.finish_run(key, &run, &end)?;
             let consent = database.app_config().is_ok_and(|c| c.telemetry.metrics != Some(false));
             Ok::<_, rusqlite::Error>((run, consent))
         };
@@ -186,7 +186,7 @@ impl Daemon {
         if self.live.lock().queue.withdraw(|(queued, _)| Arc::ptr_eq(queued, live)).is_some() {
             let (daemon, live) = (self.clone(), live.clone());
             self.runtime.spawn(async move {
-                daemon.finish(&live, Outcome::stopped(reason)).await;
+                daemon.finish(&live, RunEnd::stopped(reason)).await;
                 live.ended.send_replace(true);
             });
         }

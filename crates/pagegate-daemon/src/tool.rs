@@ -35,6 +35,7 @@ impl ToolAttempts {
             candidate_hash: result.candidate_hash,
             checked_files: result.checked_files,
             diagnostics: result.diagnostics,
+            warnings: result.warnings.unwrap_or_default(),
             not_inspected: result.not_inspected,
             repair: ToolRepair {
                 action,

@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use pagegate_contract::RunStatus;
-use pagegate_run::{Outcome, Stop, TimeSpan, epoch_millis, remove_temporaries};
+use pagegate_run::{RunEnd, Stop, TimeSpan, epoch_millis, remove_temporaries};
 use tracing::{info, warn};
 
 use crate::{daemon::Daemon, runs::entry_of};
@@ -27,9 +27,9 @@ impl Daemon {
             let project = self.store.call(move |database| database.project(&id)).await?;
             remove_temporaries(&folder, project.as_ref().and_then(entry_of).as_deref()).await;
         }
-        let outcome = Arc::new(Outcome::stopped(Stop::Shutdown));
+        let end = Arc::new(RunEnd::stopped(Stop::Shutdown));
         for (key, run) in runs {
-            self.conclude(key, run, outcome.clone()).await?;
+            self.conclude(key, run, end.clone()).await?;
         }
         Ok(())
     }

@@ -1,18 +1,26 @@
-//! What must hold for the check of any file.
+//! What must hold for the check and the repair of any file.
 
-use pagegate_syntax::{FaultCode, SourceFile, check};
+use pagegate_core::{
+    Cache, Engine, Goal, MemoryFiles, Obstacle, Outcome, Report, Selection, Settings, StoppedClock,
+};
 
-pub fn check_invariants(file: SourceFile) {
-    let files = [file];
-    let text = files[0].text();
-    let verdict = check(&files);
-    for fault in verdict.faults.iter().chain(&verdict.limits) {
-        assert_ne!(fault.code, FaultCode::JsCheckerError);
-        assert!(!fault.message.contains(char::is_control));
-        for span in fault.labels.iter().map(|label| &label.span).chain([&fault.span]) {
-            assert!(text.as_str().get(span.clone()).is_some(), "{fault:?}");
-        }
+pub fn check_invariants(name: &str, bytes: &[u8]) {
+    let report = preview(name, bytes);
+    assert_ne!(report.obstacle(), Some(Obstacle::InternalError));
+    for diagnostic in report.diagnostics() {
+        assert_ne!(diagnostic.code, "JS_CHECKER_ERROR");
+        assert!(!diagnostic.message.contains(char::is_control));
+        assert!((diagnostic.line, diagnostic.column) <= (diagnostic.end_line, diagnostic.end_column));
     }
-    assert!(verdict.diagnostics(&files).iter().all(|it| it.line >= 1 && it.column >= 1));
-    assert!(text.patched(&[]).is_none_or(|bytes| bytes == text.bytes()));
+    if let Some(repair) = report.repair() {
+        assert!(repair.patches.iter().map(|patch| patch.characters).sum::<usize>() <= 32);
+        assert_eq!(preview(name, &repair.after).outcome(), &Outcome::Clean);
+    }
+}
+
+fn preview(name: &str, bytes: &[u8]) -> Report {
+    let mut files = MemoryFiles::default();
+    files.insert(name, bytes);
+    let engine = Engine { settings: &Settings::default(), host: &StoppedClock, cache: &Cache::default() };
+    engine.run(&files, &Selection { entry: name.into(), related: Vec::new() }, Goal::Preview)
 }

@@ -1,38 +1,42 @@
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+
+use pagegate_core::{Selection, name_of};
 
 use crate::project::{Project, with_real_folder};
 
-/// One entry page and its related code files. Nothing is read until a [`Gate`](crate::Gate) is
-/// given it.
-///
-/// The related files are the local scripts that the page loads, and those that are added here.
+/// One entry page, the local code that it loads or imports, and any related files that are added
+/// here. Nothing is read until a [`Gate`](crate::Gate) is given it.
 #[derive(Debug, Clone)]
 pub struct Candidate {
     pub(crate) project: Project,
-    pub(crate) entry: PathBuf,
-    pub(crate) related: Vec<PathBuf>,
-    pub(crate) follows_loads: bool,
+    pub(crate) selection: Selection,
+    /// `None` if any file may be repaired.
+    pub(crate) repairable: Option<HashSet<PathBuf>>,
 }
 
 impl Candidate {
     /// The page `entry` in the folder `root`. No file outside that folder is read or written,
     /// whether a path or a symbolic link leads there.
     pub fn on_disk(root: impl Into<PathBuf>, entry: impl Into<PathBuf>) -> Self {
-        Self::new(Project::on_disk(root.into()), entry.into())
+        Self::new(Project::confined_to(root.into()), &entry.into())
     }
 
-    /// A page that is not on disk. Its `name` should end in `.html`, or the gate skips it.
+    /// A page that is not on disk. Its `name` should end in `.html`, or in a script's extension.
     pub fn in_memory(name: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self::new(Project::default(), name.into()).with_page_bytes(bytes)
+        Self::new(Project::default(), &name.into()).with_page_bytes(bytes)
     }
 
-    /// The page at `page`, as the command line finds its project: `root` if there is one, else
-    /// `current_dir` if the page is under it, else the page's folder. Relative paths start at
+    /// The page at `page`, as the command line finds its project. Relative paths start at
     /// `current_dir`.
+    ///
+    /// With a `root`, this is [`on_disk`](Self::on_disk). Without, names start at `current_dir` if
+    /// the page is under it, else at the page's folder; and the page may also load what is in the
+    /// rest of its own repository or package.
     pub fn at(page: impl AsRef<Path>, root: Option<&Path>, current_dir: impl AsRef<Path>) -> Self {
         let current_dir = current_dir.as_ref();
         let page = with_real_folder(&current_dir.join(page));
-        let root = match root {
+        let start = match root {
             Some(root) => real_or_given(&current_dir.join(root)),
             // A folder that the page's real path starts with is real too.
             None if page.starts_with(current_dir) => current_dir.to_owned(),
@@ -40,53 +44,62 @@ impl Candidate {
                 .filter(|current_dir| page.starts_with(current_dir))
                 .unwrap_or_else(|| page.parent().unwrap_or(&page).to_owned()),
         };
-        let entry = page.strip_prefix(&root).unwrap_or(&page).to_owned();
-        Self::on_disk(root, entry)
+        let entry = page.strip_prefix(&start).unwrap_or(&page).to_owned();
+        let project =
+            if root.is_some() { Project::confined_to(start) } else { Project::around(page, start) };
+        Self::new(project, &entry)
     }
 
-    fn new(project: Project, entry: PathBuf) -> Self {
-        Self { project, entry, related: Vec::new(), follows_loads: true }
+    fn new(project: Project, entry: &Path) -> Self {
+        let selection = Selection { entry: project.locate(entry), related: Vec::new() };
+        Self { project, selection, repairable: None }
     }
 
     /// Adds files to check whether or not the page loads them, as absolute paths or from the
     /// root. Paths without the extension of a script are passed over.
     #[must_use]
     pub fn with_related(mut self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
-        self.related.extend(paths.into_iter().map(Into::into));
+        self.selection.related.extend(paths.into_iter().map(|it| self.project.locate(&it.into())));
         self
     }
 
-    /// Adds a related file that is held in memory.
+    /// Adds a file that is held in memory: a related script, or one such as `package.json`.
     #[must_use]
     pub fn with_file(mut self, name: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Self {
-        let name = name.into();
-        self.project.hold(&name, bytes.into());
-        self.with_related([name])
+        let path = self.project.locate(&name.into());
+        self.project.hold(&path, bytes.into());
+        self.selection.related.push(path);
+        self
     }
 
     /// Takes the page from `bytes`, such as an editor's buffer, and its scripts from the project.
     /// The gate then writes nothing to disk.
     #[must_use]
     pub fn with_page_bytes(mut self, bytes: impl Into<Vec<u8>>) -> Self {
-        self.project.hold(&self.entry, bytes.into());
+        self.project.hold(&self.selection.entry, bytes.into());
         self
     }
 
-    /// Leaves out the scripts that the page loads, unless they are added as related files.
+    /// Lets a fix change none but these files, which are named from the root and by no link. A
+    /// fault in another blocks the page.
     #[must_use]
-    pub fn related_only(mut self) -> Self {
-        self.follows_loads = false;
-        self
+    pub fn repairing_only(self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        Self { repairable: Some(paths.into_iter().map(Into::into).collect()), ..self }
     }
 
     /// The folder from which a report's file names start, unless all is in memory.
     pub fn root(&self) -> Option<&Path> {
-        self.project.root()
+        self.project.given_root()
+    }
+
+    /// The page's path from the root.
+    pub fn entry(&self) -> &Path {
+        &self.selection.entry
     }
 
     /// The page's name in a report.
     pub fn page_name(&self) -> String {
-        self.project.name(&self.entry)
+        name_of(self.entry())
     }
 }
 

@@ -1,30 +1,31 @@
 //! Replaces one file with its verified repair, or leaves it as it is.
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use pagegate_contract::FinalizationReason;
+use pagegate_core::{CommitError, Destination, FileError, Files, Found, Verified};
 
-use crate::check::Verified;
-use crate::project::{FindError, Found, Project};
+use crate::project::Project;
+use crate::{Candidate, Walk};
 
 const TEMPORARY_PREFIX: &str = ".pagegate-";
 const TEMPORARY_SUFFIX: &str = ".tmp";
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum CommitError {
-    #[error("the file changed while it was being repaired")]
-    Conflict,
-    #[error("{step}: {source}")]
-    Failed { step: &'static str, source: io::Error },
-}
+impl Destination for Candidate {
+    fn may_change(&self, real: &Path) -> bool {
+        self.repairable.as_ref().is_none_or(|paths| paths.contains(real))
+    }
 
-impl CommitError {
-    pub(crate) fn reason(&self) -> FinalizationReason {
-        match self {
-            Self::Conflict => FinalizationReason::CommitConflict,
-            Self::Failed { .. } => FinalizationReason::CommitFailed,
+    /// A file in memory is committed by being handed back in the report.
+    fn commit(&self, verified: &Verified<'_>) -> Result<(), CommitError> {
+        if self.project.holds(verified.real()) {
+            Ok(())
+        } else if self.project.holds(self.entry()) {
+            Err(failed("nothing on disk may be changed")("the page was not read from disk"))
+        } else {
+            replace(&self.project, verified)
         }
     }
 }
@@ -36,20 +37,15 @@ enum State {
     AlreadyRepaired,
 }
 
-/// Puts `verified` in the place of a file that must still hold `original`.
-pub(crate) fn commit(
-    project: &Project,
-    original: &[u8],
-    verified: &Verified<'_>,
-) -> Result<(), CommitError> {
-    let State::Original(found) = compare(project, original, verified)? else { return Ok(()) };
+fn replace(project: &Project, verified: &Verified<'_>) -> Result<(), CommitError> {
+    let State::Original(found) = compare(project, verified)? else { return Ok(()) };
     let path = project.path_of(verified.real());
     let folder = path.parent().expect("a file's path has a folder");
     let current = project.open(&found).map_err(|_| CommitError::Conflict)?;
     // A rename needs no right to the file, but a file is made read-only to stay as it is.
     #[cfg(unix)]
     rustix::fs::access(&path, rustix::fs::Access::WRITE_OK)
-        .map_err(|errno| failed("the file is not writable")(errno.into()))?;
+        .map_err(failed("the file is not writable"))?;
 
     let mut temporary = tempfile::Builder::new()
         .prefix(TEMPORARY_PREFIX)
@@ -59,12 +55,12 @@ pub(crate) fn commit(
     let file = temporary.as_file_mut();
     // The lock only tells `remove_stale_temporaries` that this one is in use.
     file.try_lock().ok();
-    file.write_all(verified.bytes()).map_err(failed("cannot write the temporary file"))?;
+    file.write_all(verified.repaired()).map_err(failed("cannot write the temporary file"))?;
     copy_access(&current, file).map_err(failed("cannot keep its owner and permissions"))?;
     file.sync_all().map_err(failed("cannot sync the temporary file"))?;
     drop(current);
 
-    if let State::Original(_) = compare(project, original, verified)? {
+    if let State::Original(_) = compare(project, verified)? {
         temporary.persist(&path).map_err(|error| failed("cannot replace it")(error.error))?;
         // The repair is in place, so this cannot fail the commit. Not every system syncs folders.
         File::open(folder).and_then(|folder| folder.sync_all()).ok();
@@ -72,31 +68,26 @@ pub(crate) fn commit(
     Ok(())
 }
 
-fn compare(
-    project: &Project,
-    original: &[u8],
-    verified: &Verified<'_>,
-) -> Result<State, CommitError> {
+fn compare(project: &Project, verified: &Verified<'_>) -> Result<State, CommitError> {
+    let original = verified.original();
     let lost = |error| match error {
-        FindError::Io(error) if error.kind() != io::ErrorKind::NotFound => {
-            failed("cannot read it again")(error)
-        }
+        FileError::Unreadable(cause) => failed("cannot read it again")(cause),
         _ => CommitError::Conflict,
     };
     let found = project.find(verified.real()).map_err(lost)?;
     if found.real != verified.real() {
         return Err(CommitError::Conflict);
     }
-    let most = original.len().max(verified.bytes().len()) as u64;
+    let most = original.len().max(verified.repaired().len()) as u64;
     match project.read(&found, most).map_err(lost)? {
         bytes if bytes == original => Ok(State::Original(found)),
-        bytes if bytes == verified.bytes() => Ok(State::AlreadyRepaired),
+        bytes if bytes == verified.repaired() => Ok(State::AlreadyRepaired),
         _ => Err(CommitError::Conflict),
     }
 }
 
-fn failed(step: &'static str) -> impl Fn(io::Error) -> CommitError {
-    move |source| CommitError::Failed { step, source }
+fn failed<E: Display>(step: &'static str) -> impl Fn(E) -> CommitError {
+    move |cause| CommitError::Failed(format!("{step}: {cause}"))
 }
 
 fn copy_access(from: &File, to: &File) -> io::Result<()> {
@@ -125,24 +116,17 @@ fn copy_access(from: &File, to: &File) -> io::Result<()> {
     to.set_permissions(metadata.permissions())
 }
 
-/// Removes the temporary files that killed commits left in `folder` and below it, and passes over
-/// what it cannot remove. Files of commits under way stay, as do dot-folders and `node_modules`.
+/// Removes the temporary files that killed commits left in `folder` and below it, as far as a
+/// [`Walk`] goes, and passes over what it cannot remove. Files of commits under way stay.
 pub fn remove_stale_temporaries(folder: impl AsRef<Path>) {
-    let mut folders = vec![folder.as_ref().to_owned()];
-    while let Some(folder) = folders.pop() {
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-            let (name, path) = (entry.file_name(), entry.path());
-            let name = name.to_string_lossy();
-            let Ok(kind) = entry.file_type() else { continue };
-            if kind.is_dir() && !name.starts_with('.') && name != "node_modules" {
-                folders.push(path);
-            } else if kind.is_file()
-                && name.starts_with(TEMPORARY_PREFIX)
-                && name.ends_with(TEMPORARY_SUFFIX)
-                && File::open(&path).is_ok_and(|file| file.try_lock().is_ok())
-            {
-                fs::remove_file(path).ok();
-            }
-        }
-    }
+    Walk::default().run(folder.as_ref(), remove_if_stale);
+}
+
+fn remove_if_stale(path: &Path) -> Option<()> {
+    let name = path.file_name()?.to_str()?;
+    let is_stale = name.starts_with(TEMPORARY_PREFIX)
+        && name.ends_with(TEMPORARY_SUFFIX)
+        && fs::symlink_metadata(path).ok()?.is_file()
+        && File::open(path).ok()?.try_lock().is_ok();
+    is_stale.then(|| fs::remove_file(path).ok())?
 }

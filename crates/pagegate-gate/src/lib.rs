@@ -1,5 +1,6 @@
 //! Checks an HTML page as a browser would, repairs what has exactly one right repair, and blocks
-//! the rest. The command line, the hooks and the daemon all call this one [`Gate`].
+//! the rest. The command line, the hooks and the daemon all call this one [`Gate`], which is
+//! `pagegate-core` with a disk, a clock and an atomic commit.
 //!
 //! # Bytes in memory
 //!
@@ -35,23 +36,20 @@
 #![warn(missing_docs)]
 
 mod candidate;
-mod check;
 mod commit;
-mod draft;
 mod gate;
-mod ledger;
-mod load;
-mod problem;
 mod project;
-mod report;
-mod revision;
-mod settings;
-mod stage;
+mod stamp;
+mod walk;
 
 pub use candidate::Candidate;
 pub use commit::remove_stale_temporaries;
 pub use gate::Gate;
 pub use pagegate_contract as contract;
-pub use pagegate_syntax::{is_code_file, is_page_file};
-pub use report::{AppliedPatch, Obstacle, Repair, Replacement, Report};
-pub use settings::{Limits, OnBroken, Settings};
+pub use pagegate_core::{
+    AppliedPatch, Cache, Codes, Limits, Obstacle, OnBroken, Outcome, Repair, Replacement, Report,
+    Settings, Severity, SkipReason, is_code_file, is_page_file,
+};
+pub use project::with_real_folder;
+pub use stamp::FileStamp;
+pub use walk::{Walk, Walked};

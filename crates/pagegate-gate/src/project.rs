@@ -1,98 +1,109 @@
-//! Where a candidate's files come from, and the rule that none comes from outside the root.
+//! A candidate's files, and the rule that none comes from outside the project.
 
-use std::collections::HashMap;
 use std::fs::{self, File, Metadata};
-use std::io::{self, Read};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
+
+use pagegate_core::{FileError, Files, Found, MemoryFiles, normalize};
+
+use crate::FileStamp;
 
 /// A folder, files in memory, or files in memory in front of a folder.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Project {
+    /// The folder from which names start.
     root: Option<PathBuf>,
-    held: HashMap<PathBuf, Vec<u8>>,
+    /// Where the root was only guessed, the page whose own project may reach further up.
+    page: Option<PathBuf>,
+    /// Few pages need them, so they are found on first use.
+    bounds: OnceLock<Option<Bounds>>,
+    held: MemoryFiles,
 }
 
-/// A regular file inside the project.
+/// Two real paths.
 #[derive(Debug, Clone)]
-pub(crate) struct Found {
-    /// From the root, with no link in it, so that two names of one file are equal here.
-    pub(crate) real: PathBuf,
-    pub(crate) size: u64,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum FindError {
-    #[error("it lies outside the project root")]
-    Outside,
-    #[error("it is not a regular file")]
-    NotRegular,
-    #[error(transparent)]
-    Io(#[from] io::Error),
+struct Bounds {
+    root: PathBuf,
+    /// Nothing outside this folder is read or written. It is the root, or holds it.
+    top: PathBuf,
 }
 
 impl Project {
-    pub(crate) fn on_disk(root: PathBuf) -> Self {
-        Self { root: Some(root), held: HashMap::new() }
+    /// The folder `root`, and nothing outside it.
+    pub(crate) fn confined_to(root: PathBuf) -> Self {
+        Self { root: Some(root), ..Self::default() }
     }
 
-    pub(crate) fn root(&self) -> Option<&Path> {
+    /// The folder `root`, and the rest of the repository or package that `page` is in.
+    pub(crate) fn around(page: PathBuf, root: PathBuf) -> Self {
+        Self { page: Some(page), ..Self::confined_to(root) }
+    }
+
+    pub(crate) fn given_root(&self) -> Option<&Path> {
         self.root.as_deref()
     }
 
     pub(crate) fn hold(&mut self, path: &Path, bytes: Vec<u8>) {
-        if let Some(inside) = self.inside(path) {
-            self.held.insert(inside, bytes);
-        }
+        self.held.insert(path, bytes);
     }
 
     pub(crate) fn holds(&self, real: &Path) -> bool {
-        self.held.contains_key(real)
+        self.held.holds(real)
     }
 
-    /// `path` as plain names from the root; `None` if it leaves the root.
-    pub(crate) fn inside(&self, path: &Path) -> Option<PathBuf> {
+    /// `path`, which is absolute or starts at the root, in the form that [`Files`] takes.
+    pub(crate) fn locate(&self, path: &Path) -> PathBuf {
         let is_plain = path.components().all(|it| matches!(it, Component::Normal(_)));
-        match &self.root {
-            Some(root) if !is_plain => {
-                let root = root.canonicalize().ok()?;
-                normalize(with_real_folder(&root.join(path)).strip_prefix(&root).ok()?)
+        match (!is_plain).then(|| self.bounds()).flatten() {
+            Some(Bounds { root, .. }) => relative(&with_real_folder(&root.join(path)), root),
+            None => normalize(path),
+        }
+    }
+
+    fn bounds(&self) -> Option<&Bounds> {
+        let find = || {
+            let root = self.root.as_ref()?.join(".").canonicalize().ok()?;
+            let own = self.page.as_deref().and_then(top_of_project);
+            let top = own.filter(|own| root.starts_with(own)).unwrap_or(&root).to_owned();
+            Some(Bounds { root, top })
+        };
+        self.bounds.get_or_init(find).as_ref()
+    }
+
+    /// Resolves the links in `path`. Most paths have none, and cost one call for each name.
+    fn follow_links(
+        &self,
+        given_root: &Path,
+        path: &Path,
+    ) -> Result<(PathBuf, Metadata), FileError> {
+        let mut reached = given_root.to_owned();
+        let mut last = None;
+        for name in path {
+            reached.push(name);
+            let metadata = (name != "..").then(|| fs::symlink_metadata(&reached));
+            match metadata.transpose().map_err(file_error)? {
+                Some(metadata) if !metadata.is_symlink() => last = Some(metadata),
+                _ => return self.resolve(path),
             }
-            _ => normalize(path),
         }
+        Ok((path.to_owned(), last.ok_or(FileError::NotRegular)?))
     }
 
-    /// What reports call the file at `path`: the same on every system.
-    pub(crate) fn name(&self, path: &Path) -> String {
-        let inside = self.inside(path);
-        inside.as_deref().unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
-    }
-
-    pub(crate) fn find(&self, path: &Path) -> Result<Found, FindError> {
-        let inside = self.inside(path).ok_or(FindError::Outside)?;
-        if let Some(bytes) = self.held.get(&inside) {
-            return Ok(Found { real: inside, size: bytes.len() as u64 });
-        }
-        let root = self.root().ok_or(io::Error::from(io::ErrorKind::NotFound))?;
-        let (real, metadata) = follow_links(root, inside)?;
-        // Opening a pipe may wait for ever, and opening a device may have effects.
-        if !metadata.is_file() {
-            return Err(FindError::NotRegular);
-        }
-        Ok(Found { real, size: metadata.len() })
-    }
-
-    /// The file's bytes, but no more than `most + 1`, since it may have grown since it was found.
-    pub(crate) fn read(&self, found: &Found, most: u64) -> Result<Vec<u8>, FindError> {
-        if let Some(bytes) = self.held.get(&found.real) {
-            return Ok(bytes.clone());
-        }
-        let mut bytes = Vec::with_capacity(found.size.min(most) as usize + 1);
-        self.open(found)?.take(most.saturating_add(1)).read_to_end(&mut bytes)?;
-        Ok(bytes)
+    fn resolve(&self, path: &Path) -> Result<(PathBuf, Metadata), FileError> {
+        let Bounds { root, top } = self.bounds().ok_or(FileError::Missing)?;
+        let climbs = path.components().take_while(|it| *it == Component::ParentDir).count();
+        let start = root.ancestors().nth(climbs).ok_or(FileError::Outside)?;
+        let named = start.join(path.components().skip(climbs).collect::<PathBuf>());
+        let inside =
+            |path: PathBuf| Some(path).filter(|it| it.starts_with(top)).ok_or(FileError::Outside);
+        let target = inside(inside(named)?.canonicalize().map_err(file_error)?)?;
+        Ok((relative(&target, root), fs::symlink_metadata(&target).map_err(file_error)?))
     }
 
     /// Opens a file on disk for reading, unless a link or a pipe has taken its place.
-    pub(crate) fn open(&self, found: &Found) -> Result<File, FindError> {
+    pub(crate) fn open(&self, found: &Found) -> Result<File, FileError> {
         let mut options = File::options();
         #[cfg(unix)]
         {
@@ -100,8 +111,12 @@ impl Project {
             let flags = OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::NOCTTY;
             std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, flags.bits() as i32);
         }
-        let file = options.read(true).open(self.path_of(&found.real))?;
-        if file.metadata()?.is_file() { Ok(file) } else { Err(FindError::NotRegular) }
+        let file = options.read(true).open(self.path_of(&found.real)).map_err(file_error)?;
+        if file.metadata().map_err(file_error)?.is_file() {
+            Ok(file)
+        } else {
+            Err(FileError::NotRegular)
+        }
     }
 
     pub(crate) fn path_of(&self, real: &Path) -> PathBuf {
@@ -110,39 +125,65 @@ impl Project {
     }
 }
 
-/// Resolves the links in `inside`. Most paths have none, and cost one call for each name.
-fn follow_links(root: &Path, inside: PathBuf) -> Result<(PathBuf, Metadata), FindError> {
-    let mut path = root.to_owned();
-    let mut last = None;
-    for name in &inside {
-        path.push(name);
-        let metadata = fs::symlink_metadata(&path)?;
-        if metadata.is_symlink() {
-            let target = root.join(&inside).canonicalize()?;
-            let real = target.strip_prefix(root.canonicalize()?).map_err(|_| FindError::Outside)?;
-            return Ok((real.to_owned(), fs::symlink_metadata(&target)?));
+impl Files for Project {
+    fn find(&self, path: &Path) -> Result<Found, FileError> {
+        let Some(root) = self.given_root().filter(|_| !self.holds(path)) else {
+            return self.held.find(path);
+        };
+        let (real, metadata) = self.follow_links(root, path)?;
+        // Opening a pipe may wait for ever, and opening a device may have effects.
+        if !metadata.is_file() {
+            return Err(FileError::NotRegular);
         }
-        last = Some(metadata);
+        let state = (self.path_of(&real), FileStamp::from(&metadata));
+        let version = BuildHasherDefault::<DefaultHasher>::new().hash_one(state);
+        Ok(Found { real, size: metadata.len(), version: Some(version) })
     }
-    Ok((inside, last.ok_or(FindError::NotRegular)?))
+
+    fn read(&self, found: &Found, most: u64) -> Result<Vec<u8>, FileError> {
+        if self.holds(&found.real) {
+            return self.held.read(found, most);
+        }
+        let mut bytes = Vec::with_capacity(found.size.min(most) as usize + 1);
+        self.open(found)?
+            .take(most.saturating_add(1))
+            .read_to_end(&mut bytes)
+            .map_err(file_error)?;
+        Ok(bytes)
+    }
+
+    fn root(&self) -> Option<&Path> {
+        self.bounds().map(|bounds| bounds.root.as_path())
+    }
 }
 
-/// Resolves `.` and `..` by name alone, as a URL does; `None` if the path climbs above its start.
-pub(crate) fn normalize(path: &Path) -> Option<PathBuf> {
-    let mut plain = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::Normal(name) => plain.push(name),
-            Component::ParentDir if !plain.pop() => return None,
-            Component::Prefix(_) => return None,
-            Component::ParentDir | Component::CurDir | Component::RootDir => {}
-        }
+/// The repository that `page` is in, or else the outermost folder that is marked as a project.
+fn top_of_project(page: &Path) -> Option<&Path> {
+    let folders = || page.ancestors().skip(1);
+    let is_marked =
+        |it: &&Path| ["pagegate.toml", "package.json"].iter().any(|name| it.join(name).exists());
+    folders().find(|it| it.join(".git").exists()).or_else(|| folders().filter(is_marked).last())
+}
+
+/// The way from the folder `start` to `path`, both of them absolute.
+fn relative(path: &Path, start: &Path) -> PathBuf {
+    let shared = path.components().zip(start.components()).take_while(|(a, b)| a == b).count();
+    let up = start.components().skip(shared).map(|_| Component::ParentDir);
+    normalize(&up.chain(path.components().skip(shared)).collect::<PathBuf>())
+}
+
+fn file_error(error: io::Error) -> FileError {
+    match error.kind() {
+        ErrorKind::NotFound
+        | ErrorKind::NotADirectory
+        | ErrorKind::InvalidFilename
+        | ErrorKind::InvalidInput => FileError::Missing,
+        _ => FileError::Unreadable(error.to_string()),
     }
-    Some(plain)
 }
 
 /// `path` with the links in its folder resolved. The file itself may be a link, or be missing.
-pub(crate) fn with_real_folder(path: &Path) -> PathBuf {
+pub fn with_real_folder(path: &Path) -> PathBuf {
     let real = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
     real().unwrap_or_else(|| path.to_owned())
 }

@@ -5,9 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use pagegate_contract::{CheckStatus, Diagnostic};
-use pagegate_gate::{Repair, Report};
-use pagegate_syntax::FaultCode;
+use pagegate_contract::{CheckStatus, Diagnostic, DiagnosticCode};
+use pagegate_gate::{Repair, Report, with_real_folder};
 
 use crate::work::digest;
 
@@ -39,15 +38,17 @@ pub(crate) enum Standing {
     EndsEarly,
     /// The page had it before the work began.
     Inherited,
-    /// It may be no fault at all: a limit was reached, or the page is a server's template.
+    /// It may be no fault at all: a limit was reached.
     Unjudged,
+    /// It blocks nothing.
+    Warning,
 }
 
 impl Findings {
     /// Adds a finding once, however many pages load its script.
     pub(crate) fn add(&mut self, finding: Finding) {
         let Diagnostic { file, line, column, .. } = &finding.diagnostic;
-        let place = (finding.root.join(file), *line, *column);
+        let place = (with_real_folder(&finding.root.join(file)), *line, *column);
         if self.faults.get(&place).is_none_or(|known| known.standing == Standing::Inherited) {
             self.faults.insert(place, finding);
         }
@@ -67,9 +68,8 @@ impl Finding {
 
 impl Standing {
     pub(crate) fn of(diagnostic: &Diagnostic, report: &Report) -> Self {
-        match diagnostic.code.parse::<FaultCode>() {
+        match diagnostic.code.parse::<DiagnosticCode>() {
             _ if report.validation.result.status == CheckStatus::Incomplete => Self::Unjudged,
-            _ if diagnostic.code == "JS_TEMPLATE_SYNTAX" => Self::Unjudged,
             Ok(code) if code.ends_early() => Self::EndsEarly,
             _ => Self::Fault,
         }
@@ -79,7 +79,7 @@ impl Standing {
 /// The files that a diagnostic points into.
 pub(crate) fn files_of(diagnostic: &Diagnostic, root: &Path) -> impl Iterator<Item = PathBuf> {
     let labelled = diagnostic.labels.iter().map(|label| &label.file);
-    labelled.chain([&diagnostic.file]).map(|file| root.join(file))
+    labelled.chain([&diagnostic.file]).map(|file| with_real_folder(&root.join(file)))
 }
 
 /// Knows a fault again after edits elsewhere have moved it: by its code and the text around it.

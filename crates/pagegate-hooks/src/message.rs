@@ -28,6 +28,7 @@ impl Writer<'_> {
                 "note: the page ends early. If you are writing it in parts, carry on; it must be \
                  complete before you stop.",
             ),
+            (Standing::Warning, "warning: these may be faults, and block nothing:"),
             (Standing::Inherited, "note: these errors were there before your work:"),
             (Standing::Unjudged, "note: this could not be judged, and may need no change:"),
         ];

@@ -14,7 +14,7 @@ pub(crate) struct Delivery {
 
 /// What happened to one page, from the least flattering to the most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Outcome {
+pub(crate) enum DeliveryClass {
     Blocked,
     /// Broken, and delivered as it was.
     Warned,
@@ -29,18 +29,18 @@ pub(crate) enum Outcome {
 }
 
 impl Delivery {
-    pub(crate) fn outcome(self) -> Outcome {
+    pub(crate) fn outcome(self) -> DeliveryClass {
         let repair_arrived = self.committed_patch_count > 0
             && self.finally_passed
             && self.run_status == RunStatus::Succeeded;
         match (self.initial_status, self.action) {
-            (CheckStatus::Skipped, _) => Outcome::Skipped,
-            (CheckStatus::Pass, _) => Outcome::Clean,
-            (CheckStatus::Incomplete, _) => Outcome::Incomplete,
-            (CheckStatus::Repairable, Action::Fail) => Outcome::Blocked,
-            (CheckStatus::Repairable, Action::Warn) => Outcome::Warned,
-            (CheckStatus::Repairable, Action::Allow) if repair_arrived => Outcome::Recovered,
-            (CheckStatus::Repairable, Action::Allow) => Outcome::Unproven,
+            (CheckStatus::Skipped, _) => DeliveryClass::Skipped,
+            (CheckStatus::Pass, _) => DeliveryClass::Clean,
+            (CheckStatus::Incomplete, _) => DeliveryClass::Incomplete,
+            (CheckStatus::Repairable, Action::Fail) => DeliveryClass::Blocked,
+            (CheckStatus::Repairable, Action::Warn) => DeliveryClass::Warned,
+            (CheckStatus::Repairable, Action::Allow) if repair_arrived => DeliveryClass::Recovered,
+            (CheckStatus::Repairable, Action::Allow) => DeliveryClass::Unproven,
         }
     }
 }

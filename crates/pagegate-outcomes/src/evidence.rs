@@ -7,7 +7,7 @@ use pagegate_contract::{
 use strum::VariantArray;
 
 use crate::{
-    delivery::{Delivery, Outcome},
+    delivery::{Delivery, DeliveryClass},
     read::{Loose, StoredRecord, StoredSummary, StoredSyntax},
 };
 
@@ -29,7 +29,7 @@ pub enum Gap {
 /// A record with a complete summary. A million of these are held at once, so it is small.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Observation {
-    pub(crate) outcome: Outcome,
+    pub(crate) outcome: DeliveryClass,
     pub(crate) reason: Named<FinalizationReason>,
     pub(crate) refusal: Named<Refusal>,
     pub(crate) rules: RuleSet,
@@ -99,7 +99,7 @@ fn observe(
     }
     .outcome();
     let milliseconds = match outcome {
-        Outcome::Clean => syntax.checker_duration_ms.amount(),
+        DeliveryClass::Clean => syntax.checker_duration_ms.amount(),
         _ => (syntax.repair_to_terminal_duration_ms.amount())
             .or(syntax.repair_to_delivery_duration_ms.amount()),
     };
@@ -127,7 +127,7 @@ fn gate_version<'a>(summary: &'a StoredSummary<'_>) -> Option<Option<&'a str>> {
 
 impl Observation {
     const SKIPPED: Self = Self {
-        outcome: Outcome::Skipped,
+        outcome: DeliveryClass::Skipped,
         reason: Named::Absent,
         refusal: Named::Absent,
         rules: RuleSet(0),

@@ -12,7 +12,7 @@ use pagegate_contract::{
 };
 use uuid::Uuid;
 
-use crate::delivery::{Delivery, Outcome};
+use crate::delivery::{Delivery, DeliveryClass};
 
 /// The record of a Run that ended with `status`. `validation` is absent if the gate did not run.
 pub fn project(
@@ -65,17 +65,22 @@ fn allowlisted(run_status: RunStatus, validation: &Validation) -> DeliverableSyn
         applied_repair_rules: metrics.applied_repair_rules.clone(),
         timings: metrics.timings,
         repair_outcome: repair_outcome(outcome, reason),
-        recovered_delivery_count: outcome.map(|outcome| (outcome == Outcome::Recovered).into()),
-        blocked_broken_delivery_count: outcome.map(|outcome| (outcome == Outcome::Blocked).into()),
+        recovered_delivery_count: outcome
+            .map(|outcome| (outcome == DeliveryClass::Recovered).into()),
+        blocked_broken_delivery_count: outcome
+            .map(|outcome| (outcome == DeliveryClass::Blocked).into()),
     }
 }
 
-fn repair_outcome(outcome: Option<Outcome>, reason: Option<FinalizationReason>) -> RepairOutcome {
+fn repair_outcome(
+    outcome: Option<DeliveryClass>,
+    reason: Option<FinalizationReason>,
+) -> RepairOutcome {
     use FinalizationReason::{AttemptLimitReached, RepairBudgetExceeded};
     match (outcome, reason) {
-        (Some(Outcome::Skipped), _) => RepairOutcome::NotApplicable,
-        (Some(Outcome::Clean), _) => RepairOutcome::NotNeeded,
-        (Some(Outcome::Recovered), _) => RepairOutcome::Repaired,
+        (Some(DeliveryClass::Skipped), _) => RepairOutcome::NotApplicable,
+        (Some(DeliveryClass::Clean), _) => RepairOutcome::NotNeeded,
+        (Some(DeliveryClass::Recovered), _) => RepairOutcome::Repaired,
         (_, Some(AttemptLimitReached | RepairBudgetExceeded)) => RepairOutcome::Exhausted,
         _ => RepairOutcome::Unresolved,
     }

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use pagegate_contract::{RepairEngine, SUMMARY_VERSION};
 use serde::Serialize;
 
-use crate::{Gap, delivery::Outcome, evidence::Observation};
+use crate::{Gap, delivery::DeliveryClass, evidence::Observation};
 
 /// How often the gate helped. Serialized, it is the output of `pagegate report --format json`.
 #[derive(Debug, Default, Clone, PartialEq, Serialize)]
@@ -121,14 +121,14 @@ impl GroupBuilder {
     pub(crate) fn count(&mut self, observation: Observation) {
         let group = &mut self.group;
         let (count, timings) = match observation.outcome {
-            Outcome::Clean => (&mut group.clean, Some(&mut self.clean_checker_ms)),
-            Outcome::Recovered => (&mut group.recovered, Some(&mut self.recovered_window_ms)),
-            Outcome::Blocked => (&mut group.blocked, Some(&mut self.blocked_window_ms)),
-            Outcome::Warned => (&mut group.warned, None),
-            Outcome::Unproven => (&mut group.unproven, None),
-            Outcome::CaseUnknown => (&mut group.case_unknown, None),
-            Outcome::Incomplete => (&mut group.incomplete, None),
-            Outcome::Skipped => return,
+            DeliveryClass::Clean => (&mut group.clean, Some(&mut self.clean_checker_ms)),
+            DeliveryClass::Recovered => (&mut group.recovered, Some(&mut self.recovered_window_ms)),
+            DeliveryClass::Blocked => (&mut group.blocked, Some(&mut self.blocked_window_ms)),
+            DeliveryClass::Warned => (&mut group.warned, None),
+            DeliveryClass::Unproven => (&mut group.unproven, None),
+            DeliveryClass::CaseUnknown => (&mut group.case_unknown, None),
+            DeliveryClass::Incomplete => (&mut group.incomplete, None),
+            DeliveryClass::Skipped => return,
         };
         *count += 1;
         if let Some(timings) = timings {
@@ -136,7 +136,7 @@ impl GroupBuilder {
         }
         count_each(&mut group.reasons, observation.reason.name());
         count_each(&mut group.refusals, observation.refusal.name());
-        if observation.outcome == Outcome::Recovered {
+        if observation.outcome == DeliveryClass::Recovered {
             count_each(&mut group.rule_hits, observation.rules.iter().map(Into::into));
         }
     }

@@ -12,7 +12,7 @@ use serde::Deserialize;
 
 use crate::{
     Gap, Report,
-    delivery::Outcome,
+    delivery::DeliveryClass,
     evidence::{Observation, examine},
     read::StoredRecord,
     report::GroupBuilder,
@@ -110,7 +110,7 @@ impl Tally {
         for run in &self.runs {
             match run.evidence {
                 Err(gap) => report.count_unobserved(gap),
-                Ok(Observation { outcome: Outcome::Skipped, .. }) => report.skipped += 1,
+                Ok(Observation { outcome: DeliveryClass::Skipped, .. }) => report.skipped += 1,
                 Ok(observation) => groups.entry(run.gate_version).or_default().count(observation),
             }
         }
@@ -127,11 +127,11 @@ impl Tally {
         for runs in cases.filter(|runs| runs[0].case.is_some()) {
             let instead = match runs[0].case_end {
                 CaseEnd::Succeeded => continue,
-                CaseEnd::NotSucceeded => Outcome::Unproven,
-                CaseEnd::Unknown => Outcome::CaseUnknown,
+                CaseEnd::NotSucceeded => DeliveryClass::Unproven,
+                CaseEnd::Unknown => DeliveryClass::CaseUnknown,
             };
             let observations = runs.iter_mut().filter_map(|run| run.evidence.as_mut().ok());
-            for observation in observations.filter(|it| it.outcome == Outcome::Recovered) {
+            for observation in observations.filter(|it| it.outcome == DeliveryClass::Recovered) {
                 observation.outcome = instead;
             }
         }

@@ -1,33 +1,50 @@
 //! Which page a Run delivers: the canonical entry and the touched files, from two snapshots.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     ffi::{OsStr, OsString},
-    fs,
-    os::unix::fs::MetadataExt,
     path::{Component, Path, PathBuf},
     time::{Duration, SystemTime},
 };
 
 use pagegate_contract::api::DeliverableValidation;
-use pagegate_gate::{Candidate, is_code_file, is_page_file};
+use pagegate_gate::{Candidate, FileStamp, Gate, Walk, is_code_file, is_page_file};
 use serde::{Deserialize, Serialize};
-use walkdir::WalkDir;
 
 /// What an agent left to be judged. Paths are relative to the project, and are `OsString`
 /// because a `PathBuf` that is not UTF-8 cannot be serialized.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Deliverable {
-    pub(crate) validation: DeliverableValidation,
     pub(crate) entry: Option<OsString>,
-    /// The touched code files, in path order.
-    pub(crate) related: Vec<OsString>,
+    /// The pages and scripts that were written or deleted, also under their names without links.
+    touched: BTreeSet<OsString>,
+    /// Those of them that are scripts in the entry's own folder, and are still there.
+    beside_entry: Vec<OsString>,
+    /// False if a folder could not be read, so that more may have been touched.
+    is_complete: bool,
 }
 
 impl Deliverable {
+    /// What `check` would judge, and the touched scripts beside the entry.
     pub(crate) fn candidate(&self, root: &Path) -> Option<Candidate> {
         let candidate = Candidate::on_disk(root, self.entry.as_ref()?);
-        Some(candidate.with_related(&self.related).related_only())
+        Some(candidate.with_related(&self.beside_entry).repairing_only(&self.touched))
+    }
+
+    /// Whether there is an entry to judge. Without a `gate`, its scripts are not looked for.
+    pub(crate) fn validation(&self, root: &Path, gate: Option<&Gate>) -> DeliverableValidation {
+        let Some(entry) = &self.entry else { return DeliverableValidation::EntryMissing };
+        let has_touched_part = |gate: &Gate| {
+            let parts = gate.parts(&Candidate::on_disk(root, entry));
+            parts.is_none_or(|parts| parts.iter().any(|it| self.touched.contains(it.as_os_str())))
+        };
+        let is_touched = self.touched.contains(entry)
+            || (!self.touched.is_empty() && gate.is_some_and(has_touched_part));
+        if is_touched || !self.is_complete {
+            DeliverableValidation::Valid
+        } else {
+            DeliverableValidation::EntryNotTouched
+        }
     }
 }
 
@@ -39,99 +56,68 @@ pub fn entry_path(declared: &Path) -> Option<PathBuf> {
     (is_inside && path.file_name().is_some()).then_some(path)
 }
 
-/// The state of a project's pages and code files. No other file can be part of a candidate.
+/// The state of a project's pages and code files.
 #[derive(Debug)]
 pub(crate) struct Snapshot {
     root: PathBuf,
     declared_entry: Option<PathBuf>,
-    files: HashMap<OsString, Stamp>,
-    /// False if a folder could not be read, so that touched paths are not known.
-    complete: bool,
-}
-
-/// A program can put back a file's size and modification time, but not its change time.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-struct Stamp {
-    inode: u64,
-    size: u64,
-    modified: (i64, i64),
-    changed: (i64, i64),
+    files: HashMap<OsString, FileStamp>,
+    is_complete: bool,
 }
 
 impl Snapshot {
     pub(crate) fn take(root: &Path, declared_entry: Option<&Path>) -> Self {
-        let mut snapshot = Self {
-            root: root.to_owned(),
-            declared_entry: declared_entry.map(Path::to_owned),
-            files: HashMap::new(),
-            complete: true,
-        };
-        let walk = WalkDir::new(root).into_iter().filter_entry(|entry| {
-            entry.depth() == 0 || !entry.file_type().is_dir() || !is_skipped(entry.file_name())
-        });
-        for entry in walk {
-            match entry {
-                Ok(entry) if entry.depth() > 0 && is_web_file(entry.file_name()) => {
-                    snapshot.add(entry.path().strip_prefix(root).unwrap_or(entry.path()));
-                }
-                Ok(_) => {}
-                Err(_) => snapshot.complete = false,
-            }
-        }
+        let stamped =
+            |path: &Path| Some((path.strip_prefix(root).ok()?.into(), FileStamp::of(path)?));
+        let web_file = |path: &Path| is_web_file(path.file_name()?).then(|| stamped(path))?;
+        let walked = Walk::default().run(root, web_file);
+        let mut files: HashMap<OsString, _> = walked.files.into_iter().collect();
         // The declared entry may be of any kind and lie where the walk does not go.
-        if let Some(entry) = declared_entry {
-            snapshot.add(entry);
-        }
-        snapshot
-    }
-
-    fn add(&mut self, path: &Path) {
-        match fs::metadata(self.root.join(path)) {
-            Ok(file) if file.is_file() => {
-                let stamp = Stamp {
-                    inode: file.ino(),
-                    size: file.size(),
-                    modified: (file.mtime(), file.mtime_nsec()),
-                    changed: (file.ctime(), file.ctime_nsec()),
-                };
-                self.files.insert(path.into(), stamp);
+        if let Some(entry) = declared_entry.filter(|it| !files.contains_key(it.as_os_str())) {
+            if let Some(folder) = entry.parent().filter(|it| *it != Path::new("")) {
+                files.extend(Walk::default().run(&root.join(folder), web_file).files);
             }
-            _ => {}
+            files.extend(stamped(&root.join(entry)));
         }
+        let (root, declared_entry) = (root.to_owned(), declared_entry.map(Path::to_owned));
+        Self { root, declared_entry, files, is_complete: walked.failures.is_empty() }
     }
 
     /// How long to wait until any write is sure to change a stamp. File times move in ticks, and
     /// a write in the tick of the one before it would leave the stamp as it is.
     pub(crate) fn time_until_distinct(&self) -> Duration {
-        let Some((seconds, nanoseconds)) = self.files.values().map(|stamp| stamp.changed).max()
-        else {
-            return Duration::ZERO;
-        };
-        let whole_seconds = self.files.values().all(|stamp| stamp.changed.1 == 0);
+        let since_epoch =
+            |time: SystemTime| time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+        let changes = || self.files.values().map(|stamp| since_epoch(stamp.changed));
+        let Some(latest) = changes().max() else { return Duration::ZERO };
+        let whole_seconds = changes().all(|time| time.subsec_nanos() == 0);
         let tick = Duration::from_millis(if whole_seconds { 2000 } else { 20 });
-        let changed = Duration::new(seconds.max(0) as u64, nanoseconds as u32);
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        tick.saturating_sub(now.saturating_sub(changed))
+        tick.saturating_sub(since_epoch(SystemTime::now()).saturating_sub(latest))
     }
 
     /// Compares this snapshot with the project as it is now.
     pub(crate) fn deliverable(&self) -> Deliverable {
         let now = Self::take(&self.root, self.declared_entry.as_deref());
-        let is_touched = |path: &OsStr| self.files.get(path) != now.files.get(path);
         let entry = now.canonical_entry();
-        let validation = match entry {
-            None => DeliverableValidation::EntryMissing,
-            Some(entry) if self.complete && now.complete && !is_touched(entry) => {
-                DeliverableValidation::EntryNotTouched
-            }
-            Some(_) => DeliverableValidation::Valid,
+        let paths = self.files.keys().chain(now.files.keys());
+        let mut touched: BTreeSet<_> =
+            paths.filter(|path| self.files.get(*path) != now.files.get(*path)).cloned().collect();
+        let is_beside_entry = |path: &&OsString| {
+            is_code_file(&path.to_string_lossy())
+                && now.files.contains_key(*path)
+                && Path::new(path).parent() == entry.and_then(|it| Path::new(it).parent())
         };
-        let mut related: Vec<_> = (now.files.keys())
-            .filter(|path| is_code_file(&path.to_string_lossy()) && is_touched(path))
-            .cloned()
-            .collect();
-        related.sort();
-        Deliverable { validation, entry: entry.map(OsStr::to_owned), related }
+        let beside_entry = touched.iter().filter(is_beside_entry).cloned().collect();
+        let targets: Vec<_> = touched.iter().filter_map(|path| self.target_of_link(path)).collect();
+        touched.extend(targets);
+        let is_complete = self.is_complete && now.is_complete;
+        Deliverable { entry: entry.map(OsStr::to_owned), touched, beside_entry, is_complete }
+    }
+
+    fn target_of_link(&self, path: &OsStr) -> Option<OsString> {
+        let target =
+            Some(self.root.join(path)).filter(|it| it.is_symlink())?.canonicalize().ok()?;
+        Some(target.strip_prefix(&self.root).ok()?.into())
     }
 
     fn canonical_entry(&self) -> Option<&OsStr> {
@@ -150,10 +136,6 @@ fn only<'a>(mut paths: impl Iterator<Item = &'a OsString>) -> Option<&'a OsStr> 
     paths.next().filter(|_| paths.next().is_none()).map(OsString::as_os_str)
 }
 
-fn is_skipped(folder: &OsStr) -> bool {
-    folder == "node_modules" || folder.as_encoded_bytes().starts_with(b".")
-}
-
 fn is_web_file(name: &OsStr) -> bool {
     let name = name.to_string_lossy();
     is_page_file(&name) || is_code_file(&name)
@@ -161,6 +143,8 @@ fn is_web_file(name: &OsStr) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use DeliverableValidation::{EntryMissing, EntryNotTouched, Valid};
 
     use super::*;
@@ -172,13 +156,19 @@ mod tests {
         }
     }
 
-    fn run(before: &[&str], written: &[&str], declared: Option<&str>) -> Deliverable {
+    fn run(
+        before: &[&str],
+        written: &[&str],
+        declared: Option<&str>,
+    ) -> (Deliverable, DeliverableValidation) {
         let root = tempfile::tempdir().unwrap();
         write(root.path(), before);
         let snapshot = Snapshot::take(root.path(), declared.map(Path::new));
         std::thread::sleep(snapshot.time_until_distinct());
         write(root.path(), written);
-        snapshot.deliverable()
+        let found = snapshot.deliverable();
+        let validation = found.validation(root.path(), Some(&Gate::default()));
+        (found, validation)
     }
 
     #[test]
@@ -194,18 +184,18 @@ mod tests {
             (&["x/a.html", "y/a.html"], None, None),
             (&["index.html/notes.txt"], None, None),
         ] {
-            let found = run(&[], written, declared);
+            let (found, validation) = run(&[], written, declared);
             assert_eq!(found.entry.as_deref(), entry.map(OsStr::new), "{written:?}");
-            assert_eq!(found.validation, if entry.is_some() { Valid } else { EntryMissing });
+            assert_eq!(validation, if entry.is_some() { Valid } else { EntryMissing });
         }
     }
 
     #[test]
-    fn only_touched_code_files_are_related() {
+    fn only_touched_scripts_beside_the_entry_are_related() {
         let written = ["z.ts", "lib/a.js", "style.css", "node_modules/b.js", ".cache/c.js"];
-        let found = run(&["index.html", "old.js", "z.ts"], &written, None);
-        assert_eq!(found.related, ["lib/a.js", "z.ts"]);
-        assert_eq!(found.validation, EntryNotTouched);
+        let (found, validation) = run(&["index.html", "old.js", "z.ts"], &written, None);
+        assert_eq!(found.beside_entry, ["z.ts"]);
+        assert_eq!(validation, EntryNotTouched);
     }
 
     #[test]
@@ -218,14 +208,14 @@ mod tests {
         std::thread::sleep(snapshot.time_until_distinct());
         fs::write(&page, "evil").unwrap();
         fs::File::options().write(true).open(&page).unwrap().set_modified(modified).unwrap();
-        assert_eq!(snapshot.deliverable().validation, Valid);
+        assert_eq!(snapshot.deliverable().validation(root.path(), None), Valid);
     }
 
     #[test]
     fn an_entry_is_checked_when_touched_paths_are_not_known() {
         let root = tempfile::tempdir().unwrap();
         write(root.path(), &["index.html"]);
-        let snapshot = Snapshot { complete: false, ..Snapshot::take(root.path(), None) };
-        assert_eq!(snapshot.deliverable().validation, Valid);
+        let snapshot = Snapshot { is_complete: false, ..Snapshot::take(root.path(), None) };
+        assert_eq!(snapshot.deliverable().validation(root.path(), None), Valid);
     }
 }

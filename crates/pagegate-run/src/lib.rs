@@ -16,7 +16,7 @@ pub mod worker;
 pub use agent::{Agent, AgentError, AgentSettings, Agents, Permissions, Protocol};
 pub use deliverable::entry_path;
 pub use host::{
-    Control, Controls, Outcome, Progress, RunRequest, Runner, Stop, control, epoch_millis, new_run,
+    Control, Controls, Progress, RunEnd, RunRequest, Runner, Stop, control, epoch_millis, new_run,
     remove_temporaries, termination,
 };
 pub use settings::{RunSettings, TimeSpan};

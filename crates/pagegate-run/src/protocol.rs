@@ -6,7 +6,7 @@ use std::{ffi::OsString, time::Duration};
 
 use pagegate_contract::{
     Validation,
-    api::{AgentOutput, ErrorDetail},
+    api::{AgentOutput, DeliverableValidation, ErrorDetail},
 };
 use pagegate_gate::Report;
 use rustix::time::{ClockId, clock_gettime};
@@ -51,7 +51,7 @@ pub(crate) enum Order {
     /// Asks for [`Message::Touched`] while the agent works.
     Locate,
     /// After [`Message::Settled`], asks for [`Message::Located`] and, if there is a page to judge,
-    /// for [`Message::Verdict`].
+    /// for [`Message::GateResult`].
     Gate,
 }
 
@@ -61,14 +61,17 @@ pub(crate) enum Message {
     Touched(Deliverable),
     /// The agent's turn is over, so its timeout no longer applies.
     AgentEnded,
-    Settled(Ending),
-    Located(Deliverable),
-    Verdict(Box<Verdict>),
+    Settled(AgentEnd),
+    Located {
+        entry: Option<OsString>,
+        validation: DeliverableValidation,
+    },
+    GateResult(Box<GateResult>),
 }
 
 /// A gate's report without the page's text, which stays in the worker.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Verdict {
+pub(crate) struct GateResult {
     pub(crate) validation: Validation,
     /// Place and reason, if the page is not delivered.
     pub(crate) block: Option<String>,
@@ -78,7 +81,7 @@ pub(crate) struct Verdict {
     pub(crate) at: Duration,
 }
 
-impl Verdict {
+impl GateResult {
     pub(crate) fn of(report: Report) -> Self {
         let at = monotonic_now();
         let block = report.block_message();
@@ -88,7 +91,7 @@ impl Verdict {
 
 /// How the agent and its processes ended.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Ending {
+pub(crate) struct AgentEnd {
     pub(crate) exit_code: Option<i32>,
     pub(crate) failure: Option<ErrorDetail>,
     /// Whether every process is gone.

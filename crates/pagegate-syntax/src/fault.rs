@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use pagegate_contract::{Diagnostic, DiagnosticSource, Label};
+use pagegate_contract::{Diagnostic, DiagnosticCode, DiagnosticSource, Label};
 
 use crate::{ParseError, Script, SourceFile};
 
@@ -9,7 +9,7 @@ use crate::{ParseError, Script, SourceFile};
 pub struct Fault {
     /// An index into the checked files.
     pub file: usize,
-    pub code: FaultCode,
+    pub code: DiagnosticCode,
     pub span: Range<usize>,
     pub message: String,
     pub labels: Vec<FaultLabel>,
@@ -28,71 +28,11 @@ pub struct FaultLabel {
     pub message: String,
 }
 
-/// The kind of a fault. The names are stable, and `docs/checks.md` lists them.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    Hash,
-    strum::Display,
-    strum::EnumString,
-    strum::IntoStaticStr,
-    strum::VariantArray,
-)]
-#[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
-pub enum FaultCode {
-    JsUnexpectedToken,
-    JsUnexpectedEnd,
-    JsUnterminatedString,
-    JsUnterminatedTemplate,
-    JsUnterminatedComment,
-    JsUnterminatedRegex,
-    JsUnbalancedBracket,
-    JsInvalidCharacter,
-    JsInvalidRegex,
-    JsRedeclared,
-    JsModuleSyntax,
-    JsUnsupportedSyntax,
-    JsEarlyError,
-    JsEndTagInScript,
-    JsMarkupInScript,
-    JsMarkdownFence,
-    JsTemplateSyntax,
-    JsInvalidImportMap,
-    JsTooComplex,
-    JsCheckerError,
-    HtmlEmptyPage,
-    HtmlCutOff,
-    HtmlUnclosedScript,
-    HtmlTooComplex,
-}
-
-impl FaultCode {
-    pub fn as_str(self) -> &'static str {
-        self.into()
-    }
-
-    pub fn is_html(self) -> bool {
-        self.as_str().starts_with("HTML_")
-    }
-
-    /// Whether the page merely ends early, as one does while it is still being written.
-    pub fn ends_early(self) -> bool {
-        matches!(self, Self::HtmlEmptyPage | Self::HtmlCutOff)
-    }
-
-    /// Whether this says that the check gave up, and not that the candidate is broken.
-    pub fn is_limit(self) -> bool {
-        matches!(self, Self::JsTooComplex | Self::JsCheckerError | Self::HtmlTooComplex)
-    }
-}
-
 impl Fault {
-    pub(crate) fn new(
+    /// A fault with no labels, hints or script.
+    pub fn new(
         file: usize,
-        code: FaultCode,
+        code: DiagnosticCode,
         span: Range<usize>,
         message: impl Into<String>,
     ) -> Self {
@@ -107,6 +47,13 @@ impl Fault {
             script: None,
             error: None,
         }
+    }
+
+    /// The fault of one script, as it stands in a candidate where its file has this index.
+    #[must_use]
+    pub fn in_file(&self, file: usize) -> Self {
+        let labels = self.labels.iter().map(|label| FaultLabel { file, ..label.clone() });
+        Self { file, labels: labels.collect(), ..self.clone() }
     }
 
     /// Adds a label in the fault's own file.
@@ -131,7 +78,7 @@ impl Fault {
         };
         let Label { file, line, column, end_line, end_column, message } =
             locate(self.file, &self.span, &self.message);
-        let source = match files[self.file].as_page() {
+        let source = match files[self.file].markup() {
             None => DiagnosticSource::File,
             Some(_) if self.code.is_html() => DiagnosticSource::Html,
             Some(_) => DiagnosticSource::InlineScript,

@@ -1,21 +1,16 @@
 use std::sync::Arc;
 
+use encoding_rs::Encoding;
+
 use crate::grammar::extension;
-use crate::{Edit, Grammar, Load, Page, Text};
+use crate::{Edit, FileScript, Grammar, Markup, Text};
 
 /// One file of a candidate, decoded and ready to check. Cloning shares it.
 #[derive(Debug, Clone)]
 pub struct SourceFile {
     name: Arc<str>,
     text: Text,
-    pub(crate) role: Role,
-}
-
-#[derive(Debug, Clone)]
-pub(crate) enum Role {
-    Page(Arc<Page>),
-    /// With the `Load::path`s by which the page loads it.
-    Code(Arc<[String]>),
+    markup: Option<Arc<Markup>>,
 }
 
 /// Whether `name` has the extension of a script.
@@ -29,50 +24,48 @@ pub fn is_page_file(name: &str) -> bool {
 }
 
 impl SourceFile {
-    pub fn page(name: impl Into<String>, bytes: Vec<u8>) -> Self {
+    pub fn page(name: &str, bytes: Vec<u8>) -> Self {
         let text = Text::of_page(bytes);
-        Self { name: name.into().into(), role: page_role(&text), text }
+        let markup = Markup::parse_as(text.as_str(), text.encoding());
+        Self { name: name.into(), text, markup: Some(Arc::new(markup)) }
     }
 
-    /// A script file, with those of the page's loads that name it. Without any, its grammar
-    /// comes from its extension.
-    pub fn code(name: impl Into<String>, bytes: Vec<u8>, loads: &[&Load]) -> Self {
-        let text = Text::of_code(bytes, loads.first().and_then(|load| load.encoding));
-        let paths = loads.iter().map(|load| load.path.clone()).collect();
-        Self { name: name.into().into(), text, role: Role::Code(paths) }
+    /// A script file. `encoding` is the one that its tag or its page gives it.
+    pub fn code(name: &str, bytes: Vec<u8>, encoding: Option<&'static Encoding>) -> Self {
+        Self { name: name.into(), text: Text::of_code(bytes, encoding), markup: None }
     }
 
     pub fn name(&self) -> &str {
         &self.name
     }
 
+    /// The same file, as another candidate calls it.
+    #[must_use]
+    pub fn named(self, name: &str) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
     pub fn text(&self) -> &Text {
         &self.text
     }
 
-    /// The parsed page, unless this is a script file.
-    pub fn as_page(&self) -> Option<&Page> {
-        match &self.role {
-            Role::Page(page) => Some(page),
-            Role::Code(_) => None,
-        }
+    /// What the tags say, unless this is a script file.
+    pub fn markup(&self) -> Option<&Markup> {
+        self.markup.as_deref()
     }
 
-    /// The local scripts that this page loads.
-    pub fn loads(&self) -> &[Load] {
-        self.as_page().map_or(&[], Page::loads)
+    /// A page's inline scripts and handlers. `index` is its place in the candidate.
+    pub fn inline_scripts(&self, index: usize) -> impl Iterator<Item = FileScript<'_>> {
+        let scripts = self.markup().map_or(&[][..], Markup::scripts).iter();
+        scripts.map(move |script| FileScript { file: index, text: self.text.as_str(), script })
     }
 
     /// This file after `edits`; `None` where [`Text::patched`] gives none.
     pub fn patched(&self, edits: &[Edit]) -> Option<Self> {
         let bytes = self.text.patched(edits)?;
-        Some(match &self.role {
-            Role::Page(_) => Self::page(self.name(), bytes),
-            Role::Code(_) => Self { text: self.text.with_bytes(bytes), ..self.clone() },
+        Some(match self.markup {
+            Some(_) => Self::page(self.name(), bytes),
+            None => Self::code(self.name(), bytes, Some(self.text.encoding())),
         })
     }
-}
-
-fn page_role(text: &Text) -> Role {
-    Role::Page(Arc::new(Page::parse_as(text.as_str(), text.encoding())))
 }

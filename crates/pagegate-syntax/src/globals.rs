@@ -1,9 +1,11 @@
 //! The global scope that a page's classic scripts share.
 
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use crate::FileScript;
+use crate::summary::{Binding, Declaration};
 
 /// Properties of `window` that cannot be redefined.
 const UNFORGEABLE: [&str; 7] =
@@ -13,37 +15,18 @@ const UNFORGEABLE: [&str; 7] =
 static WINDOW_PROPERTIES: LazyLock<FxHashSet<&str>> =
     LazyLock::new(|| include_str!("window_properties.txt").split_whitespace().collect());
 
-/// The top-level declarations of one classic script, in source order.
-pub(crate) type Declarations = Vec<Declaration>;
-
-#[derive(Debug, Clone)]
-pub(crate) struct Declaration {
-    pub(crate) name: Box<str>,
-    /// In the script's code.
-    pub(crate) span: Range<usize>,
-    pub(crate) binding: Binding,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Binding {
-    /// `let`, `const` or `class`.
-    Lexical,
-    Function,
-    Variable,
-}
-
 /// The names declared so far, each with the script that declared it first.
-pub(crate) struct Globals<'a>(FxHashMap<&'a str, (usize, &'a Declaration)>);
+pub(crate) struct Globals<'a>(FxHashMap<&'a str, (FileScript<'a>, &'a Declaration)>);
 
 /// A declaration that stops its script from running.
 pub(crate) struct Clash<'a> {
     pub(crate) declaration: &'a Declaration,
     /// The earlier script and its declaration; `None` where the browser owns the name.
-    pub(crate) earlier: Option<(usize, &'a Declaration)>,
+    pub(crate) earlier: Option<(FileScript<'a>, &'a Declaration)>,
 }
 
 impl<'a> Clash<'a> {
-    pub(crate) fn with_parameter(parameter: &str, declarations: &'a Declarations) -> Option<Self> {
+    pub(crate) fn with_parameter(parameter: &str, declarations: &'a [Declaration]) -> Option<Self> {
         let hides = |it: &&Declaration| it.binding == Binding::Lexical && *it.name == *parameter;
         declarations.iter().find(hides).map(|declaration| Self { declaration, earlier: None })
     }
@@ -57,8 +40,8 @@ impl<'a> Globals<'a> {
     /// Adds what a script declares. As in a browser, one that clashes declares nothing.
     pub(crate) fn declare(
         &mut self,
-        script: usize,
-        declarations: &'a Declarations,
+        script: FileScript<'a>,
+        declarations: &'a [Declaration],
     ) -> Result<(), Clash<'a>> {
         for declaration in declarations {
             if declaration.binding != Binding::Variable && UNFORGEABLE.contains(&&*declaration.name)

@@ -15,21 +15,29 @@ pub enum Grammar {
     CommonJs,
     /// A `.js` file that no tag loads: a script, a module, CommonJS or JSX.
     AnyJavaScript,
+    /// The same without JSX, which is how Vite reads a `.js` file.
+    BundledJavaScript,
 }
 
 impl Grammar {
     /// The grammar of a code file that no tag loads.
     pub fn of_file(name: &str) -> Option<Self> {
+        let is_declaration = name.rsplit_once('.').is_some_and(|(stem, _)| extension(stem) == "d");
         Some(match extension(name).as_str() {
             "js" => Self::AnyJavaScript,
             "mjs" => Self::Module,
             "cjs" => Self::CommonJs,
             "jsx" => Self::Jsx,
-            "ts" if name.to_ascii_lowercase().ends_with(".d.ts") => Self::TypeDeclarations,
-            "ts" => Self::TypeScript,
+            "ts" | "mts" | "cts" if is_declaration => Self::TypeDeclarations,
+            "ts" | "mts" | "cts" => Self::TypeScript,
             "tsx" => Self::Tsx,
             _ => return None,
         })
+    }
+
+    /// Whether a browser gets code of this grammar as it stands, with nothing to compile it.
+    pub fn is_native(self) -> bool {
+        matches!(self, Self::Classic | Self::Module | Self::Handler | Self::ImportMap)
     }
 
     pub fn has_jsx(self) -> bool {

@@ -1,16 +1,16 @@
-//! Finds the scripts of an HTML page and judges their syntax as a browser would.
+//! Reads one file as a browser would: its encoding, the scripts in its markup, and their syntax.
 //!
 //! There is no I/O here. Offsets are byte offsets into a file's decoded [`Text`].
 //!
 //! ```
-//! use pagegate_syntax::{SourceFile, check};
+//! use pagegate_syntax::{SourceFile, judge_script};
 //!
-//! let files = [SourceFile::page("index.html", b"<script>let a = ;</script>".to_vec())];
-//! let diagnostics = check(&files).diagnostics(&files);
-//! assert_eq!((diagnostics[0].line, diagnostics[0].column), (1, 17));
+//! let page = SourceFile::page("index.html", b"<script>let a = ;</script>".to_vec());
+//! let script = page.inline_scripts(0).next().unwrap();
+//! let fault = judge_script(script).result.unwrap_err();
+//! assert_eq!(page.text().position(fault.span.start), (1, 17));
 //! ```
 
-mod check;
 mod edit;
 mod explain;
 mod fault;
@@ -19,18 +19,21 @@ mod globals;
 mod grammar;
 mod html;
 mod js;
+mod judge;
 pub mod scan;
 mod script;
+mod summary;
 mod template;
 mod text;
 
-pub use check::{Checker, MAX_FAULTS, Verdict, check};
 pub use edit::Edit;
-pub use fault::{Fault, FaultCode, FaultLabel};
+pub use fault::{Fault, FaultLabel};
 pub use file::{SourceFile, is_code_file, is_page_file};
 pub use grammar::Grammar;
-pub use html::{Load, Page};
-pub use js::{ParseError, ParseErrorKind, check_code, with_program};
-pub use script::{Code, Host, Script};
-pub use template::ServerTag;
-pub use text::Text;
+pub use html::{Load, Markup};
+pub use js::{ParseError, ParseErrorKind, check_code, parse_import_map, with_program};
+pub use judge::{Judgement, judge_script, name_clashes, page_end_fault};
+pub use script::{Code, FileScript, Host, Script};
+pub use summary::Summary;
+pub use template::{ServerTag, TemplateEvidence, template_evidence};
+pub use text::{Text, digest};

@@ -96,3 +96,18 @@ impl Decoded {
         self.text.push_str(text);
     }
 }
+
+/// A script, and the file that holds it.
+#[derive(Debug, Clone, Copy)]
+pub struct FileScript<'a> {
+    /// The file's index among those of its candidate.
+    pub file: usize,
+    pub text: &'a str,
+    pub script: &'a Script,
+}
+
+impl<'a> FileScript<'a> {
+    pub fn code(&self) -> &'a str {
+        self.script.code(self.text).as_str()
+    }
+}

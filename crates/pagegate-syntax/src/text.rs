@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
@@ -7,15 +7,16 @@ use crate::{Edit, html};
 
 /// A file's bytes and their decoded text. Cloning shares them.
 #[derive(Debug, Clone)]
-pub struct Text(Arc<Decoded>);
+pub struct Text(Arc<DecodedFile>);
 
 #[derive(Debug)]
-struct Decoded {
+struct DecodedFile {
     encoding: &'static Encoding,
     /// It starts with U+FEFF if the file has a byte-order mark.
     text: String,
     /// `None` where the bytes are those of `text`.
     bytes: Option<Vec<u8>>,
+    digest: OnceLock<u128>,
 }
 
 impl Text {
@@ -44,7 +45,7 @@ impl Text {
             Ok(text) => (text, None),
             Err(bytes) => (encoding.decode_without_bom_handling(&bytes).0.into(), Some(bytes)),
         };
-        Self(Arc::new(Decoded { encoding, text, bytes }))
+        Self(Arc::new(DecodedFile { encoding, text, bytes, digest: OnceLock::new() }))
     }
 
     /// The text, without its byte-order mark.
@@ -55,6 +56,11 @@ impl Text {
     /// The file as it was given.
     pub fn bytes(&self) -> &[u8] {
         self.0.bytes.as_deref().unwrap_or(self.0.text.as_bytes())
+    }
+
+    /// Stands for the text in a cache. It is worked out once, however many pages share the file.
+    pub fn digest(&self) -> u128 {
+        *self.0.digest.get_or_init(|| digest(self.as_str()))
     }
 
     pub fn encoding(&self) -> &'static Encoding {
@@ -78,7 +84,7 @@ impl Text {
     /// The file's bytes after `edits`, with every other byte kept. `None` if the encoding cannot
     /// hold the edits, or if the text does not encode back to the bytes that it came from.
     pub fn patched(&self, edits: &[Edit]) -> Option<Vec<u8>> {
-        let Decoded { encoding, text, bytes } = &*self.0;
+        let DecodedFile { encoding, text, bytes, .. } = &*self.0;
         let mut patched = Edit::apply_all(self.as_str(), edits);
         patched.insert_str(0, &text[..text.len() - self.as_str().len()]);
         match bytes {
@@ -87,11 +93,11 @@ impl Text {
             Some(_) => None,
         }
     }
+}
 
-    /// Other bytes, read in this text's encoding.
-    pub(crate) fn with_bytes(&self, bytes: Vec<u8>) -> Self {
-        Self::decode(bytes, self.encoding())
-    }
+/// Stands for `text` in a cache. It is quick, and no proof against a forger.
+pub fn digest(text: &str) -> u128 {
+    xxhash_rust::xxh3::xxh3_128(text.as_bytes())
 }
 
 fn encode(text: &str, encoding: &'static Encoding) -> Option<Vec<u8>> {

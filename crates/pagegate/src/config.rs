@@ -8,18 +8,23 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use pagegate_contract::Level;
 use pagegate_daemon::DaemonSettings;
-use pagegate_gate::{Limits, OnBroken, Settings};
+use pagegate_gate::{Codes, Limits, OnBroken, Settings};
 use pagegate_outcomes::{SECRET_VARIABLES, TelemetrySettings};
 use pagegate_run::{AgentSettings, Agents, RunSettings, Runner};
 use serde::Deserialize;
+use strum::VariantArray;
 
 pub(crate) const FILE_NAME: &str = "pagegate.toml";
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Config {
+    level: Level,
+    codes: Codes,
     on_broken: OnBroken,
     /// Patterns as in `.gitignore`, from the config file's folder.
     exclude: Vec<String>,
@@ -37,6 +42,20 @@ pub(crate) struct Config {
     is_strangers: bool,
     #[serde(skip)]
     excluded: Option<Gitignore>,
+}
+
+/// The one setting that a flag or the environment can override.
+#[derive(Debug, Clone, Copy, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct LevelArg {
+    /// How much to ask of a page [default: the settings' level, else load]
+    #[arg(long, env = "PAGEGATE_LEVEL", ignore_case = true, value_parser = level())]
+    pub(crate) level: Option<Level>,
+}
+
+fn level() -> impl TypedValueParser<Value = Level> {
+    let names = Level::VARIANTS.iter().map(<&str>::from);
+    PossibleValuesParser::new(names).try_map(|name| name.to_ascii_lowercase().parse::<Level>())
 }
 
 impl Config {
@@ -71,8 +90,13 @@ impl Config {
         Ok(config)
     }
 
+    pub(crate) fn at_level(self, LevelArg { level }: LevelArg) -> Self {
+        Self { level: level.unwrap_or(self.level), ..self }
+    }
+
     pub(crate) fn gate(&self) -> Settings {
-        Settings { limits: self.limits, on_broken: self.on_broken }
+        let Self { level, limits, on_broken, .. } = *self;
+        Settings { level, codes: self.codes.clone(), limits, on_broken }
     }
 
     /// Whether `exclude` covers the file at this absolute path.

@@ -13,7 +13,7 @@ fn six_errors(name: &str) -> String {
 }
 
 /// Writes a pair of pages and a record whose hashes are right, and checks them.
-fn check_pair(bench: &Bench, reference: &str, edits: Value) -> Outcome {
+fn check_pair(bench: &Bench, reference: &str, edits: Value) -> Finished {
     let files = [("a.html", BROKEN), ("b.html", reference)].map(|(name, page)| {
         bench.write(&format!("set/{name}"), page);
         json!({ "path": name, "sha256": sha256(page), "bytes": page.len() })
@@ -95,7 +95,7 @@ fn open_designs_record_is_read() {
     bench.xtask(&["provenance"]).assert(1, "repaired.html is");
 }
 
-fn derive(bench: &Bench, folder: &str, [broken, reference]: [&str; 2], more: &[&str]) -> Outcome {
+fn derive(bench: &Bench, folder: &str, [broken, reference]: [&str; 2], more: &[&str]) -> Finished {
     let broken = bench.write(&format!("{DERIVED}/{folder}/a.html"), broken);
     let reference = bench.write(&format!("{DERIVED}/{folder}/b.html"), reference);
     let pages = ["--original", &broken, "--reference", &reference];

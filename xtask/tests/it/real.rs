@@ -52,7 +52,7 @@ fn with(mut arguments: Vec<String>, flag: &str, value: &str) -> Vec<String> {
 }
 
 /// Runs the lane for a caller who is logged in to Vela, and whose own settings must not count.
-fn accept(bench: &Bench, arguments: Vec<String>) -> Outcome {
+fn accept(bench: &Bench, arguments: Vec<String>) -> Finished {
     bench.write("home/vela-login", "");
     let arguments = with(arguments, "--binary", &PRODUCT);
     let path = format!("{}:{}", bench.path("bin"), std::env::var("PATH").unwrap());
@@ -61,7 +61,7 @@ fn accept(bench: &Bench, arguments: Vec<String>) -> Outcome {
         .run(&command.env("VELA_PROFILE", "production").env("VELA_WALLET", "own").env("PATH", path))
 }
 
-fn accept_runner(runner: &str) -> Outcome {
+fn accept_runner(runner: &str) -> Finished {
     let bench = Bench::new();
     accept(&bench, runner_arguments(&bench, runner, "well", &[BROKEN, REPAIRED, REPAIRED]))
 }

@@ -93,7 +93,7 @@ fn a_daemon_whose_gate_is_off_fails() {
 }
 
 /// Replays one repair against a daemon that says `to` wherever the real one says `from`.
-fn replay_with_lie(from: &str, to: &str) -> Outcome {
+fn replay_with_lie(from: &str, to: &str) -> Finished {
     let bench = Bench::new();
     let (stand_in, product) = (env!("CARGO_BIN_EXE_stand-in"), &*PRODUCT);
     let liar = format!("exec '{stand_in}' daemon '{from}' '{to}' '{product}' \"$@\"");

@@ -43,7 +43,7 @@ pub(crate) struct Bench {
 }
 
 /// What one call of xtask did.
-pub(crate) struct Outcome {
+pub(crate) struct Finished {
     pub(crate) code: Option<i32>,
     /// Standard output and standard error.
     pub(crate) text: String,
@@ -148,29 +148,29 @@ impl Bench {
         self.command(&[&["accept", "--out", &self.path("out")], arguments].concat())
     }
 
-    pub(crate) fn outcome(&self, output: &Output) -> Outcome {
+    pub(crate) fn outcome(&self, output: &Output) -> Finished {
         let has_receipt = self.exists("out/report.json");
-        Outcome {
+        Finished {
             code: output.status.code(),
             text: String::from_utf8_lossy(&output.stdout).into_owned(),
             receipt: if has_receipt { self.json("out/report.json") } else { Value::Null },
         }
     }
 
-    pub(crate) fn run(&self, command: &Expression) -> Outcome {
+    pub(crate) fn run(&self, command: &Expression) -> Finished {
         self.outcome(&command.run().unwrap())
     }
 
-    pub(crate) fn xtask(&self, arguments: &[&str]) -> Outcome {
+    pub(crate) fn xtask(&self, arguments: &[&str]) -> Finished {
         self.run(&self.command(arguments))
     }
 
-    pub(crate) fn accept(&self, arguments: &[&str]) -> Outcome {
+    pub(crate) fn accept(&self, arguments: &[&str]) -> Finished {
         self.run(&self.accept_command(arguments))
     }
 
     /// Replays the manifest once against `binary`.
-    pub(crate) fn replay(&self, binary: &str) -> Outcome {
+    pub(crate) fn replay(&self, binary: &str) -> Finished {
         self.accept(&["--repeat", "1", "--binary", binary])
     }
 
@@ -185,7 +185,7 @@ impl Bench {
     }
 }
 
-impl Outcome {
+impl Finished {
     #[track_caller]
     pub(crate) fn assert(&self, code: i32, words: &str) -> &Self {
         assert_eq!(self.code, Some(code), "{}", self.text);

@@ -6,7 +6,7 @@ use pagegate_contract::{
     RunStatus,
     api::{AgentOutput, AppConfig, CreateRun, ErrorDetail, EventKind, Project, Run, RunList},
 };
-use pagegate_run::Outcome;
+use pagegate_run::RunEnd;
 use rusqlite::{
     Connection, OptionalExtension, Params, Result, Row, ToSql,
     types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef},
@@ -125,15 +125,15 @@ impl Database {
 
     /// Stores a Run's terminal with its last events, all or nothing. If that fails, it is tried
     /// again in the space that was held back for it.
-    pub(crate) fn finish_run(&mut self, key: RunKey, run: &Run, outcome: &Outcome) -> Result<Run> {
-        self.write_terminal(key, run.clone(), outcome).or_else(|_| {
+    pub(crate) fn finish_run(&mut self, key: RunKey, run: &Run, end: &RunEnd) -> Result<Run> {
+        self.write_terminal(key, run.clone(), end).or_else(|_| {
             self.reserve.release();
-            self.write_terminal(key, run.clone(), outcome)
+            self.write_terminal(key, run.clone(), end)
         })
     }
 
-    fn write_terminal(&mut self, key: RunKey, mut run: Run, outcome: &Outcome) -> Result<Run> {
-        outcome.conclude(&mut run);
+    fn write_terminal(&mut self, key: RunKey, mut run: Run, end: &RunEnd) -> Result<Run> {
+        end.conclude(&mut run);
         let transaction = self.connection.transaction()?;
         update_run(&transaction, key, &run)?;
         let validation = run.deliverable_syntax_validation.iter();

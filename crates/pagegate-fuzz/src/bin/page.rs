@@ -1,7 +1,5 @@
 #![no_main]
 
-use pagegate_syntax::SourceFile;
-
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    pagegate_fuzz::check_invariants(SourceFile::page("index.html", bytes.to_vec()));
+    pagegate_fuzz::check_invariants("index.html", bytes);
 });

@@ -1,6 +1,6 @@
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
-use std::sync::Barrier;
+use std::sync::{Arc, Barrier};
 use std::time::Duration;
 
 use pagegate_contract::{Action, FinalizationReason as Reason};
@@ -111,16 +111,19 @@ fn pages_that_share_a_broken_script_can_be_fixed_at_once() {
     let page = "<script src=app.js></script>";
     let script = "const state = 'ready\";\n";
     let project = Project::with(&[("a.html", page), ("b.html", page), ("app.js", script)]);
-    let both_have_read = Barrier::new(2);
+    let both_have_read = Arc::new(Barrier::new(2));
     std::thread::scope(|scope| {
         for name in ["a.html", "b.html"] {
-            let (candidate, barrier) = (project.page(name), &both_have_read);
+            let (candidate, barrier) = (project.page(name), both_have_read.clone());
             scope.spawn(move || {
-                let report = gate().fix_if(&candidate, |_| {
-                    barrier.wait();
-                    true
-                });
-                assert_eq!(summary(&report.unwrap()).action, Action::Allow);
+                // The second reading ends the first check.
+                let clock = move |reading| {
+                    if reading == 1 {
+                        barrier.wait();
+                    }
+                    Duration::ZERO
+                };
+                assert_eq!(summary(&gate_on(clock).fix(&candidate)).action, Action::Allow);
             });
         }
     });

@@ -1,7 +1,8 @@
+use std::collections::BTreeSet;
 use std::os::unix::fs::symlink;
 
-use pagegate_contract::{CheckReason, CheckResult, CheckStatus, Refusal};
-use pagegate_gate::{Candidate, Gate, Limits, Settings};
+use pagegate_contract::{CheckReason, CheckResult, CheckStatus, Diagnostic, Refusal};
+use pagegate_gate::{Candidate, Gate, Limits, Outcome, Settings};
 use sha2::{Digest, Sha256};
 
 use crate::*;
@@ -54,8 +55,8 @@ fn a_huge_file_is_refused_unread_and_many_files_with_one_diagnostic() {
     assert_eq!(check(&project.index()).diagnostics[0].code, "FILE_TOO_LARGE");
 
     let add = |candidate: Candidate, n| candidate.with_file(format!("{n}.js"), "");
-    let result = check(&(0..1000).fold(in_memory(REPAIRED), add));
-    assert_eq!((result.checked_files.len(), result.diagnostics.len()), (100, 1));
+    let result = check(&(0..2000).fold(in_memory(REPAIRED), add));
+    assert_eq!((result.checked_files.len(), result.diagnostics.len()), (1000, 1));
 }
 
 #[test]
@@ -69,16 +70,16 @@ fn loaded_scripts_are_found_as_a_server_would_find_them() {
     assert_eq!(result.checked_files, ["lib/a b.js", "site/page.html", "top.js"]);
     let noted: Vec<_> = result.not_inspected.iter().map(|it| (&*it.src, it.reason)).collect();
     let outside = ("../../out.js", CheckReason::PathOutsideProject);
-    assert_eq!(noted, [outside, ("gone.js", CheckReason::FileUnreadable)]);
+    assert_eq!(noted, [("gone.js", CheckReason::FileUnreadable), outside]);
 }
 
 #[test]
 fn a_related_file_has_the_grammar_of_its_tag_and_is_checked_once() {
-    let page = "<script src=app.js></script><script src=old.js></script>";
+    let page = "<script src=app.js></script>";
     let files = [("index.html", page), ("app.js", "export let a;"), ("old.js", "(")];
     let project = Project::with(&files);
     let related = [project.path("app.js"), "./app.js".into(), "style.css".into()];
-    let result = check(&project.index().with_related(related).related_only());
+    let result = check(&project.index().with_related(related));
     assert_eq!(result.checked_files, ["app.js", "index.html"]);
     assert_eq!((result.status, result.diagnostics.len()), (CheckStatus::Repairable, 1));
 }
@@ -137,4 +138,49 @@ fn an_entry_that_is_no_page_is_skipped() {
     assert_eq!(report.validation.result.reason, Some(CheckReason::NonWebDeliverable));
     assert_eq!(summary(&report).initial_status, CheckStatus::Skipped);
     assert!(report.is_deliverable());
+}
+
+#[test]
+fn a_verdict_does_not_depend_on_the_folder_that_it_is_asked_from() {
+    let page = "<script src=../../lib/a.js></script><script src=/b.js></script>";
+    for marker in [".git/HEAD", "package.json", "pagegate.toml"] {
+        let files =
+            [(marker, ""), ("site/blog/a.html", page), ("lib/a.js", "("), ("site/b.js", "(")];
+        let project = Project::with(&files);
+        for from in ["", "site", "site/blog", "lib", ".."] {
+            let candidate =
+                Candidate::at(project.path("site/blog/a.html"), None, project.path(from));
+            let real =
+                |it: &Diagnostic| candidate.root().unwrap().join(&it.file).canonicalize().unwrap();
+            let broken: BTreeSet<_> = check(&candidate).diagnostics.iter().map(real).collect();
+            let expected =
+                ["lib/a.js", "site/b.js"].map(|it| project.path(it).canonicalize().unwrap());
+            assert_eq!(broken, expected.into(), "{marker} from {from:?}");
+        }
+    }
+}
+
+#[test]
+fn a_given_root_and_the_top_of_a_repository_both_confine() {
+    let page = "<script src=../../a.js></script><script src=../a.js></script>";
+    let files = [("a.js", "("), ("repo/.git", ""), ("repo/a.js", ""), ("repo/site/a.html", page)];
+    let project = Project::with(&files);
+    let read = |root: Option<&str>| {
+        check(&Candidate::at("a.html", root.map(AsRef::as_ref), project.path("repo/site")))
+            .checked_files
+    };
+    assert_eq!(read(None), ["../a.js", "a.html"]);
+    assert_eq!(read(Some(".")), ["a.html"]);
+}
+
+#[test]
+fn a_cache_serves_a_file_only_for_as_long_as_it_is_unchanged() {
+    let page = "<script src=app.js></script>";
+    let project =
+        Project::with(&[("a.html", page), ("b.html", page), ("app.js", "let a = 'b\";\n")]);
+    let gate = gate().with_cache(Default::default());
+    assert!(gate.fix(&project.page("a.html")).repair().is_some());
+    assert_eq!(gate.fix(&project.page("b.html")).outcome(), &Outcome::Clean);
+    fs::write(project.path("app.js"), "(").unwrap();
+    assert!(!gate.is_spotless(&project.page("b.html")));
 }

@@ -68,7 +68,7 @@ fn a_blocked_delivery_shows_places_in_the_file_on_disk() {
 fn a_refusal_gives_its_rival_readings_in_a_fix_and_in_a_preview() {
     let page = in_memory("<script>\nconst total = scale(price + tax * count;\n</script>");
     for report in [gate().fix(&page), gate().preview(&page)] {
-        assert_eq!(report.obstacle().unwrap().refusal, Some(Refusal::UnsupportedSyntaxError));
+        assert_eq!(report.obstacle().unwrap().refusal(), Some(Refusal::UnsupportedSyntaxError));
         let readings = report.diagnostics()[0].hints.iter().filter(|it| it.starts_with("line 2, "));
         assert!(readings.count() >= 2, "{:?}", report.diagnostics());
     }

@@ -6,6 +6,7 @@ use std::{
     collections::BTreeSet,
     io,
     path::{Path, PathBuf},
+    sync::Arc,
     time::SystemTime,
 };
 
@@ -18,7 +19,7 @@ use crate::{
     finding::{Finding, fingerprint},
     message::{Writer, joined},
     protocol::{Kind, Reply, Stop},
-    work::{Baseline, Entry, Session, Sighting, Survey, is_page},
+    work::{Baseline, Entry, FileState, Session, Survey, is_page},
 };
 
 /// The turns asked for in a row from an agent that never says that a stop is a repeated one.
@@ -56,7 +57,8 @@ struct Call<'a> {
 impl Hook<'_> {
     /// Checks and repairs what `event` calls for.
     pub fn answer(&self, event: &Event) -> Answer {
-        let (gate, session) = (Gate::new(self.settings.clone()), Session::of(event));
+        let gate = Gate::new(self.settings.clone()).with_cache(Arc::default());
+        let session = Session::of(event);
         let mut call = Call { hook: self, event, gate, session, answer: Answer::default() };
         let reply = match &event.kind {
             Kind::Begin { is_new_session } => call.begin(*is_new_session),
@@ -146,7 +148,12 @@ impl Call<'_> {
                 return Vec::new();
             }
             let report = self.gate.check(&self.candidate(page));
-            report.diagnostics().iter().map(|it| fingerprint(it, &report)).collect()
+            report
+                .diagnostics()
+                .iter()
+                .chain(report.warnings())
+                .map(|it| fingerprint(it, &report))
+                .collect()
         };
         let baseline = baseline.advance(survey, |scripts| self.loaders(scripts, survey), faults);
         let kept = self.session.restart(&baseline);
@@ -173,7 +180,7 @@ impl Call<'_> {
     }
 
     fn is_gated(&self, file: &Path) -> bool {
-        Sighting::of(file.to_owned()).is_some() && !(self.hook.is_excluded)(file)
+        FileState::of(file).is_some() && !(self.hook.is_excluded)(file)
     }
 
     fn candidate(&self, page: &Path) -> Candidate {

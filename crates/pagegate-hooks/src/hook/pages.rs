@@ -8,13 +8,13 @@ use std::{
 };
 
 use pagegate_contract::{CheckStatus, Diagnostic};
-use pagegate_gate::{Candidate, Report};
+use pagegate_gate::{Candidate, Outcome, Report, with_real_folder};
 use rayon::prelude::*;
 
 use super::{Call, written};
 use crate::{
     finding::{Finding, Findings, Standing, files_of, fingerprint},
-    work::{Baseline, Entry, Session, Survey, is_page, pages_loading},
+    work::{Baseline, Entry, Session, Survey, is_page},
 };
 
 /// Above this, it pays to start threads and drop the clean pages first. Repairs go one at a time,
@@ -41,8 +41,7 @@ impl Call<'_> {
         let loaders = self.loaders(&scripts, survey);
         pages.extend(loaders.iter().map(PathBuf::as_path));
         if pages.len() > MANY_PAGES && !self.hook.keeps_records {
-            let needs_word =
-                |page: &&Path| !self.gate.check(&self.candidate(page)).is_deliverable();
+            let needs_word = |page: &&Path| !self.gate.is_spotless(&self.candidate(page));
             pages = pages.into_par_iter().filter(needs_word).collect();
         }
         let mut recorded = self.hook.keeps_records.then(|| self.recorded());
@@ -54,18 +53,24 @@ impl Call<'_> {
         for page in pages {
             let candidate = self.candidate(page);
             let root = candidate.root().expect("the page is on disk");
-            // Of a page that only loads a touched script, the rest is not the agent's affair.
-            let concerns_agent = |diagnostic: &Diagnostic| {
-                touched.contains(page) || files_of(diagnostic, root).any(|it| touched.contains(&it))
-            };
             let is_inherited = |diagnostic: &Diagnostic, report: &Report| {
                 let had = |it: &Baseline| it.had_fault(page, fingerprint(diagnostic, report));
                 baseline.as_ref().is_some_and(had)
             };
+            // Of a page that only loads a touched script, the rest is not the agent's affair,
+            // unless that script has brought it in.
+            let concerns_agent = |diagnostic: &Diagnostic, report: &Report| {
+                touched.contains(page)
+                    || files_of(diagnostic, root).any(|it| touched.contains(&it))
+                    || (baseline.as_ref().is_some_and(|it| it.knows(page))
+                        && !is_inherited(diagnostic, report))
+            };
 
             let checked = self.gate.check(&candidate);
             let faults = checked.diagnostics();
-            if !faults.is_empty() && !faults.iter().any(concerns_agent) {
+            let is_others =
+                !faults.is_empty() && !faults.iter().any(|it| concerns_agent(it, &checked));
+            if is_others || matches!(checked.outcome(), Outcome::Skipped(_)) {
                 continue;
             }
             // An attempt at repair can bring to light an old fault that no check has seen.
@@ -81,17 +86,19 @@ impl Call<'_> {
             };
 
             findings.repairs.extend(report.repair().map(|it| (root.to_owned(), it.clone())));
-            for diagnostic in report.diagnostics().iter().filter(|it| concerns_agent(it)) {
-                let standing = if has_nothing_new || is_inherited(diagnostic, &report) {
-                    Standing::Inherited
-                } else {
-                    Standing::of(diagnostic, &report)
-                };
-                findings.add(Finding {
-                    root: root.to_owned(),
-                    diagnostic: diagnostic.clone(),
-                    standing,
-                });
+            let errors = report.diagnostics().iter().map(|it| {
+                let is_old = has_nothing_new || is_inherited(it, &report);
+                (it, if is_old { Standing::Inherited } else { Standing::of(it, &report) })
+            });
+            let warnings = report.warnings().iter().filter(|it| !is_inherited(it, &report));
+            for (diagnostic, standing) in errors.chain(warnings.map(|it| (it, Standing::Warning))) {
+                if concerns_agent(diagnostic, &report) {
+                    findings.add(Finding {
+                        root: root.to_owned(),
+                        diagnostic: diagnostic.clone(),
+                        standing,
+                    });
+                }
             }
         }
         findings
@@ -124,7 +131,7 @@ impl Call<'_> {
         self.session.journal().into_iter().filter_map(hash).collect()
     }
 
-    /// The pages that load one of `scripts`. A survey leaves out ignored files, so the pages beside
+    /// The pages that load or import one of `scripts`. A survey leaves out ignored files, so the pages beside
     /// each script and those that the agent wrote are tried too.
     pub(super) fn loaders(&self, scripts: &BTreeSet<&Path>, survey: &Survey) -> Vec<PathBuf> {
         if scripts.is_empty() {
@@ -136,10 +143,20 @@ impl Call<'_> {
         others.extend(written(&self.session.journal()).map(|(file, _)| file.clone()));
         let pages: BTreeSet<_> =
             survey.pages().chain(others.iter().map(PathBuf::as_path)).collect();
-        let is_wanted = |page: &&Path| is_page(page) && !(self.hook.is_excluded)(page);
+        let is_wanted =
+            |page: &&Path| is_page(page) && page.is_file() && !(self.hook.is_excluded)(page);
         let pages: Vec<_> = pages.into_iter().filter(is_wanted).collect();
-        let max_bytes = self.hook.settings.limits.max_file_bytes;
-        let loaders = pages_loading(scripts, &pages, max_bytes, &|page| self.candidate(page));
-        loaders.into_iter().map(Path::to_owned).collect()
+        let scripts: BTreeSet<_> = scripts.iter().filter_map(|it| it.canonicalize().ok()).collect();
+        let names: HashSet<_> = scripts.iter().filter_map(|it| it.file_name()).collect();
+        let needs_one = |page: &&Path| {
+            let candidate = self.candidate(page);
+            let root = candidate.root().expect("the page is on disk");
+            self.gate.parts(&candidate).is_none_or(|parts| {
+                let mut named =
+                    parts.iter().filter(|it| it.file_name().is_some_and(|it| names.contains(it)));
+                named.any(|part| scripts.contains(&with_real_folder(&root.join(part))))
+            })
+        };
+        pages.into_par_iter().filter(needs_one).map(Path::to_owned).collect()
     }
 }

@@ -15,7 +15,7 @@ pub struct HookCommand {
     pub agent: Agent,
     /// pagegate's path, or a name to find on `PATH`.
     pub program: PathBuf,
-    /// Each flag, and the file that it names.
+    /// Each flag, and its value.
     pub options: Vec<(&'static str, PathBuf)>,
 }
 

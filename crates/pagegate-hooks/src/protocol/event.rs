@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use pagegate_gate::with_real_folder;
 use serde_json::Value;
 
 use super::{Agent, Moment};
@@ -156,10 +157,4 @@ fn patched(patch: &str) -> impl Iterator<Item = &Path> {
 
 fn path(value: &Value) -> Option<&Path> {
     value.as_str().filter(|text| !text.is_empty()).map(Path::new)
-}
-
-/// Gives a file the name under which a walk of its real folder finds it.
-fn with_real_folder(file: &Path) -> PathBuf {
-    let real = || Some(file.parent()?.canonicalize().ok()?.join(file.file_name()?));
-    real().unwrap_or_else(|| file.to_owned())
 }

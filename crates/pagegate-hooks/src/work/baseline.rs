@@ -10,7 +10,7 @@ use std::{
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Sighting, Survey, digest, is_page};
+use super::{FileState, Survey, digest, is_page};
 
 /// The coarsest file systems round times to two seconds.
 const CLOCK_STEP: Duration = Duration::from_secs(2);
@@ -45,17 +45,23 @@ impl Baseline {
         Self { since, stamps: None, broken: HashMap::new() }
     }
 
-    pub(crate) fn is_touched(&self, file: &Sighting) -> bool {
+    pub(crate) fn is_touched(&self, file: &FileState) -> bool {
         match &self.stamps {
             Some(stamps) => !stamps.contains(&file.stamp) && file.changed >= self.since,
             None => file.modified >= self.since,
         }
     }
 
+    /// Whether the page was checked as it now is, so that a fault which it did not have is new.
+    pub(crate) fn knows(&self, page: &Path) -> bool {
+        let stamps = self.stamps.as_ref();
+        stamps.zip(FileState::of(page)).is_some_and(|(stamps, page)| stamps.contains(&page.stamp))
+    }
+
     /// Whether the page had this fault before the work, under its name or one that it was moved from.
     pub(crate) fn had_fault(&self, page: &Path, fault: u64) -> bool {
         let before_move = || {
-            let identity = Sighting::of(page.to_owned())?.identity;
+            let identity = FileState::of(page)?.identity;
             self.broken.values().find(|it| it.identity == identity)
         };
         let before = self.broken.get(&digest(page)).or_else(before_move);
@@ -73,7 +79,7 @@ impl Baseline {
     ) -> Self {
         let deadline = Instant::now() + MAX_CHECK_TIME;
         let seen = self.stamps.take().unwrap_or_default();
-        let is_new = |file: &&Sighting| !seen.contains(&file.stamp);
+        let is_new = |file: &&FileState| !seen.contains(&file.stamp);
         let scripts = survey.files.iter().filter(is_new).map(|file| file.path.as_path());
         let scripts = scripts.filter(|path| !is_page(path) && !seen.is_empty()).collect();
         let loaders: HashSet<_> = loaders(&scripts).into_iter().collect();
@@ -83,7 +89,7 @@ impl Baseline {
             pages.filter(|it| is_new(it) || loaders.contains(&it.path)).collect();
         // The agent is likeliest to go on with the newest, so time must not run out on those.
         stale.sort_unstable_by_key(|page| std::cmp::Reverse(page.changed));
-        let in_time = |page: &Sighting| (Instant::now() < deadline).then(|| faults(&page.path));
+        let in_time = |page: &FileState| (Instant::now() < deadline).then(|| faults(&page.path));
         let checked: Vec<_> = stale.into_iter().par_bridge().map(|it| (it, in_time(it))).collect();
 
         let mut stamps: HashSet<_> = survey.files.iter().map(|file| file.stamp).collect();

@@ -11,7 +11,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 pub(crate) use baseline::Baseline;
 pub(crate) use session::{Entry, Session};
-pub(crate) use survey::{Sighting, Survey, is_page, pages_loading};
+pub(crate) use survey::{FileState, Survey, is_page};
 
 /// A short name for `value`, by which to know it again. State keeps these instead of text.
 pub(crate) fn digest(value: impl Hash) -> u64 {

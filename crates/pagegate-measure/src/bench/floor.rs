@@ -7,7 +7,7 @@ use oxc_allocator::Allocator;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_semantic::SemanticBuilder;
 use oxc_span::SourceType;
-use pagegate_syntax::{Grammar, Page, Text};
+use pagegate_syntax::{Grammar, Markup, Text};
 use sha2::{Digest, Sha256};
 
 pub(super) struct Floor {
@@ -19,7 +19,7 @@ pub(super) struct Floor {
 impl Floor {
     pub(super) fn of(page: &[u8]) -> Self {
         let page = Text::of_page(page);
-        let parsed = Page::parse(page.as_str());
+        let parsed = Markup::parse(page.as_str());
         let scripts = parsed.scripts().iter().filter_map(|script| {
             let source_type = match script.grammar {
                 Grammar::ImportMap => return None,

@@ -4,9 +4,8 @@ use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::{Context, ensure};
-use pagegate_contract::Diagnostic;
+use pagegate_contract::{Diagnostic, DiagnosticCode};
 use pagegate_gate::{Gate, Settings};
-use pagegate_syntax::FaultCode;
 
 use super::cases::{Case, own_cases};
 use super::score::Score;
@@ -23,17 +22,18 @@ const COMPILE_HANDLERS: &str = "
 
 pub(super) fn score() -> anyhow::Result<Score> {
     let gate = Gate::new(Settings::default());
+    let folder = tempfile::tempdir()?;
     let mut compared = Vec::new();
-    for case in own_cases()? {
-        let diagnostics = gate.check(&case.candidate()?).diagnostics().to_vec();
+    for (number, case) in own_cases()?.into_iter().enumerate() {
+        let candidate = case.write_to(&folder.path().join(format!("case-{number}")))?;
+        let diagnostics = gate.check(&candidate).diagnostics().to_vec();
         if is_for_the_browser_to_judge(&case, &diagnostics)? {
-            compared.push((case, diagnostics));
+            compared.push((number, case, diagnostics));
         }
     }
-    let folder = tempfile::tempdir()?;
-    let log = load_in_chromium(folder.path(), compared.iter().map(|(case, _)| case))?;
+    let log = load_in_chromium(folder.path(), compared.iter().map(|(number, ..)| *number))?;
 
-    let results = compared.iter().enumerate().map(|(number, (case, diagnostics))| {
+    let results = compared.iter().map(|(number, case, diagnostics)| {
         let error = log.lines().find(|line| {
             line.contains(&format!("/case-{number}/"))
                 && (line.contains("Uncaught SyntaxError") || line.contains("parse import map"))
@@ -51,8 +51,8 @@ pub(super) fn score() -> anyhow::Result<Score> {
 /// in a file that no tag loads never reaches the browser's parser.
 fn is_for_the_browser_to_judge(case: &Case, diagnostics: &[Diagnostic]) -> anyhow::Result<bool> {
     let is_silent = diagnostics.iter().any(|it| {
-        FaultCode::from_str(&it.code)
-            .is_ok_and(|it| it.is_html() || it == FaultCode::JsMarkdownFence)
+        DiagnosticCode::from_str(&it.code)
+            .is_ok_and(|it| it.is_html() || it == DiagnosticCode::JsMarkdownFence)
     });
     let page = String::from_utf8_lossy(&case.page()?).into_owned();
     let is_compiled =
@@ -61,23 +61,13 @@ fn is_for_the_browser_to_judge(case: &Case, diagnostics: &[Diagnostic]) -> anyho
 }
 
 /// Loads each case in a frame of one page, and gives the console's log.
-fn load_in_chromium<'a>(
-    folder: &Path,
-    cases: impl Iterator<Item = &'a Case>,
-) -> anyhow::Result<String> {
+fn load_in_chromium(folder: &Path, numbers: impl Iterator<Item = usize>) -> anyhow::Result<String> {
     // The frames inherit UTF-8 where they declare no encoding.
     let mut host = format!(
         "<!doctype html><meta charset=utf-8>\
          <script>onload = () => {{ {COMPILE_HANDLERS} console.log('{FINISHED}') }}</script>"
     );
-    for (number, case) in cases.enumerate() {
-        let files =
-            case.files.iter().map(|(name, text)| (name.as_str(), text.clone().into_bytes()));
-        for (name, bytes) in files.chain([("index.html", case.page()?)]) {
-            let path = folder.join(format!("case-{number}")).join(name);
-            std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
-            std::fs::write(path, bytes)?;
-        }
+    for number in numbers {
         host += &format!("<iframe src='case-{number}/index.html'></iframe>");
     }
     std::fs::write(folder.join("host.html"), host)?;

@@ -1,14 +1,16 @@
-//! Small pages with the right outcome for each: `cases.jsonl`.
+//! Small pages with the right outcome for each: `cases.jsonl` and `edge-cases.jsonl`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Context;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use pagegate_contract::Level;
 use pagegate_gate::Candidate;
+use regex::RegexBuilder;
 use serde::Deserialize;
 
-use super::outcome::Outcome;
+use super::grade::{Grade, gate_at};
 use super::score::Score;
 use super::{json_lines, read_json_lines};
 
@@ -21,7 +23,13 @@ pub(super) struct Case {
     html_base64: Option<String>,
     after: Option<String>,
     after_base64: Option<String>,
-    /// Further files beside the page.
+    /// The page's path, if it is not `index.html`.
+    entry: Option<String>,
+    level: Option<Level>,
+    /// Patterns that a blocked page's diagnostics must match, and must not.
+    says: Option<String>,
+    never_says: Option<String>,
+    /// Further files in the page's tree.
     #[serde(default)]
     pub(super) files: BTreeMap<String, String>,
 }
@@ -31,10 +39,15 @@ pub(super) struct Case {
 enum Expectation {
     Pass,
     Block,
+    /// Passed or blocked.
+    Unchanged,
     Repair,
     /// The right repair, or a block.
     MayRepair,
 }
+
+/// The misses that a family of edge cases may have. The other families are only reported.
+const EDGE_CASE_BARS: [(&str, usize); 3] = [("bundler", 1), ("fine", 0), ("template", 0)];
 
 /// The cases in this project's fixtures.
 pub(super) fn own_cases() -> anyhow::Result<Vec<Case>> {
@@ -42,21 +55,34 @@ pub(super) fn own_cases() -> anyhow::Result<Vec<Case>> {
 }
 
 pub(super) fn score(data: &Path) -> anyhow::Result<Vec<Score>> {
-    score_cases(&read_json_lines(data.join("cases.jsonl"))?)
+    let mut scores = score_cases(&read_json_lines(data.join("cases.jsonl"))?)?;
+    let edge_cases: Vec<Case> = read_json_lines(data.join("edge-cases.jsonl"))?;
+    let mut families: BTreeMap<&str, Vec<Option<String>>> = BTreeMap::new();
+    for case in &edge_cases {
+        let family = case.id.split('/').next().unwrap_or_default();
+        families.entry(family).or_default().push(case.miss(Level::Load)?);
+    }
+    for (family, results) in families {
+        let bar =
+            EDGE_CASE_BARS.iter().find(|(name, _)| *name == family).map(|(_, misses)| *misses);
+        scores.push(Score::of(&format!("Edge cases: {family}"), results).allowing(bar));
+    }
+    Ok(scores)
 }
 
 fn score_cases(cases: &[Case]) -> anyhow::Result<Vec<Score>> {
-    let outcomes = cases.iter().map(Case::outcome).collect::<anyhow::Result<Vec<_>>>()?;
-    let of = |name, expected: &[Expectation], is_right: fn(&Outcome) -> bool| {
-        let chosen = cases.iter().zip(&outcomes).filter(|(it, _)| expected.contains(&it.expect));
-        Score::of(name, chosen.map(|(case, outcome)| outcome.miss(&case.id, is_right)))
+    let grades = cases.iter().map(|it| Ok(it.grade(Level::Syntax)?.0));
+    let grades = grades.collect::<anyhow::Result<Vec<_>>>()?;
+    let of = |name, expected: &[Expectation], is_right: fn(&Grade) -> bool| {
+        let chosen = cases.iter().zip(&grades).filter(|(it, _)| expected.contains(&it.expect));
+        Score::of(name, chosen.map(|(case, grade)| grade.miss(&case.id, is_right)))
     };
     let broken = [Expectation::Block, Expectation::Repair, Expectation::MayRepair];
-    let is_repaired = |outcome: &Outcome| *outcome == Outcome::Repaired;
+    let is_repaired = |grade: &Grade| *grade == Grade::Repaired;
     let scores = [
-        of("Working cases pass", &[Expectation::Pass], |it| *it == Outcome::Passed),
-        of("Broken cases are caught", &broken, Outcome::is_caught),
-        of("Broken cases get no wrong repair", &broken, |it| *it != Outcome::RepairedWrongly),
+        of("Working cases pass", &[Expectation::Pass], |it| *it == Grade::Passed),
+        of("Broken cases are caught", &broken, Grade::is_caught),
+        of("Broken cases get no wrong repair", &broken, |it| *it != Grade::RepairedWrongly),
         of("Cases that must be repaired are", &[Expectation::Repair], is_repaired),
         of("Cases that may be repaired are", &[Expectation::MayRepair], is_repaired).allowing(None),
     ];
@@ -69,14 +95,42 @@ impl Case {
         page.with_context(|| format!("case {} has no page", self.id))
     }
 
-    pub(super) fn candidate(&self) -> anyhow::Result<Candidate> {
-        let page = Candidate::in_memory("index.html", self.page()?);
-        Ok(self.files.iter().fold(page, |page, (name, text)| page.with_file(name, text.as_str())))
+    /// Writes the case's tree into `folder`.
+    pub(super) fn write_to(&self, folder: &Path) -> anyhow::Result<Candidate> {
+        let entry = self.entry.as_deref().unwrap_or("index.html");
+        let files =
+            self.files.iter().map(|(name, text)| (name.as_str(), text.clone().into_bytes()));
+        for (name, bytes) in files.chain([(entry, self.page()?)]) {
+            let path = folder.join(name);
+            std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            std::fs::write(path, bytes)?;
+        }
+        Ok(Candidate::on_disk(folder, entry))
     }
 
-    fn outcome(&self) -> anyhow::Result<Outcome> {
+    /// What `fix` makes of the case, at its own level or else at `level`, and its diagnostics.
+    fn grade(&self, level: Level) -> anyhow::Result<(Grade, String)> {
+        let folder = tempfile::tempdir()?;
+        let report = gate_at(self.level.unwrap_or(level)).fix(&self.write_to(folder.path())?);
         let reference = self.bytes(&self.after, &self.after_base64)?;
-        Ok(Outcome::of(&self.candidate()?, reference.as_deref()))
+        Ok((Grade::of(&report, reference.as_deref()), serde_json::to_string(report.diagnostics())?))
+    }
+
+    fn miss(&self, level: Level) -> anyhow::Result<Option<String>> {
+        let (grade, said) = self.grade(level)?;
+        let matches = |pattern: &Option<String>| -> anyhow::Result<Option<bool>> {
+            let Some(pattern) = pattern else { return Ok(None) };
+            Ok(Some(RegexBuilder::new(pattern).case_insensitive(true).build()?.is_match(&said)))
+        };
+        let is_well_said =
+            matches(&self.says)? != Some(false) && matches(&self.never_says)? != Some(true);
+        let is_right = match (self.expect, &grade) {
+            (Expectation::Pass | Expectation::Unchanged, Grade::Passed) => true,
+            (Expectation::Repair | Expectation::MayRepair, Grade::Repaired) => true,
+            (Expectation::Pass | Expectation::Repair, _) => false,
+            (_, grade) => matches!(grade, Grade::Blocked(_)) && is_well_said,
+        };
+        Ok(grade.miss(&self.id, |_| is_right))
     }
 
     fn bytes(

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use pagegate_syntax::Page;
+use pagegate_syntax::Markup;
 
 use super::score::Score;
 use super::{files_in, read};
@@ -30,7 +30,7 @@ pub(super) fn score(data: &Path) -> anyhow::Result<Vec<Score>> {
 
 /// The text of each script that has any, the one that the page ends in included.
 fn scripts_found(document: &str) -> Vec<String> {
-    let page = Page::parse(document);
+    let page = Markup::parse(document);
     let scripts = page.scripts().iter().chain(page.unclosed_script());
     let mut texts: Vec<_> = scripts.map(|it| it.code(document).as_str().to_owned()).collect();
     texts.retain(|text| !text.is_empty());

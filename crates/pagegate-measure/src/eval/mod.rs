@@ -2,9 +2,9 @@
 
 mod browser;
 mod cases;
+mod grade;
 mod html5lib;
 mod mutation;
-mod outcome;
 mod pages;
 mod programs;
 pub(crate) mod same_program;
@@ -18,8 +18,8 @@ pub(crate) use mutation::refusal_times;
 /// Scores verdicts and repairs on a data folder; fails if a score is below its bar.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// A folder with any of pages/, cases.jsonl, test262-parser.jsonl, grammar-probes.jsonl and
-    /// html5lib/
+    /// A folder with any of pages/, cases.jsonl, edge-cases.jsonl, test262-parser.jsonl,
+    /// grammar-probes.jsonl and html5lib/
     #[arg(default_value = "fixtures")]
     data: PathBuf,
     /// Also compare the verdicts on the project's own cases with headless Chromium's

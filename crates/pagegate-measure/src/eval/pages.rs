@@ -3,30 +3,31 @@
 
 use std::path::Path;
 
+use pagegate_contract::Level;
 use pagegate_gate::Candidate;
 use rayon::prelude::*;
 
-use super::outcome::Outcome;
+use super::grade::{Grade, gate_at};
 use super::score::Score;
 use super::{files_in, read};
 
 struct Page {
     name: String,
-    outcome: Outcome,
+    grade: Grade,
     has_reference: bool,
 }
 
 pub(super) fn score(data: &Path) -> anyhow::Result<Vec<Score>> {
     let (working, broken) = (gate_all(data, "working")?, gate_all(data, "broken")?);
-    let of = |name, pages: &[Page], is_right: fn(&Outcome) -> bool| {
-        Score::of(name, pages.iter().map(|page| page.outcome.miss(&page.name, is_right)))
+    let of = |name, pages: &[Page], is_right: fn(&Grade) -> bool| {
+        Score::of(name, pages.iter().map(|page| page.grade.miss(&page.name, is_right)))
     };
     let repairable = broken.iter().filter(|page| page.has_reference);
-    let repaired = repairable.map(|it| it.outcome.miss(&it.name, |it| *it == Outcome::Repaired));
+    let repaired = repairable.map(|it| it.grade.miss(&it.name, |it| *it == Grade::Repaired));
     let scores = [
-        of("Working pages pass", &working, |it| *it == Outcome::Passed),
-        of("Broken pages are caught", &broken, Outcome::is_caught),
-        of("Broken pages get no wrong repair", &broken, |it| *it != Outcome::RepairedWrongly),
+        of("Working pages pass", &working, |it| *it == Grade::Passed),
+        of("Broken pages are caught", &broken, Grade::is_caught),
+        of("Broken pages get no wrong repair", &broken, |it| *it != Grade::RepairedWrongly),
         Score::of("Broken pages with a reference are repaired", repaired).allowing(None),
     ];
     Ok(scores.into_iter().filter(|score| !score.is_empty()).collect())
@@ -43,7 +44,7 @@ fn gate_all(data: &Path, folder: &str) -> anyhow::Result<Vec<Page>> {
             let candidate = Candidate::in_memory("index.html", read(file)?);
             Ok(Page {
                 name: file.display().to_string(),
-                outcome: Outcome::of(&candidate, reference.as_deref()),
+                grade: Grade::of(&gate_at(Level::Syntax).fix(&candidate), reference.as_deref()),
                 has_reference: reference.is_some(),
             })
         })

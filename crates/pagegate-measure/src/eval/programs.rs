@@ -15,7 +15,7 @@ const TOLERANCE: usize = 598;
 struct Program {
     id: String,
     goal: Goal,
-    v8: Verdict,
+    v8: V8Verdict,
     source: String,
 }
 
@@ -28,7 +28,7 @@ enum Goal {
 
 #[derive(Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Verdict {
+enum V8Verdict {
     Ok,
     Error,
 }
@@ -47,7 +47,7 @@ impl Program {
             Goal::Script => Grammar::Classic,
             Goal::Module => Grammar::Module,
         };
-        let agrees = check_code(&self.source, grammar).is_ok() == (self.v8 == Verdict::Ok);
+        let agrees = check_code(&self.source, grammar).is_ok() == (self.v8 == V8Verdict::Ok);
         (!agrees).then(|| format!("{}: V8 says {:?} to {:.80?}", self.id, self.v8, self.source))
     }
 }

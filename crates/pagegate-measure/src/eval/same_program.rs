@@ -7,12 +7,12 @@ use oxc_ast::ast::{
 use oxc_ast_visit::{VisitMut, walk_mut};
 use oxc_semantic::ScopeFlags;
 use oxc_span::ContentEq;
-use pagegate_syntax::{Grammar, Page, with_program};
+use pagegate_syntax::{Grammar, Markup, with_program};
 
 /// Whether the pages have equal markup and scripts with equal syntax trees. Spacing, comments,
 /// redundant parentheses and the choice of quote or escape make no difference.
 pub(crate) fn same_program(page_a: &str, page_b: &str) -> bool {
-    let (a, b) = (Page::parse(page_a), Page::parse(page_b));
+    let (a, b) = (Markup::parse(page_a), Markup::parse(page_b));
     a.scripts().len() == b.scripts().len()
         && markup(page_a, &a) == markup(page_b, &b)
         && a.scripts().iter().zip(b.scripts()).all(|(a, b)| {
@@ -41,7 +41,7 @@ pub(crate) fn same_code(a: &str, b: &str, grammar: Grammar) -> bool {
 }
 
 /// Everything outside the scripts, without white space.
-fn markup(text: &str, page: &Page) -> String {
+fn markup(text: &str, page: &Markup) -> String {
     let mut kept = String::new();
     let mut start = 0;
     let script_ranges = page.scripts().iter().map(|script| script.range.clone());

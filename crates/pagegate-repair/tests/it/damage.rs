@@ -1,12 +1,12 @@
 //! Whatever the damage, a proposal is a well-formed patch or a refusal, and never a panic.
 
 use pagegate_repair::{Proposal, propose, rules};
-use pagegate_syntax::{SourceFile, check};
+use pagegate_syntax::SourceFile;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::page;
+use crate::{faults, page};
 
 const PIECES: &[&str] = &[
     "",
@@ -54,12 +54,12 @@ proptest! {
             text.replace_range(start..text.ceil_char_boundary(start + length), piece);
         }
         let text = page(&text).replacen("<script>", if is_jsx { "<script type=text/babel>" } else { "<script>" }, 1);
-        let files = [SourceFile::page("index.html", text.clone().into())];
-        for fault in check(&files).faults {
+        let file = SourceFile::page("index.html", text.clone().into());
+        for fault in faults(&file) {
             match propose(&text, &fault, &|| false) {
                 Proposal::Patch(patch) => {
                     prop_assert!(patch.edits.windows(2).all(|pair| pair[0].range.end <= pair[1].range.start));
-                    prop_assert!(patch.characters() > 0 && files[0].patched(&patch.edits).is_some());
+                    prop_assert!(patch.characters() > 0 && file.patched(&patch.edits).is_some());
                 }
                 Proposal::Refused { readings } => prop_assert!(readings.iter().all(|hint| text.is_char_boundary(hint.offset))),
             }

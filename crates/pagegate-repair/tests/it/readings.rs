@@ -1,9 +1,9 @@
 //! Faults that look like one that a rule repairs, and must not be taken for it.
 
 use pagegate_repair::{Proposal, propose};
-use pagegate_syntax::{SourceFile, check};
+use pagegate_syntax::SourceFile;
 
-use crate::{page, repair};
+use crate::{faults, page, repair};
 
 #[track_caller]
 fn refuses(broken: &str) {
@@ -171,11 +171,11 @@ fn a_fault_with_thousands_of_places_gets_an_answer() {
 
 #[test]
 fn there_is_no_patch_once_the_time_is_up() {
-    let files = [SourceFile::page("index.html", page(r#"a = 'b";"#).into())];
-    let fault = &check(&files).faults[0];
-    assert!(matches!(propose(files[0].text().as_str(), fault, &|| false), Proposal::Patch(_)));
+    let file = SourceFile::page("index.html", page(r#"a = 'b";"#).into());
+    let fault = &faults(&file)[0];
+    assert!(matches!(propose(file.text().as_str(), fault, &|| false), Proposal::Patch(_)));
     assert_eq!(
-        propose(files[0].text().as_str(), fault, &|| true),
+        propose(file.text().as_str(), fault, &|| true),
         Proposal::Refused { readings: Vec::new() }
     );
 }

@@ -9,8 +9,8 @@ use pagegate_contract::{
 use pagegate_gate::{Gate, remove_stale_temporaries};
 use tokio::time::Instant;
 
-use super::{Control, Outcome, Runner, link::Worker};
-use crate::protocol::{Job, Message, Order, Verdict};
+use super::{Control, RunEnd, Runner, link::Worker};
+use crate::protocol::{GateResult, Job, Message, Order};
 
 impl Runner {
     /// Finds and judges the page of an agent that succeeded.
@@ -19,31 +19,31 @@ impl Runner {
         worker: &mut Worker,
         quiescent: bool,
         folder: &Path,
-    ) -> Outcome {
+    ) -> RunEnd {
         if !quiescent && self.gate_is_on {
             let message = "a process of the agent outlived SIGKILL, so the page could still change";
-            let verdict = self.withhold(CheckReason::ProcessTreeNotQuiescent, message.into());
-            return Outcome { verdict: Some(verdict), ..Outcome::default() };
+            let result = self.withhold(CheckReason::ProcessTreeNotQuiescent, message.into());
+            return RunEnd { result: Some(result), ..RunEnd::default() };
         }
         let start = Instant::now();
         worker.send(&Order::Gate).await;
-        let deliverable = match worker.receive_within(&self.settings, start).await {
-            Ok(Message::Located(deliverable)) => deliverable,
+        let (entry, validation) = match worker.receive_within(&self.settings, start).await {
+            Ok(Message::Located { entry, validation }) => (entry, validation),
             other => return self.withhold_for(problem_of(other)),
         };
-        let mut outcome = Outcome::default();
-        if self.gate_is_on && deliverable.validation == DeliverableValidation::Valid {
+        let mut end = RunEnd::default();
+        if self.gate_is_on && validation == DeliverableValidation::Valid {
             match worker.receive_within(&self.settings, start).await {
-                Ok(Message::Verdict(verdict)) => outcome.verdict = Some(verdict),
+                Ok(Message::GateResult(result)) => end.result = Some(result),
                 other => {
-                    outcome = self.withhold_for(problem_of(other));
-                    remove_temporaries(folder, deliverable.entry.as_deref().map(Path::new)).await;
+                    end = self.withhold_for(problem_of(other));
+                    remove_temporaries(folder, entry.as_deref().map(Path::new)).await;
                 }
             }
         }
-        outcome.deliverable = Some(deliverable.validation);
-        outcome.entry = deliverable.entry.map(|entry| entry.to_string_lossy().into_owned());
-        outcome
+        end.deliverable = Some(validation);
+        end.entry = entry.map(|entry| entry.to_string_lossy().into_owned());
+        end
     }
 
     /// Checks what a working agent has written so far, and changes nothing. Gives `None` once its
@@ -65,24 +65,24 @@ impl Runner {
             }
             Err(error) => Err(format!("cannot start the gate's worker: {error}")),
         };
-        let verdict = match reply {
-            Ok(Message::Verdict(verdict)) => verdict,
+        let result = match reply {
+            Ok(Message::GateResult(result)) => result,
             other => self.withhold(CheckReason::CheckerError, problem_of(other)),
         };
-        Some(verdict.validation.result)
+        Some(result.validation.result)
     }
 
-    fn withhold(&self, reason: CheckReason, message: String) -> Box<Verdict> {
-        Box::new(Verdict::of(Gate::new(self.gate.clone()).withhold(reason, message)))
+    fn withhold(&self, reason: CheckReason, message: String) -> Box<GateResult> {
+        Box::new(GateResult::of(Gate::new(self.gate.clone()).withhold(reason, message)))
     }
 
-    /// The outcome of a Run whose worker was lost after the agent had succeeded.
-    fn withhold_for(&self, problem: String) -> Outcome {
+    /// The end of a Run whose worker was lost after the agent had succeeded.
+    fn withhold_for(&self, problem: String) -> RunEnd {
         if !self.gate_is_on {
-            return Outcome::failed(ErrorCode::InternalError, problem);
+            return RunEnd::failed(ErrorCode::InternalError, problem);
         }
-        let verdict = self.withhold(CheckReason::CheckerError, problem);
-        Outcome { verdict: Some(verdict), ..Outcome::default() }
+        let result = self.withhold(CheckReason::CheckerError, problem);
+        RunEnd { result: Some(result), ..RunEnd::default() }
     }
 }
 

@@ -1,9 +1,9 @@
 //! The host's side of a Run.
 
 mod control;
+mod end;
 mod gating;
 mod link;
-mod outcome;
 mod turn;
 
 use std::{
@@ -16,9 +16,9 @@ use std::{
 };
 
 pub use control::{Control, Controls, Stop, control, termination};
+pub use end::{RunEnd, epoch_millis, new_run};
 pub use gating::remove_temporaries;
 use link::Worker;
-pub use outcome::{Outcome, epoch_millis, new_run};
 use pagegate_contract::api::{
     AgentOutput, DAEMON_URL_VARIABLE, ErrorCode, FINALIZER_VARIABLE, TOOL_TOKEN_VARIABLE,
 };
@@ -27,7 +27,7 @@ use tokio::{process::Command, sync::Semaphore};
 use crate::{
     Agent, RunSettings,
     processes::{self, Family},
-    protocol::{Ending, Job, RunJob},
+    protocol::{AgentEnd, Job, RunJob},
 };
 
 /// Makes Runs under one policy. The policy is fixed here, so nothing that an agent writes can
@@ -59,7 +59,7 @@ pub struct RunRequest<'a> {
     pub env: Vec<(&'static str, String)>,
     /// The most bytes of the agent's output to pass on.
     pub output_limit: Option<u64>,
-    /// Whether [`Outcome::rendered`] is wanted.
+    /// Whether [`RunEnd::rendered`] is wanted.
     pub render: bool,
 }
 
@@ -99,9 +99,9 @@ impl Runner {
         request: RunRequest<'_>,
         mut controls: Controls,
         mut progress: impl FnMut(Progress) -> F,
-    ) -> Outcome {
+    ) -> RunEnd {
         if let Some(reason) = controls.stop.reason() {
-            return Outcome::stopped(reason);
+            return RunEnd::stopped(reason);
         }
         let mut command = self.worker_command(request.folder);
         command.envs(request.env).envs([processes::mark(request.run_id)]);
@@ -112,7 +112,7 @@ impl Runner {
             Err(error) => {
                 let folder = request.folder.display();
                 let message = format!("cannot start the Run's worker in {folder}: {error}");
-                return Outcome::failed(ErrorCode::InternalError, message);
+                return RunEnd::failed(ErrorCode::InternalError, message);
             }
         };
         let job = RunJob {
@@ -131,34 +131,33 @@ impl Runner {
             self.follow_agent(&mut worker, request.agent, &mut controls, &mut progress).await;
         let Controls { mut stop, questions } = controls;
         drop(questions);
-        let outcome = match (ending, cut_short) {
+        let end = match (ending, cut_short) {
             (None, cut_short) => {
                 worker.kill(&self.settings).await;
                 let gone = self.stop_leftovers(vec![request.run_id.to_owned()]).await;
-                let died =
-                    Outcome::failed(ErrorCode::AgentExecutionFailed, "the Run's worker died");
+                let died = RunEnd::failed(ErrorCode::AgentExecutionFailed, "the Run's worker died");
                 cut_short.unwrap_or(died).noting_survivors(gone)
             }
-            (Some(ending), Some(outcome)) => outcome.noting_survivors(ending.quiescent),
-            (Some(Ending { exit_code, failure: failure @ Some(_), quiescent }), None) => {
-                Outcome { exit_code, failure, ..Outcome::default() }.noting_survivors(quiescent)
+            (Some(ending), Some(end)) => end.noting_survivors(ending.quiescent),
+            (Some(AgentEnd { exit_code, failure: failure @ Some(_), quiescent }), None) => {
+                RunEnd { exit_code, failure, ..RunEnd::default() }.noting_survivors(quiescent)
             }
-            (Some(Ending { exit_code, quiescent, .. }), None) => {
-                let outcome = tokio::select! {
+            (Some(AgentEnd { exit_code, quiescent, .. }), None) => {
+                let end = tokio::select! {
                     biased;
-                    reason = stop.wait() => Outcome::stopped(reason),
+                    reason = stop.wait() => RunEnd::stopped(reason),
                     slot = self.gate_slots.acquire() => {
                         progress(Progress::Gating).await;
-                        let outcome = self.deliver(&mut worker, quiescent, request.folder).await;
+                        let end = self.deliver(&mut worker, quiescent, request.folder).await;
                         drop(slot);
-                        outcome
+                        end
                     }
                 };
-                Outcome { exit_code, ..outcome }
+                RunEnd { exit_code, ..end }
             }
         };
         worker.finish(&self.settings).await;
-        outcome
+        end
     }
 
     /// Stops whatever is left of Runs that have lost their worker or their host, and says whether

@@ -5,22 +5,22 @@ use std::collections::VecDeque;
 use pagegate_contract::api::ErrorCode;
 use tokio::time::{Instant, sleep_until};
 
-use super::{Controls, Outcome, Progress, Runner, control::Question, link::Worker};
+use super::{Controls, Progress, RunEnd, Runner, control::Question, link::Worker};
 use crate::{
     Agent,
-    protocol::{Ending, Message, Order},
+    protocol::{AgentEnd, Message, Order},
 };
 
 impl Runner {
     /// Relays the agent's turn until its processes are settled, or the worker is lost. Also gives
-    /// the outcome of a Run that was stopped or ran out of time.
+    /// the end of a Run that was stopped or ran out of time.
     pub(super) async fn follow_agent<F: Future<Output = ()>>(
         &self,
         worker: &mut Worker,
         agent: &Agent,
         controls: &mut Controls,
         mut progress: impl FnMut(Progress) -> F,
-    ) -> (Option<Ending>, Option<Outcome>) {
+    ) -> (Option<AgentEnd>, Option<RunEnd>) {
         let mut deadline = Instant::now() + agent.timeout.0;
         let mut agent_is_working = true;
         let mut cut_short = None;
@@ -57,13 +57,13 @@ impl Runner {
                     worker.send(&Order::Locate).await;
                     continue;
                 }
-                reason = controls.stop.wait(), if cut_short.is_none() => Outcome::stopped(reason),
+                reason = controls.stop.wait(), if cut_short.is_none() => RunEnd::stopped(reason),
                 () = sleep_until(deadline) => {
                     if !agent_is_working {
                         return (None, cut_short);
                     }
                     let message = format!("the agent ran past its timeout of {}", agent.timeout);
-                    Outcome::failed(ErrorCode::AgentTimedOut, message)
+                    RunEnd::failed(ErrorCode::AgentTimedOut, message)
                 }
             };
             cut_short = Some(reason);

@@ -12,7 +12,9 @@ use std::{
     io::{self, BufRead, BufReader, Write},
     os::fd::AsFd,
     path::Path,
-    process, thread,
+    process,
+    sync::Arc,
+    thread,
     time::Duration,
 };
 
@@ -22,7 +24,7 @@ use tokio::sync::mpsc;
 
 use crate::{
     deliverable::Snapshot,
-    protocol::{self, Job, Message, Order, RunJob, Verdict},
+    protocol::{self, GateResult, Job, Message, Order, RunJob},
 };
 
 /// Does the one job that the host sends. `render` turns a report into text for
@@ -44,7 +46,7 @@ pub fn main(render: fn(&Report) -> String) -> io::Result<()> {
             let _orders = listen(host, Duration::ZERO);
             if let Some(candidate) = deliverable.candidate(&root) {
                 let report = Gate::new(gate).check(&candidate);
-                send(&Message::Verdict(Box::new(Verdict::of(report))));
+                send(&Message::GateResult(Box::new(GateResult::of(report))));
             }
             Ok(())
         }
@@ -59,7 +61,7 @@ fn run(
 ) -> io::Result<()> {
     let before = Snapshot::take(root, job.entry_file.as_deref().map(Path::new));
     thread::sleep(before.time_until_distinct());
-    let gate = job.gate.clone().map(Gate::new);
+    let gate = job.gate.clone().map(|settings| Gate::new(settings).with_cache(Arc::default()));
 
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let ending = runtime.block_on(turn::take(root, job, &before, &mut orders, || {
@@ -76,12 +78,14 @@ fn run(
     }
     let deliverable = before.deliverable();
     let candidate = deliverable.candidate(root);
-    let is_valid = deliverable.validation == DeliverableValidation::Valid;
-    send(&Message::Located(deliverable));
-    if let (Some(gate), Some(candidate), true) = (gate, candidate, is_valid) {
+    let validation = deliverable.validation(root, gate.as_ref());
+    send(&Message::Located { entry: deliverable.entry, validation });
+    if let (Some(gate), Some(candidate), DeliverableValidation::Valid) =
+        (gate, candidate, validation)
+    {
         let report = gate.fix(&candidate);
         let (at, rendered) = (protocol::monotonic_now(), job.render.then(|| render(&report)));
-        send(&Message::Verdict(Box::new(Verdict { at, rendered, ..Verdict::of(report) })));
+        send(&Message::GateResult(Box::new(GateResult { at, rendered, ..GateResult::of(report) })));
     }
     Ok(())
 }

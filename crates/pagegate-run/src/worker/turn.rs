@@ -23,7 +23,7 @@ use super::{acp, children::Children, output::Output, send};
 use crate::{
     Protocol,
     deliverable::Snapshot,
-    protocol::{Ending, Message, Order, RunJob},
+    protocol::{AgentEnd, Message, Order, RunJob},
 };
 
 /// How long to wait for the rest of a pipe whose writers should all be gone. One may have been
@@ -44,7 +44,7 @@ pub(super) async fn take(
     before: &Snapshot,
     orders: &mut UnboundedReceiver<Order>,
     meanwhile: impl FnOnce(),
-) -> io::Result<Ending> {
+) -> io::Result<AgentEnd> {
     let mut children = Children::new()?;
     let mut terminate = signal(SignalKind::terminate())?;
     let mut child = match children.start(&mut command(root, job)) {
@@ -169,7 +169,7 @@ async fn converse(
     }
 }
 
-fn unavailable(job: &RunJob, error: &io::Error) -> Ending {
+fn unavailable(job: &RunJob, error: &io::Error) -> AgentEnd {
     let advice = match error.kind() {
         io::ErrorKind::ArgumentListTooLong => {
             "; without {prompt} it would get the message as input"
@@ -179,10 +179,10 @@ fn unavailable(job: &RunJob, error: &io::Error) -> Ending {
     let message =
         format!("cannot start the agent's program {}: {error}{advice}", job.agent.program);
     let failure = ErrorDetail { code: ErrorCode::AgentUnavailable, message };
-    Ending { exit_code: None, failure: Some(failure), quiescent: true }
+    AgentEnd { exit_code: None, failure: Some(failure), quiescent: true }
 }
 
-fn ending(job: &RunJob, end: TurnEnd, quiescent: bool, last_words: Option<String>) -> Ending {
+fn ending(job: &RunJob, end: TurnEnd, quiescent: bool, last_words: Option<String>) -> AgentEnd {
     let is_acp = job.agent.protocol == Protocol::Acp;
     let (exit_code, problem) = match end {
         TurnEnd::Finished => (Some(0), None),
@@ -201,5 +201,5 @@ fn ending(job: &RunJob, end: TurnEnd, quiescent: bool, last_words: Option<String
     };
     let failure =
         problem.map(|message| ErrorDetail { code: ErrorCode::AgentExecutionFailed, message });
-    Ending { exit_code, failure, quiescent }
+    AgentEnd { exit_code, failure, quiescent }
 }

@@ -1,16 +1,19 @@
 //! Brackets that do not pair up.
 
-use super::site::{Site, quoted};
-use crate::scan::{FlawKind, Imbalance, Kind, Layout, imbalance, tokens};
-use crate::{Fault, FaultCode, Host};
+use pagegate_contract::DiagnosticCode;
 
-pub(super) fn unbalanced(site: &Site<'_>) -> Option<Fault> {
+use super::error_site::ErrorSite;
+use super::wording::quoted;
+use crate::scan::{FlawKind, Imbalance, Kind, Layout, imbalance, tokens};
+use crate::{Fault, Host};
+
+pub(super) fn unbalanced(site: &ErrorSite<'_>) -> Option<Fault> {
     let Imbalance { opener, closer, meant_to_close } =
         imbalance(site.code, site.grammar().has_jsx())?;
     let at = site.offset();
     let one = |at: usize| at..at + if site.code[at..].starts_with("${") { 2 } else { 1 };
     let shown = |at: usize| quoted(&site.code[one(at)]);
-    let fault = |span, message| site.fault(FaultCode::JsUnbalancedBracket, span, message);
+    let fault = |span, message| site.fault(DiagnosticCode::JsUnbalancedBracket, span, message);
 
     let Some(opener) = opener else {
         let too_soon = closed_too_soon(site);
@@ -46,7 +49,7 @@ pub(super) fn unbalanced(site: &Site<'_>) -> Option<Fault> {
     }
 
     let (span, found) = if site.is_at_end() {
-        (site.end(), format!("{} ends", site.subject()))
+        (site.end(), format!("{} ends", site.noun()))
     } else {
         let token = site.first_token();
         (token.clone(), format!("unexpected {}", quoted(&site.code[token])))
@@ -56,14 +59,14 @@ pub(super) fn unbalanced(site: &Site<'_>) -> Option<Fault> {
     let meant = meant_to_close.filter(|&meant| meant <= at).map(|meant| meant..meant);
     let fault = site.label_if(fault, meant, "by the indentation, it was meant to close here");
     let ends_a_block = site.previous_token().is_some_and(|it| matches!(it.kind, Kind::Close(_)));
-    let is_handler = matches!(site.located.script.host, Host::Attribute { .. });
+    let is_handler = matches!(site.subject.script.host, Host::Attribute { .. });
     let may_be_cut_off =
         site.is_at_end() && meant_to_close.is_none() && !(is_handler && ends_a_block);
     Some(if may_be_cut_off { site.cut_off(fault) } else { fault })
 }
 
 /// The `}` before the error from which on every block closes one level too deep.
-fn closed_too_soon(site: &Site<'_>) -> Option<usize> {
+fn closed_too_soon(site: &ErrorSite<'_>) -> Option<usize> {
     let tokens = tokens(&site.code[..site.offset()], site.grammar().has_jsx());
     let flaws = Layout::of(site.code, &tokens).flaws;
     let is_early_closer = |kind| matches!(kind, FlawKind::DeepCloser | FlawKind::BuriedCloser);

@@ -1,37 +1,60 @@
 //! Other languages in a script: Markdown, server-side templates, HTML and TypeScript.
 
-use super::site::{Site, quoted};
+use pagegate_contract::DiagnosticCode;
+
+use super::error_site::ErrorSite;
+use super::wording::quoted;
 use crate::js::FENCE;
 use crate::scan::{Kind, is_word_character};
-use crate::{Fault, FaultCode, Host, ServerTag};
+use crate::{Fault, Grammar, Host, ServerTag};
 
-pub(super) fn fence(site: &Site<'_>) -> Option<Fault> {
+pub(super) fn fence(site: &ErrorSite<'_>) -> Option<Fault> {
     let line = site.surroundings();
     let text = &site.code[line.clone()];
     let start = line.end - text.trim_start().len();
     let start =
         [site.offset(), start].into_iter().find(|&at| site.code[at..].starts_with(FENCE))?;
     let message = "a Markdown fence is in the code";
-    Some(site.fault(FaultCode::JsMarkdownFence, start..start + FENCE.len(), message).hint(
+    Some(site.fault(DiagnosticCode::JsMarkdownFence, start..start + FENCE.len(), message).hint(
         "Remove the ``` lines around the code. A browser reads them as JavaScript templates.",
     ))
 }
 
 /// A tag of a template language, in which the parser stopped.
-pub(super) fn server_template(site: &Site<'_>) -> Option<Fault> {
+pub(super) fn server_tag(site: &ErrorSite<'_>) -> Option<Fault> {
     let tags = ServerTag::all_in(site.code, site.grammar().has_jsx());
     let ServerTag { span, languages } =
         tags.into_iter().find(|tag| tag.span.contains(&site.offset()))?;
     let tag = quoted(&site.code[span.clone()]);
-    let message = format!("{tag} looks like a tag of a server-side template ({languages})");
-    Some(site.fault(FaultCode::JsTemplateSyntax, span, message).hint(
-        "If a server fills this file in, check the page that it sends, and list this one under \
-         `exclude` in pagegate.toml. Otherwise write the value itself here.",
+    let message = format!("{tag} is a template's tag that was never filled in ({languages})");
+    Some(site.fault(DiagnosticCode::JsTemplateSyntax, span, message).hint(
+        "Write the value itself here. If a server does fill this file in, keep it in a folder \
+         named `templates`, or list it under `exclude` in pagegate.toml.",
+    ))
+}
+
+/// The braces of a format string that was never formatted, in which every block is `{{ ... }}`.
+pub(super) fn doubled_braces(site: &ErrorSite<'_>) -> Option<Fault> {
+    let starts_doubled_block = |&at: &usize| {
+        let (before, inside) = (site.code[..at].trim_end(), &site.code[at + "{{".len()..]);
+        let inside = inside.trim_start_matches([' ', '\t']);
+        let is_key = inside.trim_start_matches(is_word_character).starts_with(": ");
+        let is_jsx = site.grammar().has_jsx() && before.ends_with('=');
+        !is_jsx && (is_key || inside.starts_with(['\n', '\r']) || before.ends_with(')'))
+    };
+    let reach = site.code.ceil_char_boundary(site.offset() + 1);
+    let start = site.code[..reach].rfind("{{").filter(starts_doubled_block)?;
+    if site.code[start..site.offset()].contains("}}") {
+        return None;
+    }
+    let message = "the braces are doubled, as in a format string that was never formatted";
+    Some(site.fault(DiagnosticCode::JsTemplateSyntax, start..start + "{{".len(), message).hint(
+        "Write `{` and `}` once each throughout the page, or call the format that undoes them.",
     ))
 }
 
 /// A tag where code should be.
-pub(super) fn markup(site: &Site<'_>) -> Option<Fault> {
+pub(super) fn markup(site: &ErrorSite<'_>) -> Option<Fault> {
     let line = site.surroundings();
     let at = site.offset().min(line.end);
     let reach = site.code.floor_char_boundary(at + 1).min(line.end);
@@ -47,20 +70,25 @@ pub(super) fn markup(site: &Site<'_>) -> Option<Fault> {
         return None;
     }
     let tag = tag.split_inclusive('>').next().unwrap_or(tag);
-    let in_element = matches!(site.located.script.host, Host::Element { .. });
+    let in_element = matches!(site.subject.script.host, Host::Element { .. });
     let advice = if in_element && tag.starts_with("<\\/") {
         "The script's own end tag must be a plain `</script>`, with no backslash."
     } else if in_element && (is_end_tag || tag.to_ascii_lowercase().starts_with("<script")) {
         "The script's `</script>` is missing or mistyped before this point."
+    } else if site.grammar() == Grammar::BundledJavaScript {
+        "Vite reads JSX only in a file whose name ends in `.jsx` or `.tsx`."
     } else {
         "Put markup in a string or a `template`. JSX needs type=\"text/babel\" and Babel."
     };
     let message = format!("unexpected markup {} in the code", quoted(tag));
-    Some(site.fault(FaultCode::JsMarkupInScript, start..start + tag.len(), message).hint(advice))
+    Some(
+        site.fault(DiagnosticCode::JsMarkupInScript, start..start + tag.len(), message)
+            .hint(advice),
+    )
 }
 
 /// A character reference, which HTML does not decode inside a `<script>`.
-pub(super) fn entity(site: &Site<'_>) -> Option<Fault> {
+pub(super) fn entity(site: &ErrorSite<'_>) -> Option<Fault> {
     const ENTITIES: [(&str, char); 6] = [
         ("&lt;", '<'),
         ("&gt;", '>'),
@@ -79,12 +107,12 @@ pub(super) fn entity(site: &Site<'_>) -> Option<Fault> {
         (start <= site.offset() && !in_text).then_some((start, entity, meant))
     })?;
     let message = format!("the HTML entity `{entity}` is not decoded in code");
-    let fault = site.fault(FaultCode::JsUnexpectedToken, start..start + entity.len(), message);
+    let fault = site.fault(DiagnosticCode::JsUnexpectedToken, start..start + entity.len(), message);
     Some(fault.hint(format!("Write the character itself: {meant}")))
 }
 
 /// Whether the parser stopped at what looks like a type or a TypeScript keyword.
-pub(super) fn is_typescript(site: &Site<'_>) -> bool {
+pub(super) fn is_typescript(site: &ErrorSite<'_>) -> bool {
     let previous = site.previous_token().filter(|it| it.kind == Kind::Word);
     let after_keyword = previous.is_some_and(|it| {
         matches!(it.text(site.code), "interface" | "type" | "declare" | "namespace")

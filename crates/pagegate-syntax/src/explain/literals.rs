@@ -2,31 +2,34 @@
 
 use std::ops::Range;
 
-use super::site::{Site, quoted};
+use pagegate_contract::DiagnosticCode;
+
+use super::error_site::ErrorSite;
+use super::wording::quoted;
 use crate::scan::{Kind, Token, line_end};
-use crate::{Fault, FaultCode, Host};
+use crate::{Fault, Host};
 
 /// Text that was opened and never closed.
 struct OpenText {
     opener: Range<usize>,
     end: usize,
     what: &'static str,
-    code: FaultCode,
+    code: DiagnosticCode,
 }
 
-fn open_text(site: &Site<'_>) -> Option<OpenText> {
+fn open_text(site: &ErrorSite<'_>) -> Option<OpenText> {
     let text = |start: usize, length: usize, end, what, code| {
         Some(OpenText { opener: start..start + length, end, what, code })
     };
     let template =
-        |start| text(start, 1, site.code.len(), "template", FaultCode::JsUnterminatedTemplate);
+        |start| text(start, 1, site.code.len(), "template", DiagnosticCode::JsUnterminatedTemplate);
     let parser_says_so = site.rejection.message.starts_with("Unterminated");
     match site.token() {
         Some(Token { kind, start, end, unterminated: true, .. }) => match kind {
-            Kind::String => text(start, 1, end, "string", FaultCode::JsUnterminatedString),
-            Kind::Comment => text(start, 2, end, "comment", FaultCode::JsUnterminatedComment),
+            Kind::String => text(start, 1, end, "string", DiagnosticCode::JsUnterminatedString),
+            Kind::Comment => text(start, 2, end, "comment", DiagnosticCode::JsUnterminatedComment),
             Kind::Regex if parser_says_so => {
-                text(start, 1, end, "regular expression", FaultCode::JsUnterminatedRegex)
+                text(start, 1, end, "regular expression", DiagnosticCode::JsUnterminatedRegex)
             }
             Kind::TemplateText => template(site.template_start()?),
             _ => None,
@@ -39,8 +42,8 @@ fn open_text(site: &Site<'_>) -> Option<OpenText> {
 }
 
 /// A `</script>` that was meant as text.
-pub(super) fn ended_by_end_tag(site: &Site<'_>) -> Option<Fault> {
-    let Host::Element { end_tag: Some(end_tag), .. } = &site.located.script.host else {
+pub(super) fn ended_by_end_tag(site: &ErrorSite<'_>) -> Option<Fault> {
+    let Host::Element { end_tag: Some(end_tag), .. } = &site.subject.script.host else {
         return None;
     };
     let (opener, what) = match (open_text(site), site.token()) {
@@ -51,7 +54,7 @@ pub(super) fn ended_by_end_tag(site: &Site<'_>) -> Option<Fault> {
         _ => return None,
     };
     // The end tag that was meant is left over, unless the output was cut off.
-    let rest = site.located.text[end_tag.end..].to_ascii_lowercase();
+    let rest = site.subject.text[end_tag.end..].to_ascii_lowercase();
     let (end_tags, start_tags) =
         (rest.matches("</script").count(), rest.matches("<script").count());
     let text_goes_on = end_tags > 0 && !rest.trim_start().starts_with('<');
@@ -59,7 +62,7 @@ pub(super) fn ended_by_end_tag(site: &Site<'_>) -> Option<Fault> {
         return None;
     }
     let message = format!("this `</script>` inside a {what} ends the script");
-    let fault = site.fault(FaultCode::JsEndTagInScript, site.end(), message);
+    let fault = site.fault(DiagnosticCode::JsEndTagInScript, site.end(), message);
     let fault = site.label_if(fault, Some(opener), &format!("the {what} starts here"));
     Some(Fault { span: end_tag.clone(), ..fault }.hint(
         "Write it as `<\\/script>`. HTML ends a script at the first `</script>`, wherever it \
@@ -67,7 +70,7 @@ pub(super) fn ended_by_end_tag(site: &Site<'_>) -> Option<Fault> {
     ))
 }
 
-pub(super) fn unterminated(site: &Site<'_>) -> Option<Fault> {
+pub(super) fn unterminated(site: &ErrorSite<'_>) -> Option<Fault> {
     let OpenText { opener, end, what, code } = open_text(site)?;
     let shown = opener.start..line_end(site.code, opener.start).min(end);
     let fault = site.fault(code, shown.clone(), format!("this {what} is never closed"));
@@ -78,14 +81,14 @@ pub(super) fn unterminated(site: &Site<'_>) -> Option<Fault> {
         .strip_suffix(other_quote)
         .map(|before| opener.start + before.len()..opener.start + before.len() + 1);
     Some(match code {
-        FaultCode::JsUnterminatedString if mismatched.is_some() => {
+        DiagnosticCode::JsUnterminatedString if mismatched.is_some() => {
             site.label_if(fault, mismatched, "this quote is of the other kind")
         }
-        FaultCode::JsUnterminatedTemplate => site.cut_off(fault).hint(
+        DiagnosticCode::JsUnterminatedTemplate => site.cut_off(fault).hint(
             "If this backtick was meant to close a template, an earlier one is missing or escaped.",
         ),
         _ if end == site.code.len() => site.cut_off(fault),
-        FaultCode::JsUnterminatedString => fault.hint(
+        DiagnosticCode::JsUnterminatedString => fault.hint(
             "A string must close on its own line. Check the quotes before it on this line, write \
              a line break as \\n, or use a `template`.",
         ),
@@ -94,7 +97,7 @@ pub(super) fn unterminated(site: &Site<'_>) -> Option<Fault> {
 }
 
 /// A quote or backtick that was meant as text.
-pub(super) fn ended_early(site: &Site<'_>) -> Option<Fault> {
+pub(super) fn ended_early(site: &ErrorSite<'_>) -> Option<Fault> {
     let (previous, token) = (site.previous_token()?, site.token()?);
     let (what, start) = match previous.kind {
         Kind::String => ("string", previous.start),
@@ -108,7 +111,7 @@ pub(super) fn ended_early(site: &Site<'_>) -> Option<Fault> {
     let closer = previous.end - 1..previous.end;
     let quote = &site.code[closer.clone()];
     let message = format!("unexpected {} after a {what}", quoted(token.text(site.code)));
-    let fault = site.fault(FaultCode::JsUnexpectedToken, token.range(), message);
+    let fault = site.fault(DiagnosticCode::JsUnexpectedToken, token.range(), message);
     let fault = site.label_if(fault, Some(start..start + 1), &format!("the {what} starts here"));
     Some(site.label_if(fault, Some(closer), "and ends here").hint(format!(
         "If this {quote} is part of the text, write it as \\{quote}. If it was meant to open a \
@@ -116,7 +119,7 @@ pub(super) fn ended_early(site: &Site<'_>) -> Option<Fault> {
     )))
 }
 
-pub(super) fn invalid_character(site: &Site<'_>) -> Option<Fault> {
+pub(super) fn invalid_character(site: &ErrorSite<'_>) -> Option<Fault> {
     // These two may start a name, so the parser stops at the character after them.
     let starts_no_name =
         |it: &Token| it.end == site.offset() && matches!(it.text(site.code), "\\" | "#");
@@ -146,5 +149,5 @@ pub(super) fn invalid_character(site: &Site<'_>) -> Option<Fault> {
     let name = if is_visible { format!("`{character}` ({name})") } else { name };
     let span = at..at + character.len_utf8();
     let message = format!("the character {name} is not valid here");
-    Some(site.fault(FaultCode::JsInvalidCharacter, span, message).hint(advice))
+    Some(site.fault(DiagnosticCode::JsInvalidCharacter, span, message).hint(advice))
 }

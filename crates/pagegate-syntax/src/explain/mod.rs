@@ -4,23 +4,28 @@
 //! changes a verdict: these modules only look for the cause.
 
 mod brackets;
+mod error_site;
 mod foreign;
 mod literals;
 mod page_end;
-mod site;
+mod wording;
 
+use error_site::ErrorSite;
 pub(crate) use page_end::ending;
-use site::{Site, quoted};
+use wording::{quoted, sentence};
 
-use crate::check::Located;
+use pagegate_contract::DiagnosticCode;
+
+use crate::FileScript;
 use crate::globals::Clash;
 use crate::js::{Cause, Rejection};
-use crate::{Fault, FaultCode, FaultLabel, Grammar, Host};
+use crate::{Fault, FaultLabel, Grammar, Host};
 
 /// The first of these that recognises a syntax error explains it.
-const EXPLANATIONS: [fn(&Site<'_>) -> Option<Fault>; 9] = [
+const EXPLANATIONS: [fn(&ErrorSite<'_>) -> Option<Fault>; 10] = [
     foreign::fence,
-    foreign::server_template,
+    foreign::doubled_braces,
+    foreign::server_tag,
     literals::ended_by_end_tag,
     foreign::markup,
     foreign::entity,
@@ -33,43 +38,45 @@ const EXPLANATIONS: [fn(&Site<'_>) -> Option<Fault>; 9] = [
 const RENAME: &str = "If both mean the same variable, assign to it here without declaring it. \
                       Otherwise rename one of them, with its uses.";
 
-pub(crate) fn rejection(located: &Located<'_>, rejection: &Rejection) -> Fault {
-    let site = Site::new(located, rejection);
+pub(crate) fn rejection(subject: FileScript<'_>, rejection: &Rejection) -> Fault {
+    let site = ErrorSite::new(subject, rejection);
     let plain = |code| site.fault(code, rejection.span.clone(), sentence(&rejection.message));
     let fault = match rejection.cause {
         Cause::Early => module_syntax(&site)
-            .unwrap_or_else(|| site.with_parser_notes(plain(FaultCode::JsEarlyError))),
+            .unwrap_or_else(|| site.with_parser_notes(plain(DiagnosticCode::JsEarlyError))),
         Cause::Syntax | Cause::Fence => module_syntax(&site)
             .or_else(|| EXPLANATIONS.iter().find_map(|explain| explain(&site)))
             .unwrap_or_else(|| unexpected(&site)),
         Cause::Redeclared => redeclared(&site),
-        Cause::Unsupported => plain(FaultCode::JsUnsupportedSyntax).hint(plain_javascript(&site)),
-        Cause::Regex => plain(FaultCode::JsInvalidRegex).hint(regex_advice(&site)),
-        Cause::ImportMap => foreign::server_template(&site).unwrap_or_else(|| {
-            plain(FaultCode::JsInvalidImportMap).hint(
-                "An import map is strict JSON: double quotes, no comments, no trailing comma.",
-            )
-        }),
-        Cause::Limit => plain(FaultCode::JsTooComplex)
+        Cause::Unsupported => {
+            plain(DiagnosticCode::JsUnsupportedSyntax).hint(plain_javascript(&site))
+        }
+        Cause::Regex => plain(DiagnosticCode::JsInvalidRegex).hint(regex_advice(&site)),
+        Cause::ImportMap => foreign::doubled_braces(&site)
+            .or_else(|| foreign::server_tag(&site))
+            .unwrap_or_else(|| {
+                plain(DiagnosticCode::JsInvalidImportMap).hint(
+                    "An import map is strict JSON: double quotes, no comments, no trailing comma.",
+                )
+            }),
+        Cause::Limit => plain(DiagnosticCode::JsTooComplex)
             .hint("Flatten the code, or move deeply nested data into a string for `JSON.parse`."),
-        Cause::Crash => plain(FaultCode::JsCheckerError),
+        Cause::Crash => plain(DiagnosticCode::JsCheckerError),
     };
     Fault { error: Some(rejection.into()), ..fault }
 }
 
-pub(crate) fn clash(scripts: &[Located<'_>], script: usize, clash: &Clash<'_>) -> Fault {
-    let located = &scripts[script];
+pub(crate) fn clash(subject: FileScript<'_>, clash: &Clash<'_>) -> Fault {
     let name = quoted(&clash.declaration.name);
     let rejection = Rejection::new(Cause::Redeclared, clash.declaration.span.clone(), "");
-    let site = Site::new(located, &rejection);
-    let fault = |message| site.fault(FaultCode::JsRedeclared, rejection.span.clone(), message);
+    let site = ErrorSite::new(subject, &rejection);
+    let fault = |message| site.fault(DiagnosticCode::JsRedeclared, rejection.span.clone(), message);
     let Some((earlier_script, earlier)) = clash.earlier else {
-        let owner = if located.script.grammar == Grammar::Handler { "handler" } else { "browser" };
+        let owner = if subject.script.grammar == Grammar::Handler { "handler" } else { "browser" };
         return fault(format!("{name} is already declared by the {owner}"))
             .hint(format!("Rename {name}, with its uses."));
     };
-    let earlier_script = &scripts[earlier_script];
-    if earlier_script.file == located.file && located.script.host == Host::File {
+    if earlier_script.file == subject.file && subject.script.host == Host::File {
         return fault(format!("{name} is declared twice, because the page loads this file twice"))
             .hint("Remove one of the two <script> tags.");
     }
@@ -84,22 +91,23 @@ pub(crate) fn clash(scripts: &[Located<'_>], script: usize, clash: &Clash<'_>) -
     fault
 }
 
-fn redeclared(site: &Site<'_>) -> Fault {
+fn redeclared(site: &ErrorSite<'_>) -> Fault {
     let span = site.rejection.span.clone();
     let message = format!("{} is already declared in this scope", quoted(&site.code[span.clone()]));
     let first = site.rejection.related().map(|(span, _)| span).next();
-    let fault = site.fault(FaultCode::JsRedeclared, span, message).hint(RENAME);
+    let fault = site.fault(DiagnosticCode::JsRedeclared, span, message).hint(RENAME);
     site.label_if(fault, first, "first declared here")
 }
 
 /// `import`, `export` or `await` where only a module may have it.
-fn module_syntax(site: &Site<'_>) -> Option<Fault> {
+fn module_syntax(site: &ErrorSite<'_>) -> Option<Fault> {
     let message = &site.rejection.message;
     let is_await = message.contains("only allowed within async functions");
     if !(is_await || message.ends_with("outside a module") || message.contains("import.meta ")) {
         return None;
     }
-    let mut fault = site.fault(FaultCode::JsModuleSyntax, site.first_token(), sentence(message));
+    let mut fault =
+        site.fault(DiagnosticCode::JsModuleSyntax, site.first_token(), sentence(message));
     if is_await {
         fault = fault.hint("Mark the function around it `async`, or wrap the code in one.");
     }
@@ -112,31 +120,35 @@ fn module_syntax(site: &Site<'_>) -> Option<Fault> {
     Some(fault)
 }
 
-fn unexpected(site: &Site<'_>) -> Fault {
+fn unexpected(site: &ErrorSite<'_>) -> Fault {
     let Rejection { message, span, .. } = site.rejection;
     let lacks_separator = message.starts_with("Expected a semicolon");
     let is_bare = lacks_separator || message == "Unexpected token";
     if site.is_at_end() {
-        let message = format!("{} ends in the middle of a statement", site.subject());
-        return site.cut_off(site.fault(FaultCode::JsUnexpectedEnd, site.end(), message));
+        let message = format!("{} ends in the middle of a statement", site.noun());
+        return site.cut_off(site.fault(DiagnosticCode::JsUnexpectedEnd, site.end(), message));
     }
     let token = site.first_token();
     let found = &site.code[token.clone()];
     let fault = if is_bare {
-        site.fault(FaultCode::JsUnexpectedToken, token, format!("unexpected {}", quoted(found)))
+        site.fault(
+            DiagnosticCode::JsUnexpectedToken,
+            token,
+            format!("unexpected {}", quoted(found)),
+        )
     } else if let Some((expected, _)) = message.split_once(" but found ") {
         let message = format!("{} but found {}", sentence(expected), quoted(found));
-        site.fault(FaultCode::JsUnexpectedToken, token, message)
+        site.fault(DiagnosticCode::JsUnexpectedToken, token, message)
     } else if ["Expected", "Unexpected", "Invalid", "Identifier"]
         .iter()
         .any(|it| message.starts_with(it))
     {
-        site.fault(FaultCode::JsUnexpectedToken, span.clone(), sentence(message))
+        site.fault(DiagnosticCode::JsUnexpectedToken, span.clone(), sentence(message))
     } else {
-        site.fault(FaultCode::JsEarlyError, span.clone(), sentence(message))
+        site.fault(DiagnosticCode::JsEarlyError, span.clone(), sentence(message))
     };
     if foreign::is_typescript(site) {
-        let fault = Fault { code: FaultCode::JsUnsupportedSyntax, ..fault };
+        let fault = Fault { code: DiagnosticCode::JsUnsupportedSyntax, ..fault };
         fault.hint("This looks like TypeScript.").hint(plain_javascript(site))
     } else if found == "..." {
         fault.hint("If this stands for code that was left out, write that code.")
@@ -153,29 +165,21 @@ fn unexpected(site: &Site<'_>) -> Fault {
     }
 }
 
-fn plain_javascript(site: &Site<'_>) -> &'static str {
+fn plain_javascript(site: &ErrorSite<'_>) -> &'static str {
     match site.grammar() {
         Grammar::Jsx => "Write plain JavaScript and JSX: Babel is not set up for TypeScript here.",
+        Grammar::BundledJavaScript => {
+            "Write plain JavaScript, or give the file the extension `.ts`."
+        }
         _ => "Write plain JavaScript: nothing compiles this code before the browser reads it.",
     }
 }
 
-fn regex_advice(site: &Site<'_>) -> &'static str {
+fn regex_advice(site: &ErrorSite<'_>) -> &'static str {
     if site.code[site.rejection.span.clone()].chars().any(|it| it.len_utf16() == 2) {
         "A range of emoji or other astral characters needs the `u` flag."
     } else {
         "Put a backslash before each of ( ) [ ] { } * + ? that stands for itself, and put a \
          literal `-` last in its class."
     }
-}
-
-/// One of oxc's messages, in the style of ours. It may quote a name of any length.
-fn sentence(message: &str) -> String {
-    let mut message = site::shortened(message.trim_end_matches('.'), 200);
-    if message.chars().nth(1).is_some_and(|it| !it.is_ascii_uppercase())
-        && let Some(first) = message.get_mut(..1)
-    {
-        first.make_ascii_lowercase();
-    }
-    message
 }

@@ -2,28 +2,33 @@
 
 use std::ops::Range;
 
-use crate::html::Ending;
-use crate::{Fault, FaultCode, Script};
+use pagegate_contract::DiagnosticCode;
+
+use crate::html::PageEnd;
+use crate::{Fault, Script};
 
 const CUT_OFF: &str = "If the output was cut off, write the rest of the page: closing what is \
                        open would only hide the loss.";
 
-pub(crate) fn ending(file: usize, text: &str, ending: &Ending) -> Fault {
+pub(crate) fn ending(file: usize, text: &str, ending: &PageEnd) -> Fault {
     let end = text.trim_end().len();
     let cut_off = |span: Range<usize>, inside: &str| {
         let message = format!("the page ends inside {inside}; the output may have been cut off");
-        Fault::new(file, FaultCode::HtmlCutOff, span, message).label(end..end, "the page ends here")
+        Fault::new(file, DiagnosticCode::HtmlCutOff, span, message)
+            .label(end..end, "the page ends here")
     };
     match ending {
-        Ending::Empty => Fault::new(file, FaultCode::HtmlEmptyPage, 0..0, "the page is empty")
-            .hint("Write the page's content into the file."),
-        Ending::InTag { start } => cut_off(*start..start + 1, "this tag")
+        PageEnd::Empty => {
+            Fault::new(file, DiagnosticCode::HtmlEmptyPage, 0..0, "the page is empty")
+                .hint("Write the page's content into the file.")
+        }
+        PageEnd::InTag { start } => cut_off(*start..start + 1, "this tag")
             .hint(CUT_OFF)
             .hint("Otherwise an attribute of this tag lacks its closing quote."),
-        Ending::InComment { start } => cut_off(*start..start + 1, "this comment")
+        PageEnd::InComment { start } => cut_off(*start..start + 1, "this comment")
             .hint(CUT_OFF)
             .hint("Otherwise end the comment with `-->`."),
-        Ending::InText { start_tag } => {
+        PageEnd::InText { start_tag } => {
             let name =
                 text[start_tag.start + 1..].split(|it: char| !it.is_ascii_alphabetic()).next();
             let name = name.unwrap_or_default();
@@ -31,16 +36,16 @@ pub(crate) fn ending(file: usize, text: &str, ending: &Ending) -> Fault {
                 .hint(CUT_OFF)
                 .hint(format!("Otherwise its `</{name}>` is missing or mistyped."))
         }
-        Ending::InScript { start_tag, script, .. } => {
+        PageEnd::InScript { start_tag, script, .. } => {
             let fault = cut_off(start_tag.clone(), "this <script>");
             Fault {
                 script: Some(script.clone()),
                 ..unclosed_script(fault, text, start_tag, script)
             }
         }
-        Ending::TooComplex { at } => {
+        PageEnd::TooComplex { at } => {
             let message = "elements nest deeper than the limit of about 10000 levels";
-            Fault::new(file, FaultCode::HtmlTooComplex, *at..*at, message)
+            Fault::new(file, DiagnosticCode::HtmlTooComplex, *at..*at, message)
                 .hint("Close the elements that are left open.")
         }
     }
@@ -53,7 +58,7 @@ fn unclosed_script(fault: Fault, text: &str, start_tag: &Range<usize>, script: &
         code.rfind(tag).map(|at| script.range.start + at..script.range.start + at + tag.len())
     };
     let never_closed = |fault| Fault {
-        code: FaultCode::HtmlUnclosedScript,
+        code: DiagnosticCode::HtmlUnclosedScript,
         message: "this <script> is never closed".into(),
         ..fault
     };

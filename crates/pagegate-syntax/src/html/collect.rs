@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::structure::{Element, Structure};
 use super::tags::{self, Listener, Next, Tag, Unfinished};
-use super::{Ending, Load, Page, Timing, entities, handlers, load, script_type};
+use super::{Load, Markup, PageEnd, entities, handlers, script_type};
 use crate::script::Decoded;
 use crate::{Grammar, Host, Script};
 
@@ -18,15 +18,14 @@ pub(super) fn collect(
     text: &str,
     encoding: &'static Encoding,
     tree: impl Structure,
-) -> Result<Page, Box<Page>> {
+) -> Result<Markup, Box<Markup>> {
     let mut collector = Collector {
         text,
         encoding,
         tree,
-        page: Page::default(),
+        page: Markup::default(),
         read_to: 0,
         open: None,
-        base: None,
         root_handlers: FxHashSet::default(),
         events_of_tag: Vec::new(),
     };
@@ -41,11 +40,10 @@ struct Collector<'a, S> {
     text: &'a str,
     encoding: &'static Encoding,
     tree: S,
-    page: Page,
+    page: Markup,
     /// The end of the last token.
     read_to: usize,
     open: Option<Open>,
-    base: Option<String>,
     /// Handlers of `<html>` and `<body>`, which a second such tag cannot replace.
     root_handlers: FxHashSet<(Vec<u8>, &'static str)>,
     /// The handlers of the current tag, of which only the first of each name counts.
@@ -79,7 +77,7 @@ impl<S: Structure> Listener for Collector<'_, S> {
             self.start(tag, element)
         };
         if self.tree.has_given_up() {
-            self.page.bad_ending = Some(Ending::TooComplex { at: tag.range.start });
+            self.page.bad_ending = Some(PageEnd::TooComplex { at: tag.range.start });
             return Next::Stop;
         }
         next
@@ -117,8 +115,8 @@ impl<S: Structure> Collector<'_, S> {
         let next =
             if element == Element::Html { tags::content_of(&tag.name) } else { Next::Markup };
         let (content, is_script) = match (element, &*tag.name, &next) {
-            (Element::Html, b"base", _) if is_live && self.base.is_none() => {
-                self.base = tag.get("href");
+            (Element::Html, b"base", _) if is_live && self.page.base.is_none() => {
+                self.page.base = tag.get("href").map(|href| (tag.range.start, href));
                 return next;
             }
             _ if self.open.is_some() => return next,
@@ -141,16 +139,16 @@ impl<S: Structure> Collector<'_, S> {
             _ => tag.get("src"),
         };
         let Some(src) = src else { return Some(grammar) };
-        let path = load::local_path(&src, self.base.as_deref());
-        let path = path.filter(|_| grammar != Grammar::ImportMap)?;
-        let timing =
-            if tag.has("defer") || tag.has("async") { Timing::Later } else { Timing::InOrder };
+        if grammar == Grammar::ImportMap {
+            return None;
+        }
+        let is_deferred = tag.has("defer") || tag.has("async");
         // Modules are always UTF-8, and so is what Babel fetches.
         let encoding = (grammar == Grammar::Classic).then(|| {
             let label = tag.get("charset").unwrap_or_default();
             Encoding::for_label(label.as_bytes()).unwrap_or(self.encoding)
         });
-        self.page.loads.push(Load { src, path, grammar, tag: tag.range.clone(), timing, encoding });
+        self.page.loads.push(Load { src, grammar, tag: tag.range.clone(), is_deferred, encoding });
         None
     }
 
@@ -205,7 +203,7 @@ impl<S: Structure> Collector<'_, S> {
         }
     }
 
-    fn finish(mut self, unfinished: Option<Unfinished>) -> Page {
+    fn finish(mut self, unfinished: Option<Unfinished>) -> Markup {
         self.page.bad_ending = match (self.open, unfinished) {
             (Some(Open { start_tag, content: Content::Script, grammar }), unfinished) => {
                 let end = match unfinished {
@@ -215,11 +213,11 @@ impl<S: Structure> Collector<'_, S> {
                 let host = Host::Element { start_tag: start_tag.clone(), end_tag: None };
                 let script =
                     Script::new(start_tag.end..end, grammar.unwrap_or(Grammar::Classic), host);
-                Some(Ending::InScript { start_tag, script, is_code: grammar.is_some() })
+                Some(PageEnd::InScript { start_tag, script, is_code: grammar.is_some() })
             }
-            (Some(Open { start_tag, .. }), _) => Some(Ending::InText { start_tag }),
-            (None, Some(Unfinished::Tag(start))) => Some(Ending::InTag { start }),
-            (None, Some(Unfinished::Comment(start))) => Some(Ending::InComment { start }),
+            (Some(Open { start_tag, .. }), _) => Some(PageEnd::InText { start_tag }),
+            (None, Some(Unfinished::Tag(start))) => Some(PageEnd::InTag { start }),
+            (None, Some(Unfinished::Comment(start))) => Some(PageEnd::InComment { start }),
             (None, None) => None,
         };
         self.page

@@ -7,61 +7,25 @@ mod charset;
 mod collect;
 mod entities;
 mod handlers;
-mod load;
+mod markup;
+mod regions;
 mod script_type;
 mod shortcut;
 mod structure;
 mod tags;
 mod tree;
 
-use std::ops::Range;
-
 use encoding_rs::{Encoding, UTF_8};
 
 pub(crate) use charset::declared_encoding;
 use collect::collect;
-pub use load::Load;
-pub(crate) use load::Timing;
+pub(crate) use markup::PageEnd;
+pub use markup::{Load, Markup};
+pub(crate) use regions::{Region, regions};
 use shortcut::Shortcut;
 use tree::Tree;
 
-use crate::Script;
-
-/// The code of one HTML page.
-#[derive(Debug, Default, PartialEq, Eq)]
-pub struct Page {
-    scripts: Vec<Script>,
-    loads: Vec<Load>,
-    pub(crate) bad_ending: Option<Ending>,
-}
-
-/// How a page ends, where it does not end well.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Ending {
-    Empty,
-    InTag {
-        start: usize,
-    },
-    InComment {
-        start: usize,
-    },
-    /// In the text of a `<style>`, a `<textarea>` or the like.
-    InText {
-        start_tag: Range<usize>,
-    },
-    InScript {
-        start_tag: Range<usize>,
-        script: Script,
-        /// Whether an end tag would have run it.
-        is_code: bool,
-    },
-    /// The page was read only this far.
-    TooComplex {
-        at: usize,
-    },
-}
-
-impl Page {
+impl Markup {
     pub fn parse(text: &str) -> Self {
         Self::parse_as(text, UTF_8)
     }
@@ -69,28 +33,10 @@ impl Page {
     /// `encoding` is the one that `text` was decoded from; loaded scripts inherit it.
     pub(crate) fn parse_as(text: &str, encoding: &'static Encoding) -> Self {
         if text.trim_start().is_empty() {
-            return Self { bad_ending: Some(Ending::Empty), ..Self::default() };
+            return Self { bad_ending: Some(PageEnd::Empty), ..Self::default() };
         }
         collect(text, encoding, Shortcut::default())
             .or_else(|_| collect(text, encoding, Tree::new()))
             .unwrap_or_else(|so_far| *so_far)
-    }
-
-    /// The inline scripts and event handlers that a browser would compile, in document order.
-    pub fn scripts(&self) -> &[Script] {
-        &self.scripts
-    }
-
-    /// The local scripts that the page loads, in document order.
-    pub fn loads(&self) -> &[Load] {
-        &self.loads
-    }
-
-    /// The script that the page ends in, if an end tag would have run it.
-    pub fn unclosed_script(&self) -> Option<&Script> {
-        match &self.bad_ending {
-            Some(Ending::InScript { script, is_code: true, .. }) => Some(script),
-            _ => None,
-        }
     }
 }

@@ -17,6 +17,9 @@ pub(super) trait Listener {
     /// A comment, a doctype or a processing instruction.
     fn declaration(&mut self, _range: Range<usize>) {}
 
+    /// A declaration that starts with `<!--`, before it is passed on as one.
+    fn comment(&mut self, _range: Range<usize>) {}
+
     /// Whether `<![CDATA[` starts a section here, as it does in SVG and MathML.
     fn allows_cdata(&mut self) -> bool {
         false
@@ -222,6 +225,9 @@ impl<L: Listener> Tags<'_, L> {
         };
         if is_closed {
             *self.unfinished = None;
+            if text.starts_with(b"<!--") {
+                self.listener.comment(self.token_start..self.at());
+            }
             self.listener.declaration(self.token_start..self.at());
         }
     }

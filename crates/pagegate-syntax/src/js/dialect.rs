@@ -50,6 +50,7 @@ pub(super) fn first_that_accepts<T>(
         Grammar::Handler | Grammar::CommonJs => (SourceType::cjs(), Reader::V8),
         // Babel reads every script as a module.
         Grammar::Jsx | Grammar::AnyJavaScript => (module.with_jsx(true), Reader::Compiler),
+        Grammar::BundledJavaScript => (module, Reader::Compiler),
         Grammar::TypeScript => (SourceType::ts().with_module(true), Reader::TypeScript),
         Grammar::Tsx => (SourceType::tsx().with_module(true), Reader::TypeScript),
         Grammar::TypeDeclarations => (SourceType::d_ts(), Reader::TypeScript),
@@ -60,6 +61,7 @@ pub(super) fn first_that_accepts<T>(
     };
     let (source_type, reader) = match grammar {
         Grammar::AnyJavaScript => (SourceType::cjs().with_jsx(true), Reader::Compiler),
+        Grammar::BundledJavaScript => (SourceType::cjs(), Reader::Compiler),
         Grammar::Jsx if first.cause == Cause::Syntax => {
             (SourceType::tsx().with_module(true), Reader::Flow)
         }
@@ -73,4 +75,12 @@ pub(super) fn first_that_accepts<T>(
             |it: &Rejection| (it.cause == Cause::Limit, it.cause != Cause::Syntax, it.span.start);
         if progress(&second) > progress(&first) { second } else { first }
     })
+}
+
+/// What a parse is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Verdict,
+    /// The caller compares trees, so none may be made up.
+    Tree,
 }

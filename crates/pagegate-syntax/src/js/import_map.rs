@@ -4,9 +4,14 @@ use serde_json::Value;
 
 use super::{Cause, Rejection};
 
-pub(super) fn check(code: &str) -> Result<(), Rejection> {
+/// The JSON of an import map that a browser accepts.
+pub fn parse_import_map(code: &str) -> Option<Value> {
+    check(code).ok()
+}
+
+pub(super) fn check(code: &str) -> Result<Value, Rejection> {
     if code.is_empty() {
-        return Ok(());
+        return Ok(Value::Null);
     }
     // Chromium's JSON has one escape more than the standard's.
     let map: Value =
@@ -28,7 +33,7 @@ pub(super) fn check(code: &str) -> Result<(), Rejection> {
     let mut scopes = map.get("scopes").and_then(Value::as_object).into_iter().flatten();
     match scopes.find(|(_, scope)| !scope.is_object()) {
         Some((prefix, _)) => not_an_object(prefix, "a scope of an import map"),
-        None => Ok(()),
+        None => Ok(map),
     }
 }
 

@@ -4,8 +4,7 @@
 //! overwritten, in a copy, with something of the same length that oxc accepts.
 
 use super::Rejection;
-use super::dialect::{Dialect, Reader};
-use super::parse::Purpose;
+use super::dialect::{Dialect, Purpose, Reader};
 use crate::Edit;
 use crate::scan::{Bracket, Brackets, Kind, is_reserved_word, is_word_character, tokens};
 

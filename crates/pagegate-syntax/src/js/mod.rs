@@ -3,11 +3,13 @@
 //! 1. `cost` bounds the stack and the backtracking that the parser may need.
 //! 2. `parse` runs the parser, and `leniency` masks what only oxc rejects.
 //! 3. `survey` walks the tree once, for what only V8 rejects and for the cost of the next step.
-//! 4. oxc's semantic pass finds the early errors and the top-level names.
+//! 4. oxc's semantic pass finds the early errors and the top-level names, and `imports` the
+//!    modules that the script needs.
 
 mod cost;
 mod dialect;
 mod import_map;
+mod imports;
 mod leniency;
 mod parse;
 mod rejection;
@@ -22,13 +24,14 @@ use oxc_span::GetSpan;
 
 pub(crate) use cost::Budget;
 use dialect::Dialect;
-use parse::Purpose;
+use dialect::Purpose;
+pub use import_map::parse_import_map;
 pub(crate) use rejection::{Cause, Rejection};
 pub use rejection::{ParseError, ParseErrorKind};
 
 use crate::Grammar;
-use crate::globals::{Binding, Declaration, Declarations};
 use crate::scan::{Kind, Scanner};
+use crate::summary::{Binding, Declaration, Summary};
 
 /// The verdict that a check gives on this code alone.
 pub fn check_code(code: &str, grammar: Grammar) -> Result<(), ParseError> {
@@ -57,14 +60,14 @@ pub fn with_program<T>(
     visited.map_err(|rejection| ParseError::from(&rejection))
 }
 
-/// The whole verdict on a script and, if it shares its scope, the names that it declares there.
+/// The whole verdict on a script.
 pub(crate) fn judge(
     code: &str,
     grammar: Grammar,
     budget: &mut Budget,
-) -> Result<Declarations, Rejection> {
+) -> Result<Summary, Rejection> {
     if grammar == Grammar::ImportMap {
-        return import_map::check(code).map(|()| Vec::new());
+        return import_map::check(code).map(|_| Summary::default());
     }
     if let Some(start) = opening_fence(code) {
         return Err(Rejection::new(Cause::Fence, start..start + FENCE.len(), "a Markdown fence"));
@@ -89,34 +92,38 @@ fn judge_as(
     grammar: Grammar,
     dialect: Dialect,
     budget: &mut Budget,
-) -> Result<Declarations, Rejection> {
+) -> Result<Summary, Rejection> {
     parse::parse(code, dialect, Purpose::Verdict, budget, |program, allocator, budget| {
         let survey = survey::survey(program, allocator, dialect, budget)?;
         if survey.is_plain {
-            return survey.rejection.map_or(Ok(Vec::new()), Err);
+            return survey.rejection.map_or(Ok(Summary::default()), Err);
         }
         let builder = SemanticBuilder::new().with_check_syntax_error(true).with_stats(survey.stats);
         let built = builder.build(program);
         let errors = built.diagnostics.errors().filter(|error| dialect.counts(error));
         let early = Rejection::earliest(errors, Cause::Early, code);
-        match early.into_iter().chain(survey.rejection).min_by_key(|it| it.span.start) {
-            Some(rejection) => Err(rejection),
-            None if matches!(grammar, Grammar::Classic | Grammar::Handler) => {
-                Ok(declarations(program, built.semantic.scoping()))
-            }
-            None => Ok(Vec::new()),
+        if let Some(rejection) =
+            early.into_iter().chain(survey.rejection).min_by_key(|it| it.span.start)
+        {
+            return Err(rejection);
         }
+        let scoping = built.semantic.scoping();
+        let shares_scope = matches!(grammar, Grammar::Classic | Grammar::Handler);
+        Ok(Summary {
+            declarations: if shares_scope { declarations(program, scoping) } else { Vec::new() },
+            imports: imports::of(program, scoping).chain(survey.dynamic_imports).collect(),
+        })
     })
 }
 
-fn declarations(program: &Program<'_>, scoping: &Scoping) -> Declarations {
+fn declarations(program: &Program<'_>, scoping: &Scoping) -> Vec<Declaration> {
     // A function in a block is in the top-level scope too, but only as a variable.
     let is_top_level_function = |offset: u32| {
         let after = program.body.partition_point(|it| it.span().end <= offset);
         matches!(program.body.get(after), Some(Statement::FunctionDeclaration(_)))
     };
     let symbols = scoping.iter_bindings_in(scoping.root_scope_id());
-    let mut declarations: Declarations = symbols
+    let mut declarations: Vec<_> = symbols
         .map(|symbol| {
             let (flags, span) = (scoping.symbol_flags(symbol), scoping.symbol_span(symbol));
             let binding = if flags.intersects(SymbolFlags::BlockScopedVariable | SymbolFlags::Class)

@@ -7,7 +7,7 @@ use oxc_allocator::Allocator;
 use oxc_ast::ast::Program;
 use oxc_parser::{ParseOptions, Parser, ParserReturn};
 
-use super::dialect::Dialect;
+use super::dialect::{Dialect, Purpose};
 use super::rejection::range_of;
 use super::{Budget, Cause, Rejection, cost, leniency};
 
@@ -16,13 +16,6 @@ const MAX_KEPT_ARENA: usize = 32 << 20;
 
 thread_local! {
     static SPARE_ARENA: Cell<Option<Allocator>> = const { Cell::new(None) };
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Purpose {
-    Verdict,
-    /// The caller compares trees, so none may be made up.
-    Tree,
 }
 
 /// Parses `code` and, if the parser finds no error, gives the result of `inspect`.
@@ -39,29 +32,30 @@ pub(super) fn parse<T>(
         ..ParseOptions::default()
     };
     cost::limit_export_lists(code)?;
+    let stack = cost::bound(code, source_type, budget)?;
     let mut code = Cow::Borrowed(code);
-    loop {
-        let stack = cost::stack_needed(&code, source_type)?;
-        cost::charge_backtracking(&code, source_type, budget)?;
-        let attempt = cost::on_stack(stack, || {
-            with_arena(|arena| {
+    // A mask adds no byte and no bracket, so one stack serves every attempt.
+    cost::on_stack(stack, || {
+        loop {
+            let attempt = with_arena(|arena| {
                 let parsed = Parser::new(arena, &code, source_type).with_options(options).parse();
                 match first_error(&parsed, dialect, &code) {
                     Some(rejection) => Err(rejection),
                     None => Ok(inspect(&parsed.program, arena, budget)),
                 }
-            })
-        })?;
-        let rejection = match attempt {
-            Ok(inspected) => return inspected,
-            Err(rejection) => rejection,
-        };
-        let Some(mask) = leniency::mask(&code, &rejection, dialect, purpose) else {
-            return Err(rejection);
-        };
-        budget.charge_lost_parse(mask.range.start, code.len())?;
-        code.to_mut().replace_range(mask.range, &mask.text);
-    }
+            });
+            let rejection = match attempt {
+                Ok(inspected) => return inspected,
+                Err(rejection) => rejection,
+            };
+            let Some(mask) = leniency::mask(&code, &rejection, dialect, purpose) else {
+                return Err(rejection);
+            };
+            budget.charge_lost_parse(mask.range.start, code.len())?;
+            code.to_mut().replace_range(mask.range, &mask.text);
+            cost::bound(&code, source_type, budget)?;
+        }
+    })?
 }
 
 fn with_arena<T>(work: impl FnOnce(&Allocator) -> T) -> T {

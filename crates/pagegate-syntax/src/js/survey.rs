@@ -13,11 +13,12 @@ use oxc_ast_visit::Visit;
 use oxc_regular_expression::{LiteralParser, Options};
 use oxc_semantic::{ScopeFlags, ScopeId, Stats};
 use oxc_span::GetSpan;
+use rustc_hash::FxHashMap;
 
 use super::cost::{MAX_NESTING, too_deep};
 use super::dialect::{Dialect, Reader};
 use super::rejection::range_of;
-use super::{Budget, Cause, Rejection, unsupported};
+use super::{Budget, Cause, Rejection, imports, unsupported};
 
 /// oxc stores a `var` once for each block around it, which costs this many plain steps.
 const STEPS_TO_HOIST: u64 = 100;
@@ -30,6 +31,7 @@ pub(super) struct Survey {
     pub(super) is_plain: bool,
     /// The first error that the semantic pass will not report.
     pub(super) rejection: Option<Rejection>,
+    pub(super) dynamic_imports: Vec<Box<str>>,
 }
 
 /// Fails if the semantic pass would go past a limit.
@@ -45,6 +47,7 @@ pub(super) fn survey<'a>(
         survey: Survey {
             stats: Stats::default(),
             rejection: None,
+            dynamic_imports: Vec::new(),
             is_plain: !program.source_type.is_strict(),
         },
         affordable_steps: budget.affordable_steps(),
@@ -54,14 +57,14 @@ pub(super) fn survey<'a>(
         too_deep_at: None,
         scopes: 0,
         var_scopes: Vec::new(),
-        functions: 0,
+        functions: FxHashMap::default(),
         class_members: 0,
     };
     surveyor.visit_program(program);
     if let Some(offset) = surveyor.too_deep_at {
         return Err(too_deep(offset));
     }
-    budget.charge_steps(surveyor.steps)?;
+    budget.charge(surveyor.steps)?;
     Ok(surveyor.survey)
 }
 
@@ -79,8 +82,8 @@ struct Surveyor<'a> {
     scopes: u64,
     /// Which of those scopes hold `var`s, besides the top level.
     var_scopes: Vec<u64>,
-    /// The function declarations so far.
-    functions: u64,
+    /// How often a function has been declared under each name.
+    functions: FxHashMap<&'a str, u64>,
     /// The members of the classes around the current node.
     class_members: u64,
 }
@@ -165,11 +168,17 @@ impl<'a> Visit<'a> for Surveyor<'a> {
                 self.steps += list.items.len() as u64 * u64::from(list.span.size()) / 2;
             }
             AstKind::Function(function) if function.is_declaration() => {
-                self.functions += 1;
-                self.steps += self.functions / 4;
+                if let Some(name) = &function.id {
+                    let declared = self.functions.entry(name.name.as_str()).or_default();
+                    *declared += 1;
+                    self.steps += *declared / 4;
+                }
             }
             AstKind::PrivateIdentifier(_) => self.steps += self.class_members,
             AstKind::ClassBody(body) => self.class_members += body.body.len() as u64,
+            AstKind::ImportExpression(call) => {
+                self.survey.dynamic_imports.extend(imports::of_call(call));
+            }
             AstKind::RegExpLiteral(regex) => self.validate(regex),
             _ => {}
         }

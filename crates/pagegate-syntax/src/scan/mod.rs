@@ -5,6 +5,7 @@
 //! expression from a division, or a block from an object, it guesses from the token before.
 
 mod brackets;
+mod exact;
 mod layout;
 mod lines;
 mod scanner;
@@ -13,6 +14,7 @@ mod scanner_tests;
 mod token;
 
 pub use brackets::{Brackets, Imbalance, imbalance};
+pub(crate) use exact::ExactScanner;
 pub use layout::{Flaw, FlawKind, Layout};
 pub use lines::{indent_at, line_end, line_start};
 pub use scanner::{Scanner, is_word_character};

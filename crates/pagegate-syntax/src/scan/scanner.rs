@@ -6,28 +6,31 @@ use super::{Bracket, Kind, Token, line_end};
 
 /// An iterator over the tokens of any text, comments included. It never fails: a string that is
 /// not closed ends with its line, so that the lines after a fault are still read as code.
+#[derive(Clone)]
 pub struct Scanner<'a> {
-    code: &'a str,
-    jsx: bool,
-    at: usize,
+    pub(super) code: &'a str,
+    pub(super) jsx: bool,
+    pub(super) at: usize,
     /// What each open `{`, template and JSX element returns to.
-    nesting: Vec<Nest>,
+    pub(super) nesting: Vec<Nest>,
     /// For each open `(`, whether it follows `if`, `for` or `while`, so that a statement comes next.
-    parentheses: Vec<bool>,
+    pub(super) parentheses: Vec<bool>,
     /// The last token that is no comment.
-    previous: Range<usize>,
+    pub(super) previous: Range<usize>,
     /// Whether an operand can come next, which makes `/` a regular expression and `<` a JSX tag.
-    expects_operand: bool,
-    after_line_break: bool,
+    pub(super) expects_operand: bool,
+    pub(super) after_line_break: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Nest {
+pub(super) enum Nest {
     Braces,
     Template,
     JsxOpeningTag,
     JsxClosingTag,
     JsxChildren,
+    /// Of a JSX tag, with the number of `(` that were open at their start.
+    TypeArguments(usize),
 }
 
 /// Operators of more than one character, longest first.
@@ -56,7 +59,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn rest(&self) -> &'a [u8] {
+    pub(super) fn rest(&self) -> &'a [u8] {
         &self.code.as_bytes()[self.at..]
     }
 
@@ -73,7 +76,7 @@ impl<'a> Scanner<'a> {
         (kind, false)
     }
 
-    fn skip_space(&mut self) {
+    pub(super) fn skip_space(&mut self) {
         loop {
             for &byte in self.rest() {
                 match byte {
@@ -95,7 +98,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn skip_word(&mut self) {
+    pub(super) fn skip_word(&mut self) {
         loop {
             for &byte in self.rest() {
                 match byte {
@@ -305,6 +308,19 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// Ends the token that began at `start`.
+    #[inline]
+    pub(super) fn emit(&mut self, kind: Kind, start: usize, unterminated: bool) -> Token {
+        let token =
+            Token { kind, start, end: self.at, leads_line: self.after_line_break, unterminated };
+        if kind != Kind::Comment {
+            self.expects_operand = self.operand_can_follow(token);
+            self.previous = token.range();
+            self.after_line_break = false;
+        }
+        token
+    }
+
     fn operand_can_follow(&mut self, token: Token) -> bool {
         let text = &self.code.as_bytes()[token.range()];
         match token.kind {
@@ -344,18 +360,11 @@ impl Iterator for Scanner<'_> {
         }
         let start = self.at;
         let (kind, unterminated) = match nest {
-            None | Some(Nest::Braces) => self.code_token(),
+            None | Some(Nest::Braces | Nest::TypeArguments(_)) => self.code_token(),
             Some(Nest::Template) => self.template_token(),
             Some(Nest::JsxOpeningTag | Nest::JsxClosingTag) => self.jsx_tag_token(),
             Some(Nest::JsxChildren) => self.jsx_child_token(),
         };
-        let token =
-            Token { kind, start, end: self.at, leads_line: self.after_line_break, unterminated };
-        if kind != Kind::Comment {
-            self.expects_operand = self.operand_can_follow(token);
-            self.previous = token.range();
-            self.after_line_break = false;
-        }
-        Some(token)
+        Some(self.emit(kind, start, unterminated))
     }
 }

@@ -53,7 +53,8 @@ impl ServerTag {
 
     fn is_jsx_object(&self, text: &str) -> bool {
         let (before, tag) = text.split_at(self.span.start);
-        tag.starts_with("{{") && before.trim_end().ends_with('=')
+        tag.starts_with("{{")
+            && before.strip_suffix('=').is_some_and(|it| it.ends_with(char::is_alphanumeric))
     }
 }
 

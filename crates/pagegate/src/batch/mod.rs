@@ -3,23 +3,23 @@
 mod options;
 mod progress;
 mod select;
-mod walk;
 
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use pagegate_contract::record::Record;
-use pagegate_gate::{Candidate, Gate, Report};
+use pagegate_gate::{Cache, Candidate, Gate, Obstacle, Report};
+use pagegate_render::{Format, Pipe, Printer, Rendered, Renderer, Subject};
 use rayon::prelude::*;
 
 pub(crate) use self::options::Options;
 use self::progress::Progress;
-use self::select::{Page, STDIN};
-use crate::Exit;
-use crate::render::{Format, Pipe, Printer, Rendered, Renderer};
+use self::select::{ChosenPage, STDIN};
+use crate::exit::Exit;
 
 /// Pages are printed after each chunk, which bounds both the wait and the memory.
 const CHUNK: usize = 256;
@@ -36,11 +36,12 @@ struct Batch<'a> {
     mode: Mode,
     current_dir: PathBuf,
     renderer: Renderer,
+    cache: Arc<Cache>,
     record_file: Option<&'a Path>,
 }
 
 /// All that is kept of a page, so that its bytes can go.
-struct Outcome {
+struct PageOutput {
     rendered: Rendered,
     record: Option<Record>,
 }
@@ -53,29 +54,29 @@ pub(crate) fn run(options: &Options, mode: Mode, record_file: Option<&Path>) -> 
 
 fn gate_all(options: &Options, mode: Mode, record_file: Option<&Path>) -> Result<Exit> {
     let current_dir = std::env::current_dir().context("cannot find the current folder")?;
-    let selection = select::select(options, &current_dir)?;
+    let choice = select::select(options, &current_dir)?;
     if let Some(path) = record_file {
         File::options().append(true).create(true).open(path).with_context(|| unwritable(path))?;
     }
 
-    let stdin = selection.pages.first().filter(|page| page.path == *STDIN);
+    let stdin = choice.pages.first().filter(|page| page.path == *STDIN);
     let prints_diffs = mode == Mode::Diff && options.format != Format::Json;
     let stdout_is_data = prints_diffs || (mode == Mode::Fix && stdin.is_some());
     let renderer = Renderer::new(options.format, options.quiet, mode == Mode::Diff, &current_dir);
     let mut printer = Printer::new(&renderer, stdout_is_data);
-    let batch = Batch { options, mode, current_dir, renderer, record_file };
+    let batch = Batch { options, mode, current_dir, renderer, cache: Arc::default(), record_file };
     match stdin {
         Some(page) => batch.deliver(batch.gate_stdin(page)?, &mut printer)?,
-        None => batch.gate_files(&selection.pages, &mut printer)?,
+        None => batch.gate_files(&choice.pages, &mut printer)?,
     }
 
     let all_deliverable = printer.finish().context("cannot print the results")?;
-    ensure!(selection.failures.is_empty(), "cannot read {}", selection.failures.join("\n"));
+    ensure!(choice.failures.is_empty(), "cannot read {}", choice.failures.join("\n"));
     Ok(if all_deliverable { Exit::Deliverable } else { Exit::Blocked })
 }
 
 impl Batch<'_> {
-    fn gate_files(&self, pages: &[Page], printer: &mut Printer) -> Result<()> {
+    fn gate_files(&self, pages: &[ChosenPage], printer: &mut Printer) -> Result<()> {
         // One page is the common call, and needs no threads.
         if let [page] = pages {
             return self.deliver(self.gate_file(page), printer);
@@ -83,10 +84,10 @@ impl Batch<'_> {
         let progress = Progress::new(pages.len(), self.options.quiet);
         for chunk in pages.chunks(CHUNK) {
             let in_parallel = chunk.par_iter().with_max_len(1).map(|page| self.gate_alone(page));
-            let outcomes: Vec<_> = in_parallel.inspect(|_| progress.advance()).collect();
+            let outputs: Vec<_> = in_parallel.inspect(|_| progress.advance()).collect();
             progress.suspend(|| {
-                chunk.iter().zip(outcomes).try_for_each(|(page, outcome)| {
-                    self.deliver(outcome.unwrap_or_else(|| self.gate_file(page)), printer)
+                chunk.iter().zip(outputs).try_for_each(|(page, output)| {
+                    self.deliver(output.unwrap_or_else(|| self.gate_file(page)), printer)
                 })?;
                 printer.flush().context("cannot print the results")
             })?;
@@ -96,22 +97,26 @@ impl Batch<'_> {
 
     /// Gates a page beside others, unless its repair could change a file that they share. Such a
     /// page waits for its turn, so that the same page gets the credit in every run.
-    fn gate_alone(&self, page: &Page) -> Option<Outcome> {
+    fn gate_alone(&self, page: &ChosenPage) -> Option<PageOutput> {
         if self.mode != Mode::Fix {
             return Some(self.gate_file(page));
         }
         let candidate = self.candidate(&page.path);
-        let is_alone = |files: &[&str]| files.len() == 1 && !page.path.is_symlink();
-        let report = Gate::new(page.settings.clone()).fix_if(&candidate, is_alone)?;
-        Some(self.outcome(page, &candidate, &report))
+        let own_file = [candidate.entry().to_owned()];
+        let report = self.gate(page, &candidate.clone().repairing_only(own_file));
+        let shares_files =
+            report.validation.result.checked_files.len() > 1 || page.path.is_symlink();
+        let must_wait =
+            report.obstacle().is_some_and(|it| shares_files && it != Obstacle::Incomplete);
+        (!must_wait).then(|| self.output(page, &candidate, &report))
     }
 
-    fn gate_file(&self, page: &Page) -> Outcome {
+    fn gate_file(&self, page: &ChosenPage) -> PageOutput {
         let candidate = self.candidate(&page.path);
-        self.outcome(page, &candidate, &self.gate(page, &candidate))
+        self.output(page, &candidate, &self.gate(page, &candidate))
     }
 
-    fn gate_stdin(&self, page: &Page) -> Result<Outcome> {
+    fn gate_stdin(&self, page: &ChosenPage) -> Result<PageOutput> {
         let (mut stdin, mut bytes) = (io::stdin().lock(), Vec::new());
         let past_limit = page.settings.limits.max_file_bytes.saturating_add(1);
         let read = stdin.by_ref().take(past_limit).read_to_end(&mut bytes);
@@ -137,7 +142,7 @@ impl Batch<'_> {
                 .and_then(|_| stdout.flush())
                 .context("cannot write the page to standard output")?;
         }
-        Ok(self.outcome(page, &candidate, &report))
+        Ok(self.output(page, &candidate, &report))
     }
 
     fn candidate(&self, path: &Path) -> Candidate {
@@ -145,22 +150,24 @@ impl Batch<'_> {
         Candidate::at(path, self.options.root.as_deref(), &self.current_dir).with_related(related)
     }
 
-    fn gate(&self, page: &Page, candidate: &Candidate) -> Report {
-        let gate = Gate::new(page.settings.clone());
+    fn gate(&self, page: &ChosenPage, candidate: &Candidate) -> Report {
+        let gate = Gate::new(page.settings.clone()).with_cache(self.cache.clone());
         match self.mode {
             Mode::Check | Mode::Diff => gate.preview(candidate),
             Mode::Fix => gate.fix(candidate),
         }
     }
 
-    fn outcome(&self, page: &Page, candidate: &Candidate, report: &Report) -> Outcome {
+    fn output(&self, page: &ChosenPage, candidate: &Candidate, report: &Report) -> PageOutput {
         let record = self.record_file.map(|_| pagegate_outcomes::project_page(&report.validation));
-        Outcome { rendered: self.renderer.render(&page.path, candidate, report), record }
+        let name = candidate.page_name();
+        let subject = Subject { given: &page.path, root: candidate.root(), name: &name };
+        PageOutput { rendered: self.renderer.render(subject, report), record }
     }
 
-    fn deliver(&self, outcome: Outcome, printer: &mut Printer) -> Result<()> {
-        printer.print(outcome.rendered).context("cannot print the results")?;
-        if let Some((path, record)) = self.record_file.zip(outcome.record) {
+    fn deliver(&self, output: PageOutput, printer: &mut Printer) -> Result<()> {
+        printer.print(output.rendered).context("cannot print the results")?;
+        if let Some((path, record)) = self.record_file.zip(output.record) {
             pagegate_outcomes::append(path, &record).with_context(|| unwritable(path))?;
         }
         Ok(())

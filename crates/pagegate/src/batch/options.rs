@@ -1,12 +1,14 @@
 use std::path::PathBuf;
 
-use crate::render::Format;
+use pagegate_render::Format;
+
+use crate::config::LevelArg;
 
 /// The arguments that `check` and `fix` share.
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
 pub(crate) struct Options {
-    /// Pages, folders of pages, or `-` for standard input
+    /// Pages, scripts, folders of pages, or `-` for standard input
     #[arg(value_name = "PATH", default_value = ".")]
     pub(super) paths: Vec<PathBuf>,
     /// How to print the results
@@ -23,6 +25,8 @@ pub(crate) struct Options {
     /// By default the current folder if the page is under it, else the page's folder.
     #[arg(long, value_name = "DIR")]
     pub(super) root: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) level: LevelArg,
     /// The settings, instead of the nearest pagegate.toml
     #[arg(long, value_name = "FILE")]
     pub(super) config: Option<PathBuf>,

@@ -6,23 +6,23 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use pagegate_gate::{Settings, is_code_file, is_page_file};
+use pagegate_gate::{Settings, Walk, is_code_file, is_page_file};
 
-use super::{Options, walk};
+use super::Options;
 use crate::config::Config;
 
 pub(super) const STDIN: &str = "-";
 
-pub(super) struct Page {
+pub(super) struct ChosenPage {
     /// As it was given or found; `-` for standard input.
     pub(super) path: PathBuf,
     pub(super) settings: Settings,
 }
 
 #[derive(Default)]
-pub(super) struct Selection {
+pub(super) struct Choice {
     /// In the order of the arguments, and in path order within a folder.
-    pub(super) pages: Vec<Page>,
+    pub(super) pages: Vec<ChosenPage>,
     /// Folders that could not be read.
     pub(super) failures: Vec<String>,
 }
@@ -41,11 +41,11 @@ struct Selector<'a> {
     current_config: Arc<Config>,
     folders: HashMap<PathBuf, Arc<Folder>>,
     seen: HashSet<PathBuf>,
-    selection: Selection,
+    choice: Choice,
 }
 
 /// Any wrong argument or setting is found here, before a page is touched.
-pub(super) fn select(options: &Options, current_dir: &Path) -> Result<Selection> {
+pub(super) fn select(options: &Options, current_dir: &Path) -> Result<Choice> {
     validate(options)?;
     let mut excluded = GitignoreBuilder::new(current_dir);
     for glob in &options.exclude {
@@ -55,15 +55,17 @@ pub(super) fn select(options: &Options, current_dir: &Path) -> Result<Selection>
         options,
         current_dir,
         exclude_flags: Arc::new(excluded.build().context("--exclude")?),
-        current_config: Arc::new(Config::load(options.config.as_deref(), current_dir)?),
+        current_config: Arc::new(
+            Config::load(options.config.as_deref(), current_dir)?.at_level(options.level),
+        ),
         folders: HashMap::new(),
         seen: HashSet::new(),
-        selection: Selection::default(),
+        choice: Choice::default(),
     };
     for path in &options.paths {
         selector.add_argument(path)?;
     }
-    Ok(selector.selection)
+    Ok(selector.choice)
 }
 
 fn validate(options: &Options) -> Result<()> {
@@ -83,22 +85,30 @@ fn validate(options: &Options) -> Result<()> {
     Ok(())
 }
 
+fn visible_page(path: &Path) -> Option<PathBuf> {
+    let name = path.file_name()?.to_string_lossy();
+    (is_page_file(&name) && !name.starts_with('.') && path.is_file()).then(|| path.to_owned())
+}
+
 impl Selector<'_> {
     fn add_argument(&mut self, path: &Path) -> Result<()> {
         if path == STDIN {
             let stands_for = self.options.stdin_filename.as_deref().unwrap_or(path);
             let settings = self.folder_of(stands_for)?.config.gate();
-            self.selection.pages.push(Page { path: path.to_owned(), settings });
+            self.choice.pages.push(ChosenPage { path: path.to_owned(), settings });
             return Ok(());
         }
         match path.metadata() {
             Ok(metadata) if metadata.is_dir() => {
                 let top = self.folder(path)?;
                 let is_excluded = move |inside: &Path| top.excludes(&top.real.join(inside), true);
-                let (pages, failures) =
-                    walk::pages_under(path, !self.options.no_ignore, is_excluded);
-                self.selection.failures.extend(failures);
-                let mut pages = pages.iter().map(|page| page.strip_prefix(".").unwrap_or(page));
+                let walk = Walk::default().reading_ignore_files(!self.options.no_ignore);
+                let mut walked = walk.excluding(is_excluded).run(path, visible_page);
+                walked.files.sort_unstable();
+                walked.failures.sort_unstable();
+                self.choice.failures.extend(walked.failures);
+                let mut pages =
+                    walked.files.iter().map(|page| page.strip_prefix(".").unwrap_or(page));
                 pages.try_for_each(|page| self.add_page(page, true))
             }
             // A page that is missing gets a verdict. Anything else is a slip of the hand.
@@ -114,7 +124,7 @@ impl Selector<'_> {
         let real = folder.real.join(path.file_name().unwrap_or_default());
         if !(may_exclude && folder.excludes(&real, false)) && self.seen.insert(real) {
             let settings = folder.config.gate();
-            self.selection.pages.push(Page { path: path.to_owned(), settings });
+            self.choice.pages.push(ChosenPage { path: path.to_owned(), settings });
         }
         Ok(())
     }
@@ -134,6 +144,7 @@ impl Selector<'_> {
         let may_differ = self.options.config.is_none() && real != self.current_dir;
         let nearest = may_differ.then(|| Config::load(None, &real)).transpose()?;
         let nearest = nearest.filter(|config| config.file.is_some());
+        let nearest = nearest.map(|config| config.at_level(self.options.level));
         let config = nearest.map_or_else(|| self.current_config.clone(), Arc::new);
         let folder = Arc::new(Folder { real, config, exclude_flags: self.exclude_flags.clone() });
         self.folders.insert(given.to_owned(), folder.clone());

@@ -17,7 +17,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) fn run(self) -> anyhow::Result<crate::Exit> {
+    pub(crate) fn run(self) -> anyhow::Result<crate::exit::Exit> {
         batch::run(&self.options, Mode::Check, None)
     }
 }

@@ -14,11 +14,11 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) fn run(self) -> anyhow::Result<crate::Exit> {
+    pub(crate) fn run(self) -> anyhow::Result<crate::exit::Exit> {
         // The generator panics if a write fails, so it writes to memory.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut super::Cli::command(), "pagegate", &mut script);
         io::stdout().write_all(&script)?;
-        Ok(crate::Exit::Deliverable)
+        Ok(crate::exit::Exit::Deliverable)
     }
 }

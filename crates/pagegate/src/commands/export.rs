@@ -36,7 +36,7 @@ pub(super) struct Period {
 }
 
 impl Args {
-    pub(crate) fn run(self) -> anyhow::Result<crate::Exit> {
+    pub(crate) fn run(self) -> anyhow::Result<crate::exit::Exit> {
         let data_dir = self.data_dir.unwrap_or_else(pagegate_daemon::default_data_dir);
         let mut out = BufWriter::new(io::stdout().lock());
         self.period.read(&data_dir, |record| {
@@ -44,7 +44,7 @@ impl Args {
             writeln!(out)
         })?;
         out.flush()?;
-        Ok(crate::Exit::Deliverable)
+        Ok(crate::exit::Exit::Deliverable)
     }
 }
 

@@ -26,7 +26,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) fn run(self) -> anyhow::Result<crate::Exit> {
+    pub(crate) fn run(self) -> anyhow::Result<crate::exit::Exit> {
         // Unhandled, a limit on file size would kill the process in the middle of a commit.
         signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::<AtomicBool>::default())?;
         let mode = if self.diff { Mode::Diff } else { Mode::Fix };

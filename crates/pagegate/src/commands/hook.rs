@@ -8,7 +8,12 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pagegate_hooks::{Agent, Event, Hook, HookCommand};
 use pagegate_outcomes::{append, project_page};
 
-use crate::{Exit, config::Config, render::harmless};
+use pagegate_render::harmless;
+
+use crate::{
+    config::{Config, LevelArg},
+    exit::Exit,
+};
 
 /// Every agent takes this exit code as a warning for the user. With 2 it would give pagegate's
 /// error to the model as work to do, and Gemini does so with every higher code too.
@@ -44,6 +49,8 @@ struct Options {
     /// The settings file [default: the nearest pagegate.toml]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    #[command(flatten)]
+    level: LevelArg,
 }
 
 #[derive(Debug, clap::Subcommand)]
@@ -121,7 +128,7 @@ impl Options {
         io::stdin().read_to_end(&mut payload)?;
         let current_dir = env::current_dir().unwrap_or_default();
         let Some(event) = Event::parse(agent, &payload, &current_dir)? else { return Ok(()) };
-        let config = Config::load(self.config.as_deref(), event.folder())?;
+        let config = Config::load(self.config.as_deref(), event.folder())?.at_level(self.level);
         let hook = Hook {
             settings: config.gate(),
             is_excluded: &|path| config.is_excluded(path),
@@ -156,6 +163,7 @@ impl Target {
             // The agent calls the hook from whichever folder it is in.
             command.options.extend(file.map(path::absolute).transpose()?.map(|it| (flag, it)));
         }
+        command.options.extend(options.level.level.map(|it| ("--level", it.to_string().into())));
         let file = self.file()?;
         let name = file.display();
         let is_changed = pagegate_hooks::install(&file, &command)

@@ -11,7 +11,7 @@ mod run;
 mod serve;
 mod worker;
 
-use crate::Exit;
+use crate::exit::Exit;
 
 /// Checks AI-written HTML pages as a browser would, repairs what has exactly one right repair,
 /// and blocks the rest.

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use pagegate_outcomes::Tally;
+use pagegate_render::harmless;
 
 use super::export::Period;
-use crate::render::harmless;
 
 /// The name of a receipt in the folder of `cargo xtask accept`.
 const RECEIPT: &str = "report.json";
@@ -56,7 +56,7 @@ enum Source {
 }
 
 impl Args {
-    pub(crate) fn run(self) -> anyhow::Result<crate::Exit> {
+    pub(crate) fn run(self) -> anyhow::Result<crate::exit::Exit> {
         let mut tally = Tally::default();
         for source in self.sources() {
             self.read(&source, &mut tally)?;
@@ -74,7 +74,7 @@ impl Args {
             }
             None => io::stdout().write_all(text.as_bytes())?,
         }
-        Ok(crate::Exit::Deliverable)
+        Ok(crate::exit::Exit::Deliverable)
     }
 
     fn sources(&self) -> Vec<Source> {

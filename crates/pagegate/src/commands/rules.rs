@@ -3,7 +3,7 @@ use std::io::{self, Write};
 use anyhow::Context;
 use pagegate_repair::rules;
 
-use crate::Exit;
+use crate::exit::Exit;
 
 /// Says what each repair rule repairs and refuses
 #[derive(Debug, clap::Args)]

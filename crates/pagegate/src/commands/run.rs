@@ -6,18 +6,18 @@ use std::{
 
 use anyhow::{Context, bail, ensure};
 use pagegate_contract::{
-    RunStatus,
+    CheckReason, CheckStatus, RunStatus,
     api::{AgentOutput, AgentStream, DeliverableValidation, ErrorCode, FINALIZER_VARIABLE, Run},
 };
+use pagegate_render::harmless;
 use pagegate_run::{
-    Agent, AgentSettings, Outcome, Progress, Protocol, RunRequest, Runner, Stop, TimeSpan,
+    Agent, AgentSettings, Progress, Protocol, RunEnd, RunRequest, Runner, Stop, TimeSpan,
     entry_path, new_run,
 };
 
 use crate::{
-    Exit,
-    config::{self, Config},
-    render::harmless,
+    config::{self, Config, LevelArg},
+    exit::Exit,
 };
 
 /// Makes one Run with no daemon: starts an agent, stops what it left running, gates its page.
@@ -52,6 +52,8 @@ pub(crate) struct Args {
     /// The settings [default: the nearest pagegate.toml]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    #[command(flatten)]
+    level: LevelArg,
     /// Append the Run's content-free outcome record to this file
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -85,7 +87,7 @@ impl Args {
             .map(|entry| entry.context("--entry must be a path inside the project"))
             .transpose()?;
         // All policy is read here, before the agent can write to it.
-        let config = Config::load(self.config.as_deref(), &folder)?;
+        let config = Config::load(self.config.as_deref(), &folder)?.at_level(self.level);
         let config_text = || fs::read(folder.join(config::FILE_NAME)).ok();
         let config_before = config_text();
         let runner = config.runner()?;
@@ -111,8 +113,8 @@ impl Args {
             output_limit: self.quiet.then_some(0),
             render: matches!(self.format, Format::Text),
         };
-        let outcome = execute(&runner, request, &mut console)?;
-        outcome.conclude(&mut run);
+        let end = execute(&runner, request, &mut console)?;
+        end.conclude(&mut run);
 
         if config_text() != config_before {
             console.is_quiet = false;
@@ -121,7 +123,7 @@ impl Args {
             );
         }
         let result = match self.format {
-            Format::Text => describe(&run, &outcome, &runner),
+            Format::Text => describe(&run, &end, &runner),
             Format::Json => serde_json::to_string(&run)? + "\n",
         };
         let is_our_failure =
@@ -174,7 +176,7 @@ impl Args {
     }
 }
 
-fn execute(runner: &Runner, request: RunRequest<'_>, console: &mut Console) -> io::Result<Outcome> {
+fn execute(runner: &Runner, request: RunRequest<'_>, console: &mut Console) -> io::Result<RunEnd> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     runtime.block_on(async {
         let (control, controls) = pagegate_run::control();
@@ -198,7 +200,7 @@ fn execute(runner: &Runner, request: RunRequest<'_>, console: &mut Console) -> i
 }
 
 /// The result for a person: the gate's report where it made one, else one sentence.
-fn describe(run: &Run, outcome: &Outcome, runner: &Runner) -> String {
+fn describe(run: &Run, end: &RunEnd, runner: &Runner) -> String {
     let entry = run.deliverable_entry_file.as_deref().unwrap_or("the page");
     let validation = run.deliverable_syntax_validation.as_ref();
     let finalization = validation.and_then(|validation| validation.finalization.as_ref());
@@ -208,12 +210,17 @@ fn describe(run: &Run, outcome: &Outcome, runner: &Runner) -> String {
             format!("blocked: {}", run.error.as_deref().unwrap_or(entry))
         }
         (RunStatus::Failed, ..) => format!("failed: {}", run.error.as_deref().unwrap_or_default()),
-        (_, _, Some(summary)) => match (summary.reason, summary.committed_patch_count) {
-            (Some(reason), _) => format!("delivered {entry} with a warning ({reason})"),
-            (None, 0) => format!("delivered {entry} unchanged"),
-            (None, 1) => format!("delivered {entry} after 1 patch"),
-            (None, patches) => format!("delivered {entry} after {patches} patches"),
-        },
+        _ if validation.is_some_and(|it| it.result.reason == Some(CheckReason::Template)) => {
+            format!("not checked: {entry} is a server's template")
+        }
+        (_, _, Some(summary)) if summary.initial_status != CheckStatus::Skipped => {
+            match (summary.reason, summary.committed_patch_count) {
+                (Some(reason), _) => format!("delivered {entry} with a warning ({reason})"),
+                (None, 0) => format!("delivered {entry} unchanged"),
+                (None, 1) => format!("delivered {entry} after 1 patch"),
+                (None, patches) => format!("delivered {entry} after {patches} patches"),
+            }
+        }
         _ if !runner.gate_is_on() => {
             format!("not checked: {FINALIZER_VARIABLE} switches the gate off")
         }
@@ -225,7 +232,7 @@ fn describe(run: &Run, outcome: &Outcome, runner: &Runner) -> String {
         }
         _ => "not checked: no entry page was found; --entry must name one that exists".to_owned(),
     };
-    format!("{}{}\n", outcome.rendered().unwrap_or_default(), harmless(&sentence))
+    format!("{}{}\n", end.rendered().unwrap_or_default(), harmless(&sentence))
 }
 
 /// Progress on standard error. A failure to write there must not end the Run.

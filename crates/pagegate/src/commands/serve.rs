@@ -9,7 +9,10 @@ use pagegate_daemon::{Options, Server, default_data_dir};
 use pagegate_outcomes::Telemetry;
 use tracing_subscriber::{filter::Targets, prelude::*};
 
-use crate::{Exit, config::Config};
+use crate::{
+    config::{Config, LevelArg},
+    exit::Exit,
+};
 
 /// Runs agents and gates their pages, behind an HTTP API on loopback.
 ///
@@ -27,6 +30,8 @@ pub(crate) struct Args {
     /// The settings [default: the nearest pagegate.toml]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    #[command(flatten)]
+    level: LevelArg,
     /// Serve clients that send no token. Every user of this machine can then start agents
     #[arg(long)]
     no_token: bool,
@@ -34,7 +39,8 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<Exit> {
-        let config = Config::load(self.config.as_deref(), &env::current_dir()?)?;
+        let config =
+            Config::load(self.config.as_deref(), &env::current_dir()?)?.at_level(self.level);
         let data_dir = self.data_dir.unwrap_or_else(default_data_dir);
         if let (Some(file), Ok(projects)) = (&config.file, data_dir.join("projects").canonicalize())
         {

@@ -1,6 +1,4 @@
-use std::path::Path;
-
-use crate::{Exit, render};
+use crate::exit::Exit;
 
 /// The process that `run` and `serve` start for each Run. Not for people.
 #[derive(Debug, clap::Args)]
@@ -8,7 +6,7 @@ pub(crate) struct Args {}
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<Exit> {
-        pagegate_run::worker::main(|report| render::page(report, Path::new("")))?;
+        pagegate_run::worker::main(pagegate_render::as_text)?;
         Ok(Exit::Deliverable)
     }
 }

@@ -3,4 +3,5 @@
 mod cli;
 mod daemon;
 mod hooks;
+mod one_verdict;
 mod outcomes;

@@ -22,6 +22,7 @@ pub(super) struct Manifest {
     pub(super) digest: FileDigest,
     pub(super) files: Vec<FileDigest>,
     pub(super) fixtures: Vec<Fixture>,
+    pub(super) limits: Option<toml::Table>,
 }
 
 pub(super) struct Fixture {
@@ -35,6 +36,8 @@ pub(super) struct Fixture {
 #[derive(Deserialize)]
 struct Document {
     fixtures: Vec<Entry>,
+    /// The daemon's `[limits]`, with the keys of its config file.
+    limits: Option<toml::Table>,
 }
 
 /// An unknown field is refused, or a misspelt expectation would pass unchecked.
@@ -51,11 +54,23 @@ pub(super) struct Entry {
     files_after: BTreeMap<String, String>,
     /// The size that the page is brought to with trailing spaces, for fixtures about limits.
     pad_to_bytes: Option<usize>,
+    /// Further scripts beside the page, for fixtures about limits.
+    blank_scripts: Option<BlankScripts>,
+    /// The files that are there before the Run, and that its agent leaves alone.
+    #[serde(default)]
+    untouched: Vec<String>,
     pub(super) action: Expected,
     pub(super) attempts: Option<u32>,
     pub(super) applied_repair_rules: Option<Vec<RepairRule>>,
     pub(super) finalization_reason: Option<FinalizationReason>,
     pub(super) refusal: Option<Refusal>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct BlankScripts {
+    count: usize,
+    bytes: usize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
@@ -86,10 +101,21 @@ pub(super) fn read(path: &Path) -> Result<Manifest> {
         fixtures.push(entry.load(&mut read_file).context(context)?);
     }
     let digest = FileDigest::by_name(path, &content);
-    Ok(Manifest { digest, files: digests.into_values().collect(), fixtures })
+    Ok(Manifest {
+        digest,
+        files: digests.into_values().collect(),
+        fixtures,
+        limits: document.limits,
+    })
 }
 
 impl Entry {
+    /// A page that the gate should skip is untouched by definition.
+    pub(super) fn is_untouched(&self, name: &str) -> bool {
+        (self.action == Expected::Skip && name == ENTRY)
+            || self.untouched.iter().any(|it| it == name)
+    }
+
     fn validate(&self) -> Result<()> {
         ensure!(!self.id.trim().is_empty(), "the id is empty");
         if self.action == Expected::Skip {
@@ -103,6 +129,15 @@ impl Entry {
         }
         ensure!(self.action != Expected::Allow || self.after.is_some(), "`allow` needs `after`");
         ensure!(self.pad_to_bytes <= Some(MOST_PADDING), "`padToBytes` is over {MOST_PADDING}");
+        let BlankScripts { count, bytes } = self.blank_scripts.unwrap_or_default();
+        let blank_bytes = count.saturating_mul(bytes.max(4096));
+        ensure!(blank_bytes <= MOST_PADDING, "`blankScripts` take over {MOST_PADDING} bytes");
+        for name in &self.untouched {
+            ensure!(
+                name == ENTRY || self.files.contains_key(name),
+                "{name:?} in `untouched` is none of the files"
+            );
+        }
         for name in self.files.keys() {
             let stays_inside = name.split('/').all(|part| !matches!(part, "" | "." | ".."));
             ensure!(stays_inside, "{name:?} in `files` is not a plain path inside the project");
@@ -126,6 +161,8 @@ impl Entry {
                 named.map(|(name, path)| Ok((name.to_owned(), read_file(path)?))).collect()
             };
         let mut before = read(&self.before, &self.files)?;
+        let BlankScripts { count, bytes } = self.blank_scripts.unwrap_or_default();
+        before.extend((0..count).map(|number| (format!("blank-{number}.js"), vec![b' '; bytes])));
         let repaired = read(&self.after, &self.files_after)?;
         let mut after = before.clone();
         if self.action == Expected::Allow {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use pagegate_contract::api::CreateRun;
 
-use self::manifest::{ENTRY, Expected, Files, Fixture};
+use self::manifest::{Expected, Files, Fixture};
 use super::{
     Deployment,
     client::Client,
@@ -34,6 +34,7 @@ pub(super) struct Args {
 
 pub(super) struct Plan {
     fixtures: Vec<Fixture>,
+    limits: Option<toml::Table>,
     repeat: usize,
 }
 
@@ -46,7 +47,7 @@ impl Args {
         receipt.manifest = Some(manifest.digest);
         receipt.fixtures = manifest.files;
         receipt.expected_cases = manifest.fixtures.len() * repeat;
-        Ok(Plan { fixtures: manifest.fixtures, repeat })
+        Ok(Plan { fixtures: manifest.fixtures, limits: manifest.limits, repeat })
     }
 }
 
@@ -68,6 +69,7 @@ impl Plan {
                 command = [harness, "stand-in-agent"]
             };
             config.extend(warns.then(|| ("on_broken".into(), "warn".into())));
+            config.extend(self.limits.clone().map(|limits| ("limits".into(), limits.into())));
             let settings = daemon::Settings::new(name, config, AGENT);
             deployment.with_daemon(settings, |deployment, client| {
                 for fixture in fixtures {
@@ -106,9 +108,8 @@ fn replay(
         })
     };
 
-    // A page that the gate should skip must be there before the Run and be left alone in it. An
-    // agent that fails can put it there, since the gate does not run after a failure.
-    let is_seed = |name: &&String| fixture.entry.action == Expected::Skip && *name == ENTRY;
+    // An agent that fails can put the untouched files in place, since the gate does not run then.
+    let is_seed = |name: &&String| fixture.entry.is_untouched(name);
     let (seed, written): (Vec<_>, Vec<_>) = fixture.before.keys().partition(is_seed);
     if !seed.is_empty() {
         folder::save_run(&evidence.join("seed"), &run_agent(seed, true)?)?;

@@ -9,10 +9,12 @@ use std::time::{Duration, Instant};
 use std::{fs, hash};
 
 use anyhow::{Result, ensure};
-use pagegate_gate::{Candidate, Gate, Settings};
-use pagegate_syntax::{Edit, SourceFile, check};
+use pagegate_contract::Level;
+use pagegate_gate::Candidate;
+use pagegate_syntax::{Edit, SourceFile};
 use rayon::prelude::*;
 
+use super::grade::gate_at;
 use super::same_program::same_program;
 use super::{files_in, read};
 use faults::{FaultKind, KINDS};
@@ -132,10 +134,9 @@ fn read_pages(data: &Path) -> Result<Vec<Vec<Subject>>> {
     let mut pages = Vec::new();
     for path in files_in(folder.clone(), "html")? {
         let bytes = read(&path)?;
-        let files =
-            [SourceFile::page(path.file_name().unwrap_or_default().to_string_lossy(), bytes)];
-        let scripts = Subject::all_in(files[0].name(), files[0].text().as_str());
-        if check(&files).faults.is_empty() && !scripts.is_empty() {
+        let file = SourceFile::page(&path.file_name().unwrap_or_default().to_string_lossy(), bytes);
+        let scripts = Subject::all_in(file.name(), file.text().as_str());
+        if !is_broken(file.text().as_str()) && !scripts.is_empty() {
             pages.push(scripts);
         }
     }
@@ -190,14 +191,12 @@ fn draw(pages: &[Vec<Subject>], kind: &FaultKind, options: &Options, index: u64)
 }
 
 fn is_broken(page: &str) -> bool {
-    !check(&[SourceFile::page("index.html", page.into())]).faults.is_empty()
+    !gate_at(Level::Syntax).is_spotless(&Candidate::in_memory("index.html", page))
 }
 
 fn repair(page: &str) -> Option<String> {
-    // A stopped clock keeps the score from depending on the machine's load. The time is measured
-    // around this, so a refusal that would have used up its second still shows.
-    let gate = Gate::new(Settings::default()).with_clock(Default::default);
-    let report = gate.fix(&Candidate::in_memory("index.html", page));
+    // The time is measured around this, so a refusal that would have used up its second shows.
+    let report = gate_at(Level::Syntax).fix(&Candidate::in_memory("index.html", page));
     report.repair().map(|repair| String::from_utf8_lossy(&repair.after).into_owned())
 }
 

@@ -7,7 +7,7 @@ use oxc_allocator::Allocator;
 use oxc_parser::config::TokensParserConfig;
 use oxc_parser::{Kind, Parser};
 use oxc_span::SourceType;
-use pagegate_syntax::{Grammar, Host, Page, check_code};
+use pagegate_syntax::{Grammar, Host, Markup, check_code};
 
 /// Scripts shorter than this are mostly one-line loaders, which say little.
 const SHORTEST_SCRIPT: usize = 200;
@@ -26,7 +26,7 @@ pub(super) struct Subject {
 impl Subject {
     /// The inline scripts of a working page.
     pub(super) fn all_in(name: &str, page: &str) -> Vec<Self> {
-        let parsed = Page::parse(page);
+        let parsed = Markup::parse(page);
         let scripts =
             parsed.scripts().iter().filter(|script| matches!(script.host, Host::Element { .. }));
         scripts

@@ -16,7 +16,7 @@ fn underlined(output: &str) -> String {
 
 #[test]
 fn text_shows_the_fault_and_the_places_that_explain_it() {
-    let output = Site::with(&[("a.html", TWICE)]).run("check").stdout;
+    let output = Folder::with(&[("a.html", TWICE)]).run("check").stdout;
     assert!(output.starts_with("error[JS_REDECLARED]: "), "{output}");
     for part in [" --> a.html:5:5\n", "2 | let total = 1;\n  |     ----- ", "5 | let total = 2;\n"]
     {
@@ -30,7 +30,7 @@ fn text_shows_the_fault_and_the_places_that_explain_it() {
 fn a_long_line_is_cut_to_a_window_and_keeps_its_true_column() {
     let filler = "f(1);".repeat(20_000);
     let page = format!("<script>let twice;{filler}let twice;{filler}</script>");
-    let output = Site::with(&[("a.html", &page)]).run("check").stdout;
+    let output = Folder::with(&[("a.html", &page)]).run("check").stdout;
     assert!(
         output.contains(&format!("a.html:1:{}\n", page.rfind("twice").unwrap() + 1)),
         "{output}"
@@ -42,7 +42,7 @@ fn a_long_line_is_cut_to_a_window_and_keeps_its_true_column() {
 #[test]
 fn every_kind_of_line_end_shows_the_same_text() {
     let shown = |line_end| {
-        Site::with(&[("a.html", &format!("\u{feff}{}", TWICE.replace('\n', line_end)))])
+        Folder::with(&[("a.html", &format!("\u{feff}{}", TWICE.replace('\n', line_end)))])
             .run("check")
             .stdout
     };
@@ -52,7 +52,7 @@ fn every_kind_of_line_end_shows_the_same_text() {
 #[test]
 fn no_control_character_of_a_page_or_its_name_is_printed() {
     let nasty = "\x1b]0;title\x07\u{9b}2J\u{202e}";
-    let site = Site::with(&[
+    let site = Folder::with(&[
         (&format!("{nasty}\n::error::a.html"), &format!("<script>let a = {nasty};</script>")),
         (
             "b.html",
@@ -68,14 +68,14 @@ fn no_control_character_of_a_page_or_its_name_is_printed() {
 
 #[test]
 fn a_page_of_many_faults_shows_the_first_and_counts_the_rest() {
-    let output = Site::with(&[("a.html", &BROKEN.repeat(25))]).run("check").stdout;
+    let output = Folder::with(&[("a.html", &BROKEN.repeat(25))]).run("check").stdout;
     assert_eq!(output.matches("error[").count(), 20);
     assert!(output.contains("5 more faults"), "{output}");
 }
 
 #[test]
 fn github_annotations_are_escaped_and_start_at_the_checkout() {
-    let site = Site::with(&[("web/a,b:100%.html", TWICE)]);
+    let site = Folder::with(&[("web/a,b:100%.html", TWICE)]);
     let run =
         site.shell("export GITHUB_WORKSPACE=$(pwd -P); cd web; pagegate check --format github -q");
     let start = "::error title=pagegate (JS_REDECLARED),file=web/a%2Cb%3A100%25.html,\
@@ -87,7 +87,7 @@ fn github_annotations_are_escaped_and_start_at_the_checkout() {
 #[test]
 fn sarif_has_the_places_in_utf16_and_the_whole_repair_as_one_fix() {
     let page = "<script>\nshow('😀', \"<a id=\"a\">go</a>\");\nconst state = 'ready\";\n</script>";
-    let site = Site::with(&[("my page.html", page), ("z.html", TWICE)]);
+    let site = Folder::with(&[("my page.html", page), ("z.html", TWICE)]);
     let log: Value = serde_json::from_str(&site.run("check --format sarif").stdout).unwrap();
     let results = &log["runs"][0]["results"];
 

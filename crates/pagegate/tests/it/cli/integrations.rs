@@ -12,7 +12,7 @@ fn git_applies_a_diff_to_the_same_bytes_as_a_fix() {
             .concat();
     let [patched, fixed] = ["pagegate fix --diff | git apply", "pagegate fix"].map(|script| {
         let loads = "<script src=app.js></script>";
-        let site = Site::with(&[("a.html", loads), ("b.html", loads), ("app.js", "f('a\");")]);
+        let site = Folder::with(&[("a.html", loads), ("b.html", loads), ("app.js", "f('a\");")]);
         site.write("sub/my page.html", &latin);
         let run = site.shell(script);
         assert_eq!(run.code, 0, "{run:?}");
@@ -25,7 +25,7 @@ fn git_applies_a_diff_to_the_same_bytes_as_a_fix() {
 #[ignore = "needs check-jsonschema"]
 fn sarif_is_valid_against_the_oasis_schema() {
     let twice = "<script>let a;</script><script>let a; {}</script>";
-    let site = Site::with(&[
+    let site = Folder::with(&[
         ("in/ü #1.html", FIXABLE),
         ("in/b.html", twice),
         ("out.html", BROKEN),
@@ -54,7 +54,7 @@ fn sarif_is_valid_against_the_oasis_schema() {
 #[ignore = "needs pre-commit and git"]
 fn pre_commit_runs_both_hooks() {
     let hooks = fs::read_to_string(format!("{REPOSITORY}/.pre-commit-hooks.yaml")).unwrap();
-    let site = Site::with(&[
+    let site = Folder::with(&[
         ("hooks/.pre-commit-hooks.yaml", &hooks),
         ("site/PAGE.HTML", FIXABLE),
         ("site/views/form.html", BROKEN),
@@ -80,7 +80,7 @@ fn pre_commit_runs_both_hooks() {
 #[test]
 #[ignore = "needs bash"]
 fn the_action_annotates_and_writes_sarif_even_when_it_fails() {
-    let site = Site::with(&[
+    let site = Folder::with(&[
         ("my site/a.html", BROKEN),
         ("$(touch x).html", WORKING),
         ("other.html", BROKEN),
@@ -101,7 +101,7 @@ fn the_action_annotates_and_writes_sarif_even_when_it_fails() {
 #[test]
 #[ignore = "needs Node"]
 fn the_node_host_gates_a_file() {
-    let site = Site::with(&[("a.html", FIXABLE), ("b.html", BROKEN)]);
+    let site = Folder::with(&[("a.html", FIXABLE), ("b.html", BROKEN)]);
     let host = |page| site.shell(&format!("node '{REPOSITORY}/examples/host.mjs' {page}")).stdout;
     assert_eq!((&*host("a.html"), &*site.read("a.html")), ("allow\n", WORKING));
     assert!(host("b.html").starts_with("fail\nb.html:2:23: "));
@@ -110,7 +110,7 @@ fn the_node_host_gates_a_file() {
 #[test]
 #[ignore = "needs Python"]
 fn the_python_host_gates_bytes() {
-    let site = Site::with(&[("a.html", FIXABLE), ("b.html", BROKEN)]);
+    let site = Folder::with(&[("a.html", FIXABLE), ("b.html", BROKEN)]);
     let host = |page| site.shell(&format!("python3 '{REPOSITORY}/examples/host.py' < {page}"));
     assert_eq!(host("a.html").stdout, WORKING);
     let blocked = host("b.html");

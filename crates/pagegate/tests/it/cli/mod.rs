@@ -4,6 +4,7 @@ mod formats;
 mod integrations;
 mod rules;
 mod selection;
+mod settings;
 mod streams;
 mod verdicts;
 
@@ -22,7 +23,7 @@ const BROKEN: &str = "<script>\nconst total = price * ;\n</script>\n";
 const PAGEGATE: &str = env!("CARGO_BIN_EXE_pagegate");
 
 /// A folder of files in which commands run.
-struct Site(TempDir);
+struct Folder(TempDir);
 
 #[derive(Debug)]
 struct Run {
@@ -31,7 +32,7 @@ struct Run {
     stderr: String,
 }
 
-impl Site {
+impl Folder {
     fn with(files: &[(&str, &str)]) -> Self {
         let site = Self(TempDir::new().unwrap());
         files.iter().for_each(|(name, text)| site.write(name, text));
@@ -58,7 +59,9 @@ impl Site {
         let path = std::env::join_paths(ours.into_iter().chain(std::env::split_paths(&inherited)));
         let mut command = Command::new(program);
         command.current_dir(self.0.path()).env("PATH", path.unwrap());
-        for name in ["CLICOLOR_FORCE", "NO_COLOR", "PAGEGATE_FORMAT", "GITHUB_WORKSPACE"] {
+        for name in
+            ["CLICOLOR_FORCE", "NO_COLOR", "PAGEGATE_FORMAT", "PAGEGATE_LEVEL", "GITHUB_WORKSPACE"]
+        {
             command.env_remove(name);
         }
         command

@@ -2,12 +2,12 @@
 
 use super::*;
 
-fn files(site: &Site, arguments: &str) -> Vec<String> {
+fn files(site: &Folder, arguments: &str) -> Vec<String> {
     site.run(format!("check --format json {arguments}").trim_end()).files()
 }
 
-fn site_of(names: &[&str]) -> Site {
-    Site::with(&names.iter().map(|name| (*name, WORKING)).collect::<Vec<_>>())
+fn site_of(names: &[&str]) -> Folder {
+    Folder::with(&names.iter().map(|name| (*name, WORKING)).collect::<Vec<_>>())
 }
 
 #[test]
@@ -39,7 +39,8 @@ fn ignore_files_count_unless_a_page_is_named_or_they_are_turned_off() {
 
 #[test]
 fn a_gitignore_above_a_repository_hides_nothing_in_it() {
-    let site = Site::with(&[(".gitignore", "*"), ("repo/.git/HEAD", ""), ("repo/a.html", WORKING)]);
+    let site =
+        Folder::with(&[(".gitignore", "*"), ("repo/.git/HEAD", ""), ("repo/a.html", WORKING)]);
     assert_eq!(files(&site, "repo"), ["repo/a.html"]);
 }
 
@@ -75,18 +76,34 @@ fn each_page_has_the_settings_nearest_to_it() {
 
 #[test]
 fn what_was_not_looked_at_is_said() {
-    let site = Site::with(&[
-        ("notes.md", BROKEN),
-        ("empty/.keep", ""),
-        ("a.html", "<script src=gone.js></script>"),
-    ]);
-    for (arguments, note) in [
-        ("check notes.md", "notes.md: skipped"),
-        ("check empty", "No pages found"),
-        ("check a.html", "`gone.js` was not inspected"),
-    ] {
+    let site = Folder::with(&[("empty/.keep", ""), ("a.html", "<script src=gone.js></script>")]);
+    for (arguments, note) in
+        [("check empty", "No pages found"), ("check a.html", "`gone.js` was not inspected")]
+    {
         let run = site.run(arguments);
         assert!(run.code == 0 && run.stdout.contains(note), "{run:?}");
         assert_eq!(site.run(&format!("{arguments} --quiet")).stdout, "");
     }
+}
+
+#[test]
+fn a_named_script_is_checked_and_any_other_file_is_said_not_to_be() {
+    let folder = Folder::with(&[("a.ts", "let a: A = 'b\";\n"), ("b.js", "("), ("notes.md", "(")]);
+    assert_eq!(folder.run("check b.js").code, 1);
+    assert_eq!((folder.run("fix a.ts").code, &*folder.read("a.ts")), (0, "let a: A = 'b';\n"));
+    for format in ["text", "concise", "github", "sarif"] {
+        let run = folder.run(&format!("check --quiet --format {format} notes.md"));
+        assert!(run.stderr.contains("notes.md was skipped, not checked"), "{run:?}");
+    }
+}
+
+#[test]
+fn templates_and_virtual_environments_are_passed_over_in_silence() {
+    let folder = Folder::with(&[
+        ("page.html", "{% load static %}<script>go('{% url 'a' %}');</script>"),
+        ("env/pyvenv.cfg", ""),
+        ("env/lib/a.html", BROKEN),
+    ]);
+    let run = folder.run("fix");
+    assert_eq!((run.code, &*run.stdout, &*run.stderr), (0, "Checked 1 page: 1 skipped.\n", ""));
 }

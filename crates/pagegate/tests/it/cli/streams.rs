@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn fix_is_a_filter_that_never_loses_the_page() {
-    let site = Site::with(&[("pagegate.toml", "limits.max_file_bytes = 100")]);
+    let site = Folder::with(&[("pagegate.toml", "limits.max_file_bytes = 100")]);
     let too_large = FIXABLE.repeat(10_000);
     for (page, code, expected) in [
         (WORKING, 0, WORKING),
@@ -20,7 +20,7 @@ fn fix_is_a_filter_that_never_loses_the_page() {
 
 #[test]
 fn standard_input_can_stand_for_a_file() {
-    let site = Site::with(&[("sub/app.js", "let a = ;"), ("sub/page.html", WORKING)]);
+    let site = Folder::with(&[("sub/app.js", "let a = ;"), ("sub/page.html", WORKING)]);
     let page = "<script src=app.js></script>";
     assert_eq!(site.run_on("check - --format json", page).files(), ["-"]);
     let run = site.run_on("check - --stdin-filename sub/page.html --format concise", page);
@@ -29,7 +29,7 @@ fn standard_input_can_stand_for_a_file() {
 
 #[test]
 fn a_diff_writes_nothing_and_fails_while_the_page_is_broken() {
-    let site = Site::with(&[("a.html", FIXABLE), ("b.html", WORKING)]);
+    let site = Folder::with(&[("a.html", FIXABLE), ("b.html", WORKING)]);
     let run = site.run("fix --diff");
     let diff = "--- a/a.html\n+++ b/a.html\n@@ -1,3 +1,3 @@\n <script>\n-const state = 'ready\";\n\
                 +const state = 'ready';\n </script>\n";
@@ -41,7 +41,7 @@ fn a_diff_writes_nothing_and_fails_while_the_page_is_broken() {
 
 #[test]
 fn a_closed_pipe_changes_neither_the_verdict_nor_the_work() {
-    let site = Site::with(&[]);
+    let site = Folder::with(&[]);
     (0..300).for_each(|n| site.write(&format!("{n:03}.html"), FIXABLE));
     let closed = |arguments: &str| {
         let (_, writer) = std::io::pipe().unwrap();
@@ -57,13 +57,13 @@ fn a_closed_pipe_changes_neither_the_verdict_nor_the_work() {
 #[test]
 #[cfg(target_os = "linux")]
 fn output_that_cannot_be_written_is_a_failure() {
-    let run = Site::with(&[("a.html", WORKING)]).shell("pagegate fix - < a.html > /dev/full");
+    let run = Folder::with(&[("a.html", WORKING)]).shell("pagegate fix - < a.html > /dev/full");
     assert!(run.code == 2 && run.stderr.contains("No space left"), "{run:?}");
 }
 
 #[test]
 fn colour_is_off_in_a_pipe_unless_it_is_asked_for() {
-    let site = Site::with(&[("a.html", FIXABLE)]);
+    let site = Folder::with(&[("a.html", FIXABLE)]);
     for (script, is_coloured) in [
         ("pagegate check", false),
         ("pagegate check --color always", true),
@@ -81,7 +81,10 @@ fn colour_is_off_in_a_pipe_unless_it_is_asked_for() {
 fn completions_know_the_commands_and_their_flags() {
     for shell in ["bash", "zsh", "fish"] {
         assert!(
-            Site::with(&[]).run(&format!("completions {shell}")).stdout.contains("stdin-filename")
+            Folder::with(&[])
+                .run(&format!("completions {shell}"))
+                .stdout
+                .contains("stdin-filename")
         );
     }
 }

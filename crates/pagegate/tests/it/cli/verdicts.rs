@@ -6,7 +6,7 @@ use super::*;
 
 #[test]
 fn check_fails_on_any_broken_page_and_writes_nothing() {
-    let site = Site::with(&[("a.html", WORKING), ("b.html", FIXABLE), ("c.html", BROKEN)]);
+    let site = Folder::with(&[("a.html", WORKING), ("b.html", FIXABLE), ("c.html", BROKEN)]);
     assert_eq!(
         ["check a.html", "check b.html", "check c.html"].map(|it| site.run(it).code),
         [0, 1, 1]
@@ -19,7 +19,7 @@ fn check_fails_on_any_broken_page_and_writes_nothing() {
 
 #[test]
 fn fix_repairs_what_it_can_and_fails_on_the_rest() {
-    let site = Site::with(&[("a.html", BROKEN), ("b.html", FIXABLE)]);
+    let site = Folder::with(&[("a.html", BROKEN), ("b.html", FIXABLE)]);
     let run = site.run("fix");
     assert_eq!(run.code, 1);
     assert!(run.stdout.contains("repaired: normalize_mismatched_string_quote\n --> b.html:2:21"));
@@ -30,7 +30,7 @@ fn fix_repairs_what_it_can_and_fails_on_the_rest() {
 
 #[test]
 fn json_is_one_validation_a_page_with_the_path_as_given() {
-    let site = Site::with(&[("sub/a.html", FIXABLE)]);
+    let site = Folder::with(&[("sub/a.html", FIXABLE)]);
     let checked = &site.run("check --format json ./sub/a.html").json_lines()[0];
     assert_eq!(
         (&checked["file"], &checked["status"]),
@@ -48,7 +48,7 @@ fn json_is_one_validation_a_page_with_the_path_as_given() {
 
 #[test]
 fn the_first_page_to_load_a_broken_script_repairs_it_for_all() {
-    let site = Site::with(&[("app.js", "const state = 'ready\";\n")]);
+    let site = Folder::with(&[("app.js", "const state = 'ready\";\n")]);
     (10..40).for_each(|n| site.write(&format!("{n}.html"), "<script src=app.js></script>"));
     let run = site.run("fix --format concise");
     assert_eq!(
@@ -60,7 +60,7 @@ fn the_first_page_to_load_a_broken_script_repairs_it_for_all() {
 
 #[test]
 fn a_disk_that_takes_no_more_leaves_the_page_and_no_litter() {
-    let site = Site::with(&[("a.html", FIXABLE)]);
+    let site = Folder::with(&[("a.html", FIXABLE)]);
     let run = site.shell("ulimit -f 0; exec pagegate fix --format json a.html");
     let line = &run.json_lines()[0];
     assert_eq!((run.code, &line["finalization"]["reason"]), (1, &json!("commit_failed")));
@@ -70,9 +70,9 @@ fn a_disk_that_takes_no_more_leaves_the_page_and_no_litter() {
 
 #[test]
 fn a_page_that_cannot_be_checked_is_blocked_with_the_cause() {
-    let site = Site::with(&[("root/in.html", WORKING), ("out.html", FIXABLE)]);
+    let site = Folder::with(&[("root/in.html", WORKING), ("out.html", FIXABLE)]);
     for (arguments, cause) in [
-        ("fix missing.html", "No such file"),
+        ("fix missing.html", "no such file"),
         ("fix out.html --root root", "outside the project root"),
         ("fix root/in.html --related missing.js", "--> missing.js"),
     ] {
@@ -84,7 +84,7 @@ fn a_page_that_cannot_be_checked_is_blocked_with_the_cause() {
 
 #[test]
 fn wrong_use_names_the_cause_and_changes_nothing() {
-    let site = Site::with(&[("a.html", FIXABLE), ("bad.toml", "on_broken = \"maybe\"")]);
+    let site = Folder::with(&[("a.html", FIXABLE), ("bad.toml", "on_broken = \"maybe\"")]);
     for (arguments, cause) in [
         ("--formats json", "--formats"),
         ("no-such-folder", "no-such-folder"),
@@ -104,7 +104,7 @@ fn wrong_use_names_the_cause_and_changes_nothing() {
 
 #[test]
 fn warn_lets_fix_deliver_a_broken_page_while_check_still_fails() {
-    let site = Site::with(&[("a.html", BROKEN), ("pagegate.toml", "on_broken = \"warn\"")]);
+    let site = Folder::with(&[("a.html", BROKEN), ("pagegate.toml", "on_broken = \"warn\"")]);
     let run = site.run("fix");
     assert!(run.code == 0 && run.stdout.starts_with("warning[JS_"), "{run:?}");
     assert_eq!(site.run("check").code, 1);
@@ -112,7 +112,7 @@ fn warn_lets_fix_deliver_a_broken_page_while_check_still_fails() {
 
 #[test]
 fn records_hold_the_outcomes_and_nothing_of_the_pages() {
-    let site = Site::with(&[("zq1.html", WORKING), ("zq2.html", FIXABLE), ("zq3.html", BROKEN)]);
+    let site = Folder::with(&[("zq1.html", WORKING), ("zq2.html", FIXABLE), ("zq3.html", BROKEN)]);
     site.run("fix --record runs.jsonl");
     let records = site.shell("cat runs.jsonl");
     let outcomes: Vec<_> = (records.json_lines().iter().map(|it| &it["deliverableSyntax"]))

@@ -209,3 +209,26 @@ fn an_edit_that_races_the_commit_wins() {
     assert_eq!(read(folder.join("index.html")), page(edits));
     assert_eq!(file_names(&folder), ["index.html", "slow.js"]);
 }
+
+#[test]
+fn a_turn_is_judged_with_the_files_that_it_left_alone_and_repairs_none_of_them() {
+    let daemon = Daemon::start("");
+    let page = "<script src=app.js></script><script type=module>import './lib/a.js'</script>";
+    let fixable = "let a = 'b\";\n";
+    let turn = |id: &str, app: &str, script: String| {
+        let project = daemon.project(id);
+        fs::create_dir(project.join("lib")).unwrap();
+        for (name, text) in [("index.html", page), ("app.js", app), ("lib/a.js", "")] {
+            fs::write(project.join(name), text).unwrap();
+        }
+        let run = daemon.deliver(id, &script);
+        (run["deliverableSyntaxValidation"]["outcome"].clone(), read(project.join("app.js")))
+    };
+    assert_eq!(turn("script", "", write("app.js", "(")).0, "blocked");
+    assert_eq!(turn("import", "", write("lib/a.js", "(")).0, "blocked");
+    assert_eq!(turn("own", "", write("app.js", fixable)).0, "repaired");
+    let clash = write("index.html", &format!("{page}<script>let a</script>"));
+    assert_eq!(turn("clash", "let a;", clash).0, "blocked");
+    assert_eq!(turn("old", fixable, write("index.html", page)), ("blocked".into(), fixable.into()));
+    assert!(turn("other", fixable, write("other.js", "(")).0.is_null());
+}

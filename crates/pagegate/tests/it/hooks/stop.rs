@@ -107,11 +107,7 @@ fn ignored_files_count_only_if_the_agents_tool_wrote_them() {
 
 #[test]
 fn what_cannot_be_judged_and_what_the_user_lets_pass_ask_for_no_turn() {
-    for (config, page) in [
-        ("limits.max_file_bytes = 10", GOOD),
-        ("on_broken = 'warn'", HOPELESS),
-        ("", "<script>let user = {{ user | tojson }};</script>"),
-    ] {
+    for (config, page) in [("limits.max_file_bytes = 10", GOOD), ("on_broken = 'warn'", HOPELESS)] {
         let desk = Desk::at_work("claude", &[("pagegate.toml", config)]);
         desk.put("index.html", page);
         let reply = desk.stop();
@@ -172,4 +168,20 @@ fn with_nothing_to_date_the_work_only_recent_pages_count_and_the_next_stop_is_ex
 
     desk.put("next.html", HOPELESS);
     assert_eq!(held(&desk.stop()), ["next.html"]);
+}
+
+#[test]
+fn a_module_is_checked_through_the_pages_that_import_it_however_deep() {
+    let page = "<script type=module src=js/main.js></script>";
+    let files = [
+        ("index.html", page),
+        ("js/main.js", "import './a.js';"),
+        ("js/a.js", ""),
+        ("js/old.js", "("),
+    ];
+    let desk = Desk::at_work("claude", &files);
+    assert!(context(&desk.write("js/a.js", "(")).contains("js/a.js:1:"));
+    // The broken file is older than the work, but the import of it is not.
+    desk.put("js/a.js", "import './old.js';");
+    assert_eq!(held(&desk.stop()), ["js/old.js"]);
 }

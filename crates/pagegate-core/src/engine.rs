@@ -1,0 +1,199 @@
+//! One candidate, from its files to its report.
+
+use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+
+use pagegate_contract::{
+    CheckReason, CheckResult, CheckStatus, Diagnostic, DiagnosticCode, Validation,
+    ValidationSchema, ValidationSource,
+};
+use pagegate_model::{Gatherer, PageKind};
+
+use crate::check::Checked;
+use crate::ledger::Ledger;
+use crate::stage::Stage;
+use crate::{
+    Cache, CommitError, Destination, Files, Host, Obstacle, Outcome, Report, Selection, Settings,
+    Severity, SkipReason, name_of, wire,
+};
+
+/// The gate, over any files.
+#[derive(Clone, Copy)]
+pub struct Engine<'a> {
+    /// What the user chose.
+    pub settings: &'a Settings,
+    /// The clocks.
+    pub host: &'a dyn Host,
+    /// What other pages of the batch have left.
+    pub cache: &'a Cache,
+}
+
+/// How far a call goes.
+#[derive(Clone, Copy)]
+pub enum Goal<'a> {
+    /// The verdict alone.
+    Check,
+    /// The verdict, and the repair or the refusal that a fix would come to.
+    Preview,
+    /// Repair, commit, and decide on the delivery.
+    Fix(&'a dyn Destination),
+}
+
+impl Engine<'_> {
+    /// Never fails or panics: whatever goes wrong is a report that blocks the page.
+    pub fn run(&self, files: &dyn Files, selection: &Selection, goal: Goal<'_>) -> Report {
+        let gate = || self.with_gatherer(files, selection, |gatherer| self.gate(gatherer, goal));
+        catch_unwind(AssertUnwindSafe(gate)).unwrap_or_else(|_| {
+            let (page, message) = (name_of(&selection.entry), "pagegate failed on this page");
+            let result = wire::not_checked(CheckReason::CheckerError, &page, message);
+            let is_delivery = matches!(goal, Goal::Fix(_));
+            self.unchecked(Outcome::Blocked(Obstacle::InternalError), result, is_delivery)
+        })
+    }
+
+    /// The decision on a delivery that could not be checked at all.
+    pub fn withhold(&self, reason: CheckReason, message: impl Display) -> Report {
+        let result = wire::not_checked(reason, "", message);
+        self.unchecked(Outcome::Blocked(Obstacle::Incomplete), result, true)
+    }
+
+    /// The real paths of the files that the candidate is made of, with those that it asks for in
+    /// vain. `None` if there may be more, since one of them could not be read.
+    pub fn parts(&self, files: &dyn Files, selection: &Selection) -> Option<Vec<PathBuf>> {
+        let outline = || self.with_gatherer(files, selection, |mut gatherer| gatherer.outline());
+        let model = catch_unwind(AssertUnwindSafe(outline)).ok()?;
+        model.problems.is_empty().then(|| model.paths().map(PathBuf::from).collect())
+    }
+
+    /// Whether a check would find nothing at all. It spares the hash, which no two pages can share.
+    pub fn is_spotless(&self, files: &dyn Files, selection: &Selection) -> bool {
+        let check = |mut gatherer: Gatherer<'_>| {
+            let mut model = gatherer.outline();
+            gatherer.judge_scripts(&mut model);
+            !model.is_judged() || Checked::of(model, &self.settings.codes).findings.is_empty()
+        };
+        catch_unwind(AssertUnwindSafe(|| self.with_gatherer(files, selection, check)))
+            .unwrap_or(false)
+    }
+
+    fn with_gatherer<T>(
+        &self,
+        files: &dyn Files,
+        selection: &Selection,
+        work: impl FnOnce(Gatherer<'_>) -> T,
+    ) -> T {
+        let is_error = |code| self.settings.codes.severity(code) == Severity::Error;
+        work(Gatherer::new(files, selection, self.settings.limits, &self.cache.files, &is_error))
+    }
+
+    fn gate(&self, gatherer: Gatherer<'_>, goal: Goal<'_>) -> Report {
+        let mut stage = Stage::begin(gatherer, &self.settings.codes, self.host, self.cache);
+        let is_delivery = matches!(goal, Goal::Fix(_));
+        let skip =
+            |reason| self.unchecked(Outcome::Skipped(reason), wire::skipped(reason), is_delivery);
+        match stage.checked.model.kind {
+            PageKind::Template => return skip(SkipReason::Template),
+            PageKind::Other => return skip(SkipReason::NotWeb),
+            PageKind::Plain | PageKind::Bundled | PageKind::Script => {}
+        }
+        // A preview tells of the first check alone.
+        let mut ledger = stage.ledger.clone();
+        let (outcome, result) = match (stage.checked.findings.status(), goal) {
+            (CheckStatus::Pass, _) => (Outcome::Clean, stage.result()),
+            (CheckStatus::Incomplete, _) => {
+                (Outcome::Blocked(Obstacle::Incomplete), stage.result())
+            }
+            (_, Goal::Check) => (Outcome::Blocked(Obstacle::NotAttempted), stage.result()),
+            (_, Goal::Preview) => preview(&mut stage),
+            (_, Goal::Fix(destination)) => {
+                let fixed = self.fix(&mut stage, destination);
+                ledger = stage.ledger.clone();
+                fixed
+            }
+        };
+        let mut report = self.report(outcome, result, &ledger, is_delivery);
+        report.sources = stage.originals();
+        report
+    }
+
+    fn fix(&self, stage: &mut Stage<'_>, destination: &dyn Destination) -> (Outcome, CheckResult) {
+        let fault = stage.first_error().expect("the candidate is broken");
+        let (obstacle, cause) = match stage.repair(&|real| destination.may_change(real)) {
+            Ok(repair) => {
+                let start = self.host.now();
+                let verified = stage.verified().ok_or(CommitError::Conflict);
+                let committed = verified.and_then(|verified| destination.commit(&verified));
+                stage.ledger.commit(start..self.host.now());
+                match committed {
+                    Ok(()) => return (Outcome::Repaired(repair), stage.result()),
+                    Err(error @ CommitError::Conflict) => {
+                        (Obstacle::CommitConflict, error.to_string())
+                    }
+                    Err(error) => (Obstacle::CommitFailed, error.to_string()),
+                }
+            }
+            Err(obstacle) if stage.checked.findings.status() == CheckStatus::Pass => {
+                let reason = obstacle.reason().map(|it| it.to_string().replace('_', " "));
+                (obstacle, reason.unwrap_or_default())
+            }
+            Err(obstacle) => return (Outcome::Blocked(obstacle), stage.result_as_read()),
+        };
+        // The last check passed and has no diagnostic to give, but the file is still broken.
+        let mut passed = stage.result();
+        passed.diagnostics.push(Diagnostic {
+            code: DiagnosticCode::FileNotCommitted.to_string(),
+            message: format!("{}; its repair was not written: {cause}", fault.message),
+            ..fault
+        });
+        (Outcome::Blocked(obstacle), passed)
+    }
+
+    fn unchecked(&self, outcome: Outcome, result: CheckResult, is_delivery: bool) -> Report {
+        self.report(outcome, result, &Ledger::default(), is_delivery)
+    }
+
+    fn report(
+        &self,
+        outcome: Outcome,
+        result: CheckResult,
+        ledger: &Ledger,
+        is_delivery: bool,
+    ) -> Report {
+        let was_checked = ledger.initial_status().is_some();
+        let mut validation = Validation {
+            schema: ValidationSchema::V1,
+            source: ValidationSource::RunFinalizer,
+            outcome: Some(outcome.name()),
+            result: CheckResult { level: Some(self.settings.level), ..result },
+            checked_at: self.host.epoch_millis(),
+            metrics: ledger.metrics((is_delivery && was_checked).then(|| self.host.now())),
+            finalization: None,
+            repair_state: None,
+        };
+        if is_delivery {
+            wire::finalize(&mut validation, &outcome, ledger, self.settings.on_broken);
+        }
+        Report { validation, outcome, sources: Vec::new() }
+    }
+}
+
+/// The result of a first, failed check, with what a repair would come to.
+fn preview(stage: &mut Stage<'_>) -> (Outcome, CheckResult) {
+    let mut result = stage.result();
+    let obstacle = match stage.repair(&|_| true) {
+        Ok(repair) => return (Outcome::Fixable(repair), result),
+        Err(obstacle) => obstacle,
+    };
+    // The fault that stops the repair may lie behind one that a patch has cleared. Where time ran
+    // out, the place says more about the machine than about the page.
+    if obstacle != Obstacle::OverBudget
+        && let Some(blocking) = stage.first_error()
+    {
+        let place = |it: &Diagnostic| (it.file.clone(), it.line, it.column);
+        result.diagnostics.retain(|it| place(it) != place(&blocking));
+        let at = result.diagnostics.partition_point(|it| place(it) < place(&blocking));
+        result.diagnostics.insert(at, blocking);
+    }
+    (Outcome::Blocked(obstacle), result)
+}

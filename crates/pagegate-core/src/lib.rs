@@ -1,0 +1,48 @@
+//! Checks a page, repairs it in memory within the budget, and says what came of it.
+//!
+//! The core has no disk, thread or clock of its own. It reads through [`Files`], takes the time
+//! from a [`Host`], and hands a repair to whoever asked for it, so it runs as WebAssembly too.
+//! Programs with a file system call `pagegate-gate`, which supplies all three.
+//!
+//! ```
+//! use pagegate_core::{Cache, Engine, Goal, MemoryFiles, Outcome, Selection, Settings, StoppedClock};
+//!
+//! let mut files = MemoryFiles::default();
+//! files.insert("index.html", "<script type=module>import './app.js';</script>");
+//! files.insert("app.js", "export const state = 'ready\";");
+//!
+//! let engine = Engine { settings: &Settings::default(), host: &StoppedClock, cache: &Cache::default() };
+//! let selection = Selection { entry: "index.html".into(), related: Vec::new() };
+//! let report = engine.run(&files, &selection, Goal::Preview);
+//!
+//! let Outcome::Fixable(repair) = report.outcome() else { panic!("the quote has one repair") };
+//! assert_eq!(repair.after, b"export const state = 'ready';");
+//! ```
+
+#![warn(missing_docs)]
+
+mod cache;
+mod check;
+mod commit;
+mod draft;
+mod engine;
+mod host;
+mod ledger;
+mod outcome;
+mod report;
+mod revision;
+mod settings;
+mod stage;
+mod wire;
+
+pub use cache::Cache;
+pub use commit::{CommitError, Destination, Verified};
+pub use engine::{Engine, Goal};
+pub use host::{Host, StoppedClock};
+pub use outcome::{AppliedPatch, Obstacle, Outcome, Repair, Replacement, SkipReason};
+pub use pagegate_model::{
+    FileError, Files, Found, Limits, MemoryFiles, Selection, name_of, normalize,
+};
+pub use pagegate_syntax::{is_code_file, is_page_file};
+pub use report::Report;
+pub use settings::{Codes, OnBroken, Settings, Severity};

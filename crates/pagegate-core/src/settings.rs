@@ -1,0 +1,74 @@
+use std::collections::BTreeMap;
+
+use pagegate_contract::{DiagnosticCode, Level};
+use pagegate_model::Limits;
+use serde::{Deserialize, Serialize};
+
+/// What the user may choose. The repair budget is not among it.
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// How much the check asks of a page.
+    pub level: Level,
+    /// The codes that are not to be errors.
+    pub codes: Codes,
+    /// How large a candidate may be.
+    pub limits: Limits,
+    /// What becomes of a page that cannot be allowed.
+    pub on_broken: OnBroken,
+}
+
+/// What a finding does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    /// It blocks the page.
+    Error,
+    /// It is reported, and neither repaired nor held against the page.
+    #[serde(alias = "warn")]
+    Warning,
+    /// It is not reported.
+    Off,
+}
+
+/// The severity of each code that the user has set one for.
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "BTreeMap<String, Severity>")]
+pub struct Codes(BTreeMap<DiagnosticCode, Severity>);
+
+impl Codes {
+    /// What a finding with this code does.
+    pub fn severity(&self, code: DiagnosticCode) -> Severity {
+        self.0.get(&code).copied().unwrap_or(Severity::Error)
+    }
+}
+
+impl TryFrom<BTreeMap<String, Severity>> for Codes {
+    type Error = String;
+
+    /// Takes the codes' names in any case of letters.
+    fn try_from(named: BTreeMap<String, Severity>) -> Result<Self, String> {
+        use DiagnosticCode::{FileNotChecked, FileNotCommitted};
+
+        let codes = named.into_iter().map(|(name, severity)| match name.to_uppercase().parse() {
+            Err(_) => Err(format!("`{name}` is not the code of a diagnostic")),
+            Ok(FileNotChecked | FileNotCommitted) if severity != Severity::Error => Err(format!(
+                "`{name}` reports a failure of the gate, and stays an error; see `on_broken`"
+            )),
+            Ok(code) => Ok((code, severity)),
+        });
+        codes.collect::<Result<_, _>>().map(Self)
+    }
+}
+
+/// What becomes of a page that stays broken, or whose check is incomplete.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OnBroken {
+    /// Block the delivery.
+    #[default]
+    #[serde(alias = "block")]
+    Fail,
+    /// Deliver the original, with its diagnostics.
+    Warn,
+}

@@ -1,0 +1,145 @@
+//! Finds the file that a tag or an import means, and the grammar by which it is read.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+
+use pagegate_syntax::{Grammar, Load};
+use serde_json::Value;
+
+use crate::bundler::{Bundler, spellings};
+use crate::import_map::{ImportMap, Key};
+use crate::surroundings::{Surroundings, parent};
+use crate::{Files, address, name_of, normalize};
+
+/// What a local file's [`Key`] starts with. No specifier does.
+const LOCAL: &str = "\0/";
+
+pub(crate) struct Resolver<'a> {
+    files: &'a dyn Files,
+    page: &'a Path,
+    /// A page with only classic scripts of its own needs no look at its folders.
+    surroundings: OnceCell<Surroundings>,
+    import_map: ImportMap,
+}
+
+/// A file to judge. Nothing that is remote, a package or an asset is one.
+pub(crate) struct Target {
+    pub(crate) path: PathBuf,
+    pub(crate) grammar: Grammar,
+}
+
+/// The file that an address stands in.
+#[derive(Clone, Copy)]
+pub(crate) struct Referrer<'a> {
+    pub(crate) path: &'a Path,
+    /// The `<base>` that applies, in a page.
+    pub(crate) base: Option<&'a str>,
+}
+
+impl<'a> Resolver<'a> {
+    pub(crate) fn new(files: &'a dyn Files, page: &'a Path) -> Self {
+        Self { files, page, surroundings: OnceCell::new(), import_map: ImportMap::default() }
+    }
+
+    pub(crate) fn bundler(&self) -> Option<Bundler> {
+        self.surroundings().bundler
+    }
+
+    /// Whether a bundler has had a say so far.
+    pub(crate) fn is_bundled(&self) -> bool {
+        self.surroundings.get().is_some_and(|it| it.bundler.is_some())
+    }
+
+    /// Takes the page's import maps, each with the `<base>` that applies to it.
+    pub(crate) fn set_import_maps<'b>(
+        &mut self,
+        maps: impl Iterator<Item = (Value, Option<&'b str>)>,
+    ) {
+        let mut merged = ImportMap::default();
+        for (map, base) in maps {
+            let from = Referrer { path: self.page, base };
+            merged.add(&map, &|it| self.key_of(it, from), &|it| self.key_of_address(it, from));
+        }
+        self.import_map = merged;
+    }
+
+    pub(crate) fn load(&self, load: &Load, base: Option<&str>) -> Option<Target> {
+        let path = self.locate(&load.src, Referrer { path: self.page, base })?;
+        let as_tagged = Target { path, grammar: load.grammar };
+        let Some(bundler) = self.bundler().filter(|_| load.grammar.is_native()) else {
+            return Some(as_tagged);
+        };
+        let is_source = Grammar::of_file(&name_of(&as_tagged.path))
+            .is_some_and(|it| it.has_types() || it == Grammar::Jsx || bundler == Bundler::Parcel);
+        let is_compiled = is_source || load.grammar == Grammar::Module;
+        let source =
+            spellings(&as_tagged.path).find(|it| is_compiled && self.files.find(it).is_ok());
+        source.map_or(Some(as_tagged), |path| compiled(path, bundler))
+    }
+
+    /// `importer` is the grammar of the script that has the import.
+    pub(crate) fn import(
+        &self,
+        specifier: &str,
+        from: Referrer<'_>,
+        importer: Grammar,
+    ) -> Option<Target> {
+        let key = self.key_of(specifier, from);
+        let path = match self.import_map.look_up(&key, &local_key(from.path))? {
+            mapped if mapped != key => normalize(Path::new(mapped.strip_prefix(LOCAL)?)),
+            _ if address::is_path(specifier) => self.locate(specifier, from)?,
+            _ => return None,
+        };
+        if let Some(bundler) = self.bundler() {
+            // A query such as `?raw` asks for something other than the module, and a file that is
+            // not there may be one that the build makes.
+            let path = spellings(&path).find(|it| self.files.find(it).is_ok());
+            return compiled(path.filter(|_| !specifier.contains('?'))?, bundler);
+        }
+        // A browser refuses anything but a script for its type, before it reads it.
+        let by_extension = Grammar::of_file(&name_of(&path))?;
+        Some(Target {
+            path,
+            grammar: if importer.is_native() { Grammar::Module } else { by_extension },
+        })
+    }
+
+    fn locate(&self, address: &str, from: Referrer<'_>) -> Option<PathBuf> {
+        let path = address::local_path(address, from.base)?;
+        Some(if path.starts_with('/') {
+            self.surroundings().at_site_root(self.files, &path)
+        } else {
+            normalize(&parent(from.path).join(path))
+        })
+    }
+
+    fn key_of(&self, specifier: &str, from: Referrer<'_>) -> Key {
+        if address::is_path(specifier) {
+            self.key_of_address(specifier, from)
+        } else {
+            specifier.to_owned()
+        }
+    }
+
+    fn key_of_address(&self, address: &str, from: Referrer<'_>) -> Key {
+        match self.locate(address, from).map(|path| local_key(&path)) {
+            Some(key) if address.ends_with('/') && !key.ends_with('/') => key + "/",
+            Some(key) => key,
+            None => address.to_owned(),
+        }
+    }
+
+    fn surroundings(&self) -> &Surroundings {
+        self.surroundings.get_or_init(|| Surroundings::of(self.files, self.page))
+    }
+}
+
+fn compiled(path: PathBuf, bundler: Bundler) -> Option<Target> {
+    let is_package = path.iter().any(|name| name == "node_modules");
+    let grammar = bundler.grammar_of(&name_of(&path)).filter(|_| !is_package)?;
+    Some(Target { path, grammar })
+}
+
+fn local_key(path: &Path) -> Key {
+    format!("{LOCAL}{}", name_of(path))
+}

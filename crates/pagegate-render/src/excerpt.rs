@@ -1,0 +1,103 @@
+//! Cuts the part of a line that a reader needs out of a file of any size.
+
+use std::ops::Range;
+
+use crate::harmless;
+
+/// The characters that a long line keeps on each side of the place of interest.
+const REACH: usize = 56;
+
+/// A file's lines, which end as in a diagnostic's position: at LF, CRLF or CR.
+pub(crate) struct Lines<'a>(Vec<&'a str>);
+
+/// A part of one line.
+pub(crate) struct Excerpt<'a> {
+    pub(crate) number: u32,
+    line: &'a str,
+    window: Range<usize>,
+}
+
+impl<'a> Lines<'a> {
+    pub(crate) fn new(text: &'a str) -> Self {
+        let lines = text.split('\n').map(|line| line.strip_suffix('\r').unwrap_or(line));
+        Self(lines.flat_map(|line| line.split('\r')).collect())
+    }
+
+    /// The line, or the part of it around `column`.
+    pub(crate) fn around(&self, (number, column): (u32, u32)) -> Option<Excerpt<'a>> {
+        let line = *self.0.get((number as usize).checked_sub(1)?)?;
+        let at = offset_of(line, column);
+        let back = |from: usize, characters: usize| {
+            line[..from].char_indices().rev().nth(characters - 1).map_or(0, |(start, _)| start)
+        };
+        let start = back(at, REACH);
+        let end = line[start..].char_indices().nth(2 * REACH).map_or(line.len(), |it| start + it.0);
+        Some(Excerpt { number, line, window: back(end, 2 * REACH)..end })
+    }
+}
+
+impl Excerpt<'_> {
+    /// The excerpt, safe to print, with `…` where the line was cut.
+    pub(crate) fn text(&self) -> String {
+        let tail = if self.window.end < self.line.len() { "…" } else { "" };
+        self.text_up_to(self.window.end) + tail
+    }
+
+    pub(crate) fn shows(&self, (line, column): (u32, u32)) -> bool {
+        let shown = self.window.start..=self.window.end;
+        line == self.number && shown.contains(&offset_of(self.line, column))
+    }
+
+    /// The part of [`text`](Self::text) that lies between two positions in the file.
+    pub(crate) fn span(&self, start: (u32, u32), end: (u32, u32)) -> Range<usize> {
+        let locate = |(line, column)| {
+            let at =
+                if line > self.number { self.line.len() } else { offset_of(self.line, column) };
+            self.text_up_to(at.clamp(self.window.start, self.window.end)).len()
+        };
+        locate(start)..locate(end.max(start))
+    }
+
+    fn text_up_to(&self, end: usize) -> String {
+        let head = if self.window.start > 0 { "…" } else { "" };
+        format!("{head}{}", harmless(&self.line[self.window.start..end]))
+    }
+}
+
+/// The byte offset of a column, which counts UTF-16 units from 1.
+fn offset_of(line: &str, column: u32) -> usize {
+    let wanted = (column as usize).saturating_sub(1);
+    if line.is_ascii() {
+        return wanted.min(line.len());
+    }
+    let mut units = 0;
+    let mut characters = line.char_indices();
+    let found = characters.find(|(_, character)| {
+        units += character.len_utf16();
+        units > wanted
+    });
+    found.map_or(line.len(), |(offset, _)| offset)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_span_covers_the_same_characters_after_cutting_and_stand_ins() {
+        let text = format!("a\r\nb\rc\n{}\x1bHERE{}", "😀".repeat(500), "é".repeat(500));
+        let excerpt = Lines::new(&text).around((4, 1002)).unwrap();
+        let shown = excerpt.text();
+        assert_eq!(&shown[excerpt.span((4, 1001), (4, 1006))], "␛HERE");
+        assert_eq!(shown.chars().count(), 2 * REACH + 2);
+        assert!(excerpt.shows((4, 1020)) && !excerpt.shows((4, 1)));
+    }
+
+    #[test]
+    fn a_line_that_fits_is_whole_wherever_the_place_is() {
+        let line = "x".repeat(2 * REACH);
+        for column in [1, 80, 500] {
+            assert_eq!(Lines::new(&line).around((1, column)).unwrap().text(), line);
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Turns reports into what people and programs read.
+
+mod concise;
+mod diff;
+mod excerpt;
+mod github;
+mod json;
+mod printer;
+mod renderer;
+mod sarif;
+mod summary;
+mod terminal;
+mod text;
+mod view;
+
+pub use printer::Printer;
+pub use renderer::{Format, Rendered, Renderer, Subject, as_text};
+pub use terminal::{Pipe, harmless};

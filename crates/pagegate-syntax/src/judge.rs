@@ -1,0 +1,44 @@
+//! The faults of one script, of the scripts that share a page, and of a page's end.
+
+use crate::globals::{Clash, Globals};
+use crate::js::{self, Budget};
+use crate::{Fault, FileScript, SourceFile, Summary, explain};
+
+/// A script as judged on its own.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Judgement {
+    /// The fault is the script's first.
+    pub result: Result<Summary, Box<Fault>>,
+    /// The work that it took beyond reading the code once, in steps of a few nanoseconds.
+    pub steps: u64,
+}
+
+/// Judges one script. Its work is bounded, and does not depend on any other script.
+pub fn judge_script(subject: FileScript<'_>) -> Judgement {
+    let mut budget = Budget::default();
+    let result = js::judge(subject.code(), subject.script.grammar, &mut budget);
+    let result = result.map_err(|rejection| Box::new(explain::rejection(subject, &rejection)));
+    Judgement { result, steps: budget.spent() }
+}
+
+/// The names that clash with those of an earlier script, of the browser, or of a handler's
+/// parameter. `scripts` are in the order in which they run.
+pub fn name_clashes<'a>(
+    scripts: &'a [(FileScript<'a>, &'a Summary)],
+) -> impl Iterator<Item = Fault> + 'a {
+    let names = scripts.iter().map(|(_, summary)| summary.declarations.len()).sum();
+    let mut globals = Globals::with_capacity(names);
+    scripts.iter().filter_map(move |&(subject, summary)| {
+        let clash = match subject.script.parameter {
+            Some(parameter) => Clash::with_parameter(parameter, &summary.declarations),
+            None => globals.declare(subject, &summary.declarations).err(),
+        };
+        Some(explain::clash(subject, &clash?))
+    })
+}
+
+/// What is wrong with the way in which a page ends. `index` is its place in the candidate.
+pub fn page_end_fault(index: usize, page: &SourceFile) -> Option<Fault> {
+    let end = page.markup()?.bad_ending.as_ref()?;
+    Some(explain::ending(index, page.text().as_str(), end))
+}
