@@ -43,8 +43,8 @@ pub fn propose(file_text: &str, fault: &Fault, out_of_time: &dyn Fn() -> bool) -
     let Some(script) = &fault.script else { return refusal };
     // A server replaces its tags before a browser reads the code. What looks like a fault inside
     // one is none, and an edit there changes the server's program.
-    let tags = ServerTag::all_in(file_text, script.grammar.has_jsx());
-    let is_in_tag = |range: &Range<usize>| tags.iter().any(|tag| tag.is_changed_by(range));
+    let is_in_tag =
+        |range: &Range<usize>| ServerTag::is_changed_by(file_text, range, script.grammar.has_jsx());
     let error = fault.error.map(|error| script.code(file_text).to_file(error.offset));
     if error.is_some_and(|error| is_in_tag(&(error..error + 1))) {
         return refusal;

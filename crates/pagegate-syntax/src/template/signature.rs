@@ -34,6 +34,7 @@ pub(super) fn is_a_servers(tag: &str) -> bool {
         "{{" => is_server_expression(content.trim_end_matches(['}', '-', '~', ' '])),
         "{%" | "[%" => content.starts_with(char::is_alphabetic),
         "{#" => content.len() < rest.len(),
+        "%%" => false,
         _ => true,
     }
 }

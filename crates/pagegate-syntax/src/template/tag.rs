@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use memchr::memmem;
 
+use crate::scan::is_word_character;
+
 /// Only a block of code, as in PHP, is longer than this.
 const LONGEST_TAG: usize = 2000;
 
@@ -21,13 +23,14 @@ struct Delimiters {
     languages: &'static str,
 }
 
-const DELIMITERS: [Delimiters; 7] = [
+const DELIMITERS: [Delimiters; 8] = [
     Delimiters { opener: "{{", closer: "}}", languages: "Jinja, Django, Handlebars or Go" },
     Delimiters { opener: "{%", closer: "%}", languages: "Jinja, Django, Twig or Liquid" },
     Delimiters { opener: "{#", closer: "#}", languages: "Jinja, Django or Twig" },
     Delimiters { opener: "{!!", closer: "!!}", languages: "Blade" },
     Delimiters { opener: "<%", closer: "%>", languages: "EJS, ERB or JSP" },
     Delimiters { opener: "<?", closer: "?>", languages: "PHP" },
+    Delimiters { opener: "%%", closer: "%%", languages: "a generator's own" },
     Delimiters { opener: "[%", closer: "%]", languages: "Template Toolkit" },
 ];
 
@@ -35,8 +38,8 @@ impl ServerTag {
     /// The tags in `text`, by their start. With `has_jsx`, `style={{...}}` is none.
     pub fn all_in(text: &str, has_jsx: bool) -> Vec<Self> {
         let mut tags = Vec::new();
-        for delimiters in &DELIMITERS {
-            delimiters.find(text, &mut tags);
+        if let Some(first) = first_opener(text.as_bytes()) {
+            DELIMITERS.iter().for_each(|delimiters| delimiters.find(text, first, &mut tags));
         }
         find_razor(text, &mut tags);
         if has_jsx {
@@ -46,9 +49,14 @@ impl ServerTag {
         tags
     }
 
-    /// Whether a change to `range`, which may be empty, would change the tag.
-    pub fn is_changed_by(&self, range: &Range<usize>) -> bool {
-        self.span.start < range.end && range.start < self.span.end
+    /// Whether a change to `range` of `text`, which may be empty, would change a tag. It looks
+    /// no further than a tag that is no block of code can reach.
+    pub fn is_changed_by(text: &str, range: &Range<usize>, has_jsx: bool) -> bool {
+        let start = text.floor_char_boundary(range.start.saturating_sub(LONGEST_TAG));
+        let near = &text[start..text.ceil_char_boundary(range.end + LONGEST_TAG)];
+        let tags = Self::all_in(near, has_jsx);
+        tags.iter()
+            .any(|tag| start + tag.span.start < range.end && range.start < start + tag.span.end)
     }
 
     fn is_jsx_object(&self, text: &str) -> bool {
@@ -59,11 +67,12 @@ impl ServerTag {
 }
 
 impl Delimiters {
-    fn find(&self, text: &str, tags: &mut Vec<ServerTag>) {
+    fn find(&self, text: &str, from: usize, tags: &mut Vec<ServerTag>) {
         let bytes = text.as_bytes();
-        let mut closers = memmem::find_iter(bytes, self.closer).peekable();
+        let places = |needle| memmem::find_iter(&bytes[from..], needle).map(move |at| from + at);
+        let mut closers = places(self.closer).peekable();
         let mut read_to = 0;
-        for start in memmem::find_iter(bytes, self.opener) {
+        for start in places(self.opener) {
             let inside = start + self.opener.len();
             if start < read_to || !self.can_hold(&text[inside..]) {
                 continue;
@@ -83,10 +92,28 @@ impl Delimiters {
         }
     }
 
-    /// `<?xml` starts no code, and nor does the `<?` of a regular expression.
+    /// `<?xml` starts no code, and nor does the `<?` of a regular expression or the `%%` of a format.
     fn can_hold(&self, content: &str) -> bool {
-        self.opener != "<?" || is_php_block(content) || content.starts_with(['=', ' ', '\n', '\r'])
+        match self.opener {
+            "<?" => is_php_block(content) || content.starts_with(['=', ' ', '\n', '\r']),
+            "%%" => content.trim_start_matches(is_word_character).starts_with("%%"),
+            _ => true,
+        }
     }
+}
+
+/// A place at or before the first opener. Most pages have none, which one pass shows.
+fn first_opener(bytes: &[u8]) -> Option<usize> {
+    const CHUNK: usize = 128;
+    // Without branches, this compiles to vector instructions.
+    let starts_tag = |(&a, &b): (&u8, &u8)| {
+        let after_brace = (a == b'{') & ((b == b'{') | (b == b'#') | (b == b'!'));
+        let before_percent = (b == b'%') & ((a | 0x20 == b'{') | (a == b'<') | (a == b'%'));
+        u8::from(after_brace | before_percent | ((a == b'<') & (b == b'?')))
+    };
+    let mut pairs = bytes.chunks(CHUNK).zip(bytes.get(1..)?.chunks(CHUNK));
+    let chunk = pairs.position(|(a, b)| a.iter().zip(b).map(starts_tag).fold(0, |x, y| x | y) != 0);
+    chunk.map(|chunk| chunk * CHUNK)
 }
 
 fn is_php_block(content: &str) -> bool {
@@ -149,6 +176,7 @@ mod tests {
             "<?= $a['b'] ?>",
             "<?PHP echo 'a' ?>",
             "[% a('b') %]",
+            "%%DATA%%",
             "@ViewData[\"é\"]",
             "@Url.Action(\"a\", new { b = (1) }).Trim()",
             "@Model.Name",
