@@ -13,7 +13,7 @@ pub(crate) struct Draft {
     pub(crate) real: PathBuf,
     original: SourceFile,
     latest: SourceFile,
-    /// A hash of the text after each patch. Keeping the texts would cost a large page more, in
+    /// A digest of the text after each patch. Keeping the texts would cost a large page more, in
     /// fresh memory, than its patches do.
     passed_through: Vec<u128>,
     revision: Revision,

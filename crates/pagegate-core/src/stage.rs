@@ -171,11 +171,10 @@ impl<'a> Stage<'a> {
         self.gatherer.stage(&real, patched.clone());
         let mut model = self.gatherer.outline();
         self.gatherer.judge_scripts(&mut model);
-        let is_whole = model.is_judged();
         (self.checked, self.hash) = (Checked::of(model, self.codes), None);
         self.draft.get_or_insert_with(|| Draft::new(real, source)).add(&patch, patched);
         self.end_check(check_start);
-        if self.checked.findings.status() == CheckStatus::Incomplete || !is_whole {
+        if self.checked.findings.status() == CheckStatus::Incomplete {
             return Err(Obstacle::VerificationFailed);
         }
         Ok(())

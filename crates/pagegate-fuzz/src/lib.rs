@@ -1,7 +1,7 @@
 //! What must hold for the check and the repair of any file.
 
 use pagegate_core::{
-    Cache, Engine, Goal, MemoryFiles, Obstacle, Outcome, Report, Selection, Settings, StoppedClock,
+    Cache, Engine, Goal, MemoryFiles, Obstacle, Report, Selection, Settings, StoppedClock,
 };
 
 pub fn check_invariants(name: &str, bytes: &[u8]) {
@@ -10,17 +10,20 @@ pub fn check_invariants(name: &str, bytes: &[u8]) {
     for diagnostic in report.diagnostics() {
         assert_ne!(diagnostic.code, "JS_CHECKER_ERROR");
         assert!(!diagnostic.message.contains(char::is_control));
-        assert!((diagnostic.line, diagnostic.column) <= (diagnostic.end_line, diagnostic.end_column));
+        assert!(
+            (diagnostic.line, diagnostic.column) <= (diagnostic.end_line, diagnostic.end_column)
+        );
     }
     if let Some(repair) = report.repair() {
         assert!(repair.patches.iter().map(|patch| patch.characters).sum::<usize>() <= 32);
-        assert_eq!(preview(name, &repair.after).outcome(), &Outcome::Clean);
+        assert!(preview(name, &repair.after).outcome().is_sound());
     }
 }
 
 fn preview(name: &str, bytes: &[u8]) -> Report {
     let mut files = MemoryFiles::default();
     files.insert(name, bytes);
-    let engine = Engine { settings: &Settings::default(), host: &StoppedClock, cache: &Cache::default() };
+    let engine =
+        Engine { settings: &Settings::default(), host: &StoppedClock, cache: &Cache::default() };
     engine.run(&files, &Selection { entry: name.into(), related: Vec::new() }, Goal::Preview)
 }

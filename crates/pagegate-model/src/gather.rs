@@ -25,6 +25,8 @@ pub struct Gatherer<'a> {
     reader: Reader<'a>,
     resolver: Resolver<'a>,
     judge: ScriptJudge<'a>,
+    /// A template is never patched, so after a patch the page need not be weighed again.
+    is_patched: bool,
 }
 
 /// A model in the making.
@@ -55,12 +57,14 @@ impl<'a> Gatherer<'a> {
             reader: Reader::new(files, cache, limits),
             resolver: Resolver::new(files, &selection.entry),
             judge: ScriptJudge::new(cache, is_error),
+            is_patched: false,
         }
     }
 
     /// Puts `file` in the place of the one that was read from `real`, in every later model.
     pub fn stage(&mut self, real: &Path, file: SourceFile) {
         self.reader.stage(real, file);
+        self.is_patched = true;
     }
 
     /// The model with all its files. Of its scripts, only those that may import are judged yet.
@@ -113,7 +117,7 @@ impl<'a> Gatherer<'a> {
         let Some(page) = index.map(|index| so_far.model.files[index].source.clone()) else {
             return PageKind::Plain;
         };
-        if self.is_template(&page, true) {
+        if !self.is_patched && self.is_template(&page, true) {
             return PageKind::Template;
         }
         let markup = page.markup().expect("it was read as a page");

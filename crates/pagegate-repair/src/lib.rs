@@ -44,7 +44,7 @@ pub fn propose(file_text: &str, fault: &Fault, out_of_time: &dyn Fn() -> bool) -
     // A server replaces its tags before a browser reads the code. What looks like a fault inside
     // one is none, and an edit there changes the server's program.
     let is_in_tag =
-        |range: &Range<usize>| ServerTag::is_changed_by(file_text, range, script.grammar.has_jsx());
+        |range: &Range<usize>| ServerTag::at(file_text, range, script.grammar.has_jsx()).is_some();
     let error = fault.error.map(|error| script.code(file_text).to_file(error.offset));
     if error.is_some_and(|error| is_in_tag(&(error..error + 1))) {
         return refusal;

@@ -22,9 +22,8 @@ pub(super) fn fence(site: &ErrorSite<'_>) -> Option<Fault> {
 
 /// A tag of a template language, in which the parser stopped.
 pub(super) fn server_tag(site: &ErrorSite<'_>) -> Option<Fault> {
-    let tags = ServerTag::all_in(site.code, site.grammar().has_jsx());
-    let ServerTag { span, languages } =
-        tags.into_iter().find(|tag| tag.span.contains(&site.offset()))?;
+    let error = site.offset()..site.offset() + 1;
+    let ServerTag { span, languages } = ServerTag::at(site.code, &error, site.grammar().has_jsx())?;
     let tag = quoted(&site.code[span.clone()]);
     let message = format!("{tag} is a template's tag that was never filled in ({languages})");
     Some(site.fault(DiagnosticCode::JsTemplateSyntax, span, message).hint(
@@ -42,8 +41,9 @@ pub(super) fn doubled_braces(site: &ErrorSite<'_>) -> Option<Fault> {
         let is_jsx = site.grammar().has_jsx() && before.ends_with('=');
         !is_jsx && (is_key || inside.starts_with(['\n', '\r']) || before.ends_with(')'))
     };
-    let reach = site.code.ceil_char_boundary(site.offset() + 1);
-    let start = site.code[..reach].rfind("{{").filter(starts_doubled_block)?;
+    let line_start = site.surroundings().start.min(site.offset());
+    let line = &site.code[line_start..site.code.ceil_char_boundary(site.offset() + 1)];
+    let start = line.rfind("{{").map(|at| line_start + at).filter(starts_doubled_block)?;
     if site.code[start..site.offset()].contains("}}") {
         return None;
     }

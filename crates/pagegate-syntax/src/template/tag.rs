@@ -36,7 +36,7 @@ const DELIMITERS: [Delimiters; 8] = [
 
 impl ServerTag {
     /// The tags in `text`, by their start. With `has_jsx`, `style={{...}}` is none.
-    pub fn all_in(text: &str, has_jsx: bool) -> Vec<Self> {
+    pub(crate) fn all_in(text: &str, has_jsx: bool) -> Vec<Self> {
         let mut tags = Vec::new();
         if let Some(first) = first_opener(text.as_bytes()) {
             DELIMITERS.iter().for_each(|delimiters| delimiters.find(text, first, &mut tags));
@@ -49,14 +49,15 @@ impl ServerTag {
         tags
     }
 
-    /// Whether a change to `range` of `text`, which may be empty, would change a tag. It looks
-    /// no further than a tag that is no block of code can reach.
-    pub fn is_changed_by(text: &str, range: &Range<usize>, has_jsx: bool) -> bool {
+    /// A tag that a change to `range` of `text`, which may be empty, would change. This looks only
+    /// as far as a tag that is no block of code can reach.
+    pub fn at(text: &str, range: &Range<usize>, has_jsx: bool) -> Option<Self> {
         let start = text.floor_char_boundary(range.start.saturating_sub(LONGEST_TAG));
         let near = &text[start..text.ceil_char_boundary(range.end + LONGEST_TAG)];
-        let tags = Self::all_in(near, has_jsx);
-        tags.iter()
-            .any(|tag| start + tag.span.start < range.end && range.start < start + tag.span.end)
+        let in_text =
+            |tag: Self| Self { span: start + tag.span.start..start + tag.span.end, ..tag };
+        let mut tags = Self::all_in(near, has_jsx).into_iter().map(in_text);
+        tags.find(|tag| tag.span.start < range.end && range.start < tag.span.end)
     }
 
     fn is_jsx_object(&self, text: &str) -> bool {

@@ -111,6 +111,11 @@ pub(super) fn is_call(before: &[u8]) -> bool {
             | b"keyof" | b"new" | b"of" | b"readonly" | b"return" | b"satisfies" | b"throw" | b"yield"
     );
     // Those letters may be the end of an escape that spells a keyword.
-    let may_end_escape = before[before.len().saturating_sub(length + 10)..].contains(&b'\\');
+    let may_end_escape = match &before[..before.len() - length] {
+        rest @ ([.., b'0'..=b'9' | b'}'] | [.., b'0'..=b'9', b'A'..=b'F']) => {
+            rest.iter().rev().take(16).any(|&byte| byte == b'\\')
+        }
+        _ => false,
+    };
     !comes_before_an_operand && !may_end_escape
 }
