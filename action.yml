@@ -28,7 +28,7 @@ runs:
 
     - name: Restore the binary
       id: cache
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/pagegate
         key: pagegate-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.digest }}
@@ -43,7 +43,7 @@ runs:
     # Saved at once, since a broken page fails the job and a failed job saves no cache.
     - name: Save the binary
       if: steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/pagegate
         key: ${{ steps.cache.outputs.cache-primary-key }}

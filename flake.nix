@@ -24,7 +24,11 @@
           };
           # The default profile has rustfmt and clippy.
           toolchain = pkgs.rust-bin.stable."1.95.0".default.override {
-            targets = [ "wasm32-unknown-unknown" ];
+            targets = [
+              "aarch64-apple-darwin"
+              "wasm32-unknown-unknown"
+              "x86_64-pc-windows-gnu"
+            ];
           };
           rustPlatform = pkgs.makeRustPlatform {
             cargo = toolchain;

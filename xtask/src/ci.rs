@@ -29,6 +29,8 @@ struct Step {
     /// The arguments to cargo, less a last one that is a path.
     command: &'static str,
     path: Option<PathBuf>,
+    /// Another system that it checks the code for.
+    target: Option<&'static str>,
 }
 
 impl Args {
@@ -42,11 +44,15 @@ impl Args {
         let mut table = Table::new();
         table.load_style(presets::ASCII_MARKDOWN).set_header(["Step", "Result", "Seconds"]);
         let mut all_passed = true;
-        for Step { name, command, path } in steps(self.outside, data.as_deref()) {
+        for Step { name, command, path, target } in steps(self.outside, data.as_deref()) {
             eprintln!("\n==> {name}: cargo {command}");
             let started = Instant::now();
             let arguments = command.split(' ').map(PathBuf::from).chain(path);
-            let step = cargo::command(&root, arguments).env("NEXTEST_PROFILE", "ci");
+            let mut step = cargo::command(&root, arguments).env("NEXTEST_PROFILE", "ci");
+            // Clippy links nothing, so the C code of dependencies needs no compiler for that system.
+            if let Some(target) = target.filter(|_| name != std::env::consts::OS) {
+                step = step.env(format!("CC_{target}"), "true").env(format!("AR_{target}"), "true");
+            }
             let passed = step.unchecked().run()?.status.success();
             let seconds = started.elapsed().as_secs().to_string();
             table.add_row([name, if passed { "ok" } else { "FAILED" }, &seconds]);
@@ -58,14 +64,26 @@ impl Args {
 }
 
 fn steps(outside: bool, data: Option<&Path>) -> Vec<Step> {
-    let step = |name, command| Step { name, command, path: None };
-    let step_on = |name, command, path: PathBuf| Step { name, command, path: Some(path) };
+    let step = |name, command| Step { name, command, path: None, target: None };
+    let step_for = |target, name, command| Step { target: Some(target), ..step(name, command) };
+    let step_on = |name, command, path: PathBuf| Step { path: Some(path), ..step(name, command) };
     let mut steps = vec![
         step("format", "fmt --all --check"),
         step("clippy", "clippy --workspace --all-targets --locked -- --deny warnings"),
         step(
             "wasm",
             "clippy --package pagegate-core --target wasm32-unknown-unknown --locked -- --deny warnings",
+        ),
+        step_for(
+            "aarch64-apple-darwin",
+            "macos",
+            "clippy --workspace --all-targets --locked --target aarch64-apple-darwin -- --deny warnings",
+        ),
+        // The tests and the other tasks need Unix.
+        step_for(
+            "x86_64-pc-windows-gnu",
+            "windows",
+            "clippy --package pagegate --locked --target x86_64-pc-windows-gnu -- --deny warnings",
         ),
         // The fuzz targets are a workspace of their own.
         step("fuzz format", "fmt --manifest-path crates/pagegate-fuzz/Cargo.toml --check"),

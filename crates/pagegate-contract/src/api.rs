@@ -134,6 +134,9 @@ wire_struct! {
         pub error_code: Option<ErrorCode>,
         pub deliverable_validation: Option<DeliverableValidation>,
         pub deliverable_entry_file: Option<String>,
+        /// What the user should be told besides: that the agent wrote nothing, or changed its gate.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub notices: Vec<String>,
         /// Absent when the gate did not run.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub deliverable_syntax_validation: Option<Validation>,
@@ -163,7 +166,7 @@ wire_struct! {
 }
 
 wire_struct! {
-    /// How many old Runs were deleted.
+    /// How many Runs were deleted.
     Pruned { pub deleted: u64 }
 }
 
@@ -261,8 +264,10 @@ wire_enum! {
         NotFound = "NOT_FOUND",
         MethodNotAllowed = "METHOD_NOT_ALLOWED",
         ProjectExists = "PROJECT_EXISTS",
+        ProjectBusy = "PROJECT_BUSY",
         IdempotencyConflict = "IDEMPOTENCY_CONFLICT",
         RunNotTerminal = "RUN_NOT_TERMINAL",
+        RequestTimeout = "REQUEST_TIMEOUT",
         PayloadTooLarge = "PAYLOAD_TOO_LARGE",
         QueueFull = "QUEUE_FULL",
         ShuttingDown = "SHUTTING_DOWN",

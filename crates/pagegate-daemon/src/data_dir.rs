@@ -11,12 +11,6 @@ use crate::{Error, token::Token};
 
 pub(crate) const DATABASE: &str = "runs.sqlite";
 
-/// Where a daemon keeps its data unless a flag says otherwise.
-pub fn default_data_dir() -> PathBuf {
-    let chosen = std::env::var_os("PAGEGATE_DATA_DIR").filter(|path| !path.is_empty());
-    chosen.map_or_else(|| dirs::data_dir().unwrap_or_default().join("pagegate"), PathBuf::from)
-}
-
 /// A data folder that this process alone uses. The system drops the lock with the process, however
 /// that ends, and no worker inherits it.
 pub(crate) struct DataDir {
@@ -45,6 +39,11 @@ impl DataDir {
 
     pub(crate) fn project(&self, id: &str) -> PathBuf {
         self.path.join("projects").join(id)
+    }
+
+    /// Holds the folders of projects while they are being deleted.
+    pub(crate) fn trash(&self) -> PathBuf {
+        self.path.join("trash")
     }
 
     pub(crate) fn token_file(&self) -> PathBuf {

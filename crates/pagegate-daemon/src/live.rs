@@ -10,14 +10,16 @@ use pagegate_contract::api::Run;
 use pagegate_run::{Control, Controls};
 use tokio::sync::watch;
 
-use crate::{DaemonSettings, queue::Queue, store::RunKey, token::Token, tool::ToolAttempts};
+use crate::{
+    DaemonSettings, prompt::Prompt, queue::Queue, store::RunKey, token::Token, tool::ToolAttempts,
+};
 
-/// The Runs that have no terminal yet. Their messages and events are in the store, not here.
+/// The Runs that have no terminal yet. Their events are in the store, not here.
 pub(crate) struct LiveRuns(Mutex<Roster>);
 
 pub(crate) struct Roster {
     pub(crate) by_id: HashMap<String, Arc<LiveRun>>,
-    pub(crate) queue: Queue<(Arc<LiveRun>, Controls)>,
+    pub(crate) queue: Queue<(Arc<LiveRun>, Controls, Prompt)>,
     pub(crate) is_closed: bool,
 }
 

@@ -1,6 +1,6 @@
 //! The life of a Run in the daemon: admitted, queued, started, stored as terminal.
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{io, path::PathBuf, sync::Arc, time::Duration};
 
 use pagegate_contract::{
     api::{
@@ -17,6 +17,7 @@ use crate::{
     api_error::ApiError,
     daemon::Daemon,
     live::{LiveRun, Roster},
+    prompt::Prompt,
     store::{Database, RunKey},
     token::Token,
 };
@@ -48,6 +49,9 @@ impl Daemon {
         self.check_room(&project.id)?;
         database.make_room_for_terminals().map_err(ApiError::storage)?;
 
+        let prompt =
+            Prompt::keep(&request.message, self.data_dir.path()).map_err(ApiError::storage)?;
+
         let run = new_run(&project.id, agent_id, request.case_id.clone());
         let key = database.insert_run(&run, request, &hash)?;
         let (control, controls) = pagegate_run::control();
@@ -64,7 +68,7 @@ impl Daemon {
         });
         let mut state = self.live.lock();
         state.by_id.insert(run_id.clone(), live.clone());
-        state.queue.push(project.id, (live, controls));
+        state.queue.push(project.id, (live, controls, prompt));
         self.start_ready_runs(&mut state);
         Ok(RunCreated { run_id, reused: false })
     }
@@ -84,12 +88,12 @@ impl Daemon {
 
     fn start_ready_runs(self: &Arc<Self>, state: &mut Roster) {
         while !state.is_closed
-            && let Some((live, controls)) = state.queue.start_next()
+            && let Some((live, controls, prompt)) = state.queue.start_next()
         {
             let daemon = self.clone();
             self.runtime.spawn(async move {
                 // On a task of its own, a panic still leaves this one to end the Run.
-                let work = tokio::spawn(daemon.clone().execute(live.clone(), controls));
+                let work = tokio::spawn(daemon.clone().execute(live.clone(), controls, prompt));
                 let end = work.await.unwrap_or_else(|_| {
                     RunEnd::failed(ErrorCode::InternalError, "the Run's task failed")
                 });
@@ -103,9 +107,18 @@ impl Daemon {
         }
     }
 
-    async fn execute(self: Arc<Self>, live: Arc<LiveRun>, controls: Controls) -> RunEnd {
+    async fn execute(
+        self: Arc<Self>,
+        live: Arc<LiveRun>,
+        controls: Controls,
+        prompt: Prompt,
+    ) -> RunEnd {
         let (key, run) = (live.key, live.run.clone());
-        let message = match self.store.call(move |database| database.start_run(key, &run)).await {
+        let start = move |database: &mut Database| {
+            database.start_run(key, &run).map_err(io::Error::other)?;
+            prompt.take()
+        };
+        let message = match self.store.call(start).await {
             Ok(message) => message,
             Err(error) => {
                 let message = format!("cannot store the Run's start: {error}");
@@ -136,7 +149,11 @@ impl Daemon {
             output_limit: Some(self.settings.max_output_bytes),
             render: false,
         };
-        self.runner.run(request, controls, |progress| self.store_output(&live, progress)).await
+        let end = self.runner.run(request, controls, |it| self.store_output(&live, it)).await;
+        if !end.changes().held.is_empty() {
+            warn!(run = live.run.id, "a config changed and is held back; see the Run's notices");
+        }
+        end
     }
 
     async fn store_output(&self, live: &LiveRun, progress: Progress) {
@@ -183,7 +200,7 @@ impl Daemon {
     /// Stops a Run, whether it is queued or running. [`LiveRun::until_ended`] waits for that.
     pub(crate) fn stop(self: &Arc<Self>, live: &Arc<LiveRun>, reason: Stop) {
         live.control.stop(reason);
-        if self.live.lock().queue.withdraw(|(queued, _)| Arc::ptr_eq(queued, live)).is_some() {
+        if self.live.lock().queue.withdraw(|(queued, ..)| Arc::ptr_eq(queued, live)).is_some() {
             let (daemon, live) = (self.clone(), live.clone());
             self.runtime.spawn(async move {
                 daemon.finish(&live, RunEnd::stopped(reason)).await;
@@ -219,7 +236,7 @@ pub(crate) fn entry_of(project: &Project) -> Option<PathBuf> {
     entry_path(project.metadata.entry_file.as_ref()?.as_ref())
 }
 
-/// Stands for a request after its message has left the store. Stored, so it must not change.
+/// Stands for a request without its message. Stored, so it must not change.
 fn request_hash(request: &CreateRun) -> String {
     let fields = (&request.project_id, &request.agent_id, &request.message, &request.case_id);
     hex::encode(Sha256::digest(serde_json::to_vec(&fields).expect("strings serialize")))

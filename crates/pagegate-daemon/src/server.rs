@@ -2,7 +2,6 @@
 
 use std::{net::Ipv4Addr, path::PathBuf, sync::Arc, time::Duration};
 
-use axum::serve::ListenerExt;
 use pagegate_contract::api::Listening;
 use pagegate_outcomes::Telemetry;
 use pagegate_run::{Agents, Runner};
@@ -74,11 +73,9 @@ impl Server {
     pub async fn serve(self, shutdown: impl Future<Output = ()>) {
         let Self { daemon, listener } = self;
         let (close, closed) = oneshot::channel::<()>();
-        // An event is a small write that must not wait for the client to acknowledge the last.
-        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        let server = axum::serve(listener, http::router(daemon.clone()))
-            .with_graceful_shutdown(async move { closed.await.unwrap_or_default() });
-        let server = tokio::spawn(server.into_future());
+        let (router, timeout) = (http::router(daemon.clone()), daemon.settings.client_timeout.0);
+        let closed = async move { closed.await.unwrap_or_default() };
+        let server = tokio::spawn(http::connections::serve(listener, router, timeout, closed));
         if let Some(age) = daemon.settings.keep_runs_for {
             tokio::spawn(daemon.clone().prune_for_ever(age));
         }

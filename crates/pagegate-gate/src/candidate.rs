@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use pagegate_core::{Selection, name_of};
+use pagegate_core::{Files, Selection, name_of};
 
 use crate::project::{Project, with_real_folder};
 
@@ -97,6 +97,13 @@ impl Candidate {
         &self.selection.entry
     }
 
+    /// The page's folder, unless the page is in memory or outside the project.
+    pub(crate) fn folder_on_disk(&self) -> Option<PathBuf> {
+        let found =
+            self.project.find(self.entry()).ok().filter(|it| !self.project.holds(&it.real))?;
+        Some(self.project.path_of(&found.real).parent()?.to_owned())
+    }
+
     /// The page's name in a report.
     pub fn page_name(&self) -> String {
         name_of(self.entry())
@@ -104,5 +111,5 @@ impl Candidate {
 }
 
 fn real_or_given(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant, SystemTime};
 use pagegate_contract::CheckReason;
 use pagegate_core::{Engine, Goal, Host};
 
+use crate::temporary::sweep_in_passing;
 use crate::{Cache, Candidate, Report, Settings};
 
 /// Checks, repairs and commits candidates. Unless it is given a cache it keeps nothing between
@@ -58,7 +59,9 @@ impl Gate {
     /// A file on disk is replaced atomically, or left as it is. A file in memory is committed by
     /// handing it back in [`Report::repair`].
     pub fn fix(&self, candidate: &Candidate) -> Report {
-        self.run(candidate, Goal::Fix(candidate))
+        let report = self.run(candidate, Goal::Fix(candidate));
+        candidate.folder_on_disk().inspect(|folder| sweep_in_passing(folder));
+        report
     }
 
     /// The decision on a delivery that could not be checked at all.

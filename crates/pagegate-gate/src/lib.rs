@@ -35,15 +35,17 @@
 
 #![warn(missing_docs)]
 
+mod access;
 mod candidate;
 mod commit;
 mod gate;
 mod project;
 mod stamp;
+mod temporary;
 mod walk;
 
+pub use access::copy_access;
 pub use candidate::Candidate;
-pub use commit::remove_stale_temporaries;
 pub use gate::Gate;
 pub use pagegate_contract as contract;
 pub use pagegate_core::{
@@ -52,4 +54,5 @@ pub use pagegate_core::{
 };
 pub use project::with_real_folder;
 pub use stamp::FileStamp;
-pub use walk::{Walk, Walked};
+pub use temporary::{remove_stale_temporaries, sweep_temporaries};
+pub use walk::{IGNORE_FILE, Walk, Walked};

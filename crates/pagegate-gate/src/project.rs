@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::OnceLock;
 
+use dunce::canonicalize;
 use pagegate_core::{FileError, Files, Found, MemoryFiles, normalize};
 
 use crate::FileStamp;
@@ -64,7 +65,7 @@ impl Project {
 
     fn bounds(&self) -> Option<&Bounds> {
         let find = || {
-            let root = self.root.as_ref()?.join(".").canonicalize().ok()?;
+            let root = canonicalize(self.root.as_ref()?.join(".")).ok()?;
             let own = self.page.as_deref().and_then(top_of_project);
             let top = own.filter(|own| root.starts_with(own)).unwrap_or(&root).to_owned();
             Some(Bounds { root, top })
@@ -98,7 +99,7 @@ impl Project {
         let named = start.join(path.components().skip(climbs).collect::<PathBuf>());
         let inside =
             |path: PathBuf| Some(path).filter(|it| it.starts_with(top)).ok_or(FileError::Outside);
-        let target = inside(inside(named)?.canonicalize().map_err(file_error)?)?;
+        let target = inside(canonicalize(inside(named)?).map_err(file_error)?)?;
         Ok((relative(&target, root), fs::symlink_metadata(&target).map_err(file_error)?))
     }
 
@@ -184,6 +185,6 @@ fn file_error(error: io::Error) -> FileError {
 
 /// `path` with the links in its folder resolved. The file itself may be a link, or be missing.
 pub fn with_real_folder(path: &Path) -> PathBuf {
-    let real = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    let real = || Some(canonicalize(path.parent()?).ok()?.join(path.file_name()?));
     real().unwrap_or_else(|| path.to_owned())
 }

@@ -1,10 +1,13 @@
 //! The one way in which pagegate goes through a folder.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::Instant;
 
 use ignore::{DirEntry, WalkBuilder, WalkState};
+
+/// The ignore file that only pagegate reads.
+pub const IGNORE_FILE: &str = ".pagegateignore";
 
 /// Whether to pass over the folder at this path from the top of a walk.
 type FolderTest = dyn Fn(&Path) -> bool + Send + Sync;
@@ -23,8 +26,16 @@ pub struct Walk {
 pub struct Walked<T> {
     /// What was made of each file that was wanted.
     pub files: Vec<T>,
+    /// The folders that it entered.
+    pub folders: Vec<PathBuf>,
     /// What could not be read on the way.
     pub failures: Vec<String>,
+}
+
+enum Find<T> {
+    File(T),
+    Folder(PathBuf),
+    Failure(String),
 }
 
 impl Walk {
@@ -53,28 +64,40 @@ impl Walk {
         top: &Path,
         select: impl Fn(&Path) -> Option<T> + Sync,
     ) -> Walked<T> {
+        self.run_in_each(&[top], select)
+    }
+
+    /// Goes through one folder after the other, as [`run`](Self::run) does.
+    pub fn run_in_each<T: Send>(
+        &self,
+        tops: &[impl AsRef<Path>],
+        select: impl Fn(&Path) -> Option<T> + Sync,
+    ) -> Walked<T> {
         let (sender, receiver) = mpsc::channel();
         let visit = |entry: Result<DirEntry, ignore::Error>| {
             let found = match entry {
-                Ok(entry) if is_folder(&entry) => None,
-                Ok(entry) => select(entry.path()).map(Ok),
-                Err(error) => error.is_io().then(|| Err(error.to_string())),
+                Ok(entry) if is_folder(&entry) => Some(Find::Folder(entry.into_path())),
+                Ok(entry) => select(entry.path()).map(Find::File),
+                Err(error) => error.is_io().then(|| Find::Failure(error.to_string())),
             };
             found.map(|found| sender.send(found));
             let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
             if is_late { WalkState::Quit } else { WalkState::Continue }
         };
-        // Threads take a millisecond to start and stop, which only matching patterns pays for.
-        if self.reads_ignore_files {
-            self.builder(top).build_parallel().run(|| Box::new(visit));
-        } else {
-            self.builder(top).build().map(visit).find(|state| *state == WalkState::Quit);
+        for top in tops.iter().map(AsRef::as_ref) {
+            // Threads take a millisecond to start and stop, which only matching patterns pays for.
+            if self.reads_ignore_files {
+                self.builder(top).build_parallel().run(|| Box::new(visit));
+            } else {
+                self.builder(top).build().map(visit).find(|state| *state == WalkState::Quit);
+            }
         }
-        let mut walked = Walked { files: Vec::new(), failures: Vec::new() };
+        let mut walked = Walked { files: Vec::new(), folders: Vec::new(), failures: Vec::new() };
         for found in receiver.try_iter() {
             match found {
-                Ok(file) => walked.files.push(file),
-                Err(failure) => walked.failures.push(failure),
+                Find::File(file) => walked.files.push(file),
+                Find::Folder(folder) => walked.folders.push(folder),
+                Find::Failure(failure) => walked.failures.push(failure),
             }
         }
         walked
@@ -85,9 +108,7 @@ impl Walk {
         builder.standard_filters(self.reads_ignore_files).hidden(false);
         if self.reads_ignore_files {
             // In a repository, git's rules end at its top. Elsewhere a .gitignore counts all the same.
-            builder
-                .require_git(is_in_repository(top))
-                .add_custom_ignore_filename(".pagegateignore");
+            builder.require_git(is_in_repository(top)).add_custom_ignore_filename(IGNORE_FILE);
         }
         let (top, is_excluded) = (top.to_owned(), self.is_excluded.clone());
         builder.filter_entry(move |entry| {

@@ -18,6 +18,8 @@ const CONTEXT: usize = 24;
 pub(crate) struct Findings {
     /// Each with the folder from which its file's name starts.
     pub(crate) repairs: Vec<(PathBuf, Repair)>,
+    /// Whether a page ends early that may still be written to.
+    pub(crate) is_unfinished: bool,
     /// By file, line and column.
     faults: BTreeMap<(PathBuf, u32, u32), Finding>,
 }
@@ -28,6 +30,8 @@ pub(crate) struct Finding {
     pub(crate) root: PathBuf,
     pub(crate) diagnostic: Diagnostic,
     pub(crate) standing: Standing,
+    /// The user only wants a warning, or the page may still be written to.
+    pub(crate) is_excused: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -62,6 +66,10 @@ impl Findings {
 impl Finding {
     /// Whether the agent may not stop while it stands.
     pub(crate) fn is_held(&self) -> bool {
+        self.breaks_page() && !self.is_excused
+    }
+
+    pub(crate) fn breaks_page(&self) -> bool {
         matches!(self.standing, Standing::Fault | Standing::EndsEarly)
     }
 }

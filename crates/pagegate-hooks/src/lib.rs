@@ -11,6 +11,6 @@ mod message;
 mod protocol;
 mod work;
 
-pub use hook::{Answer, Hook};
+pub use hook::{Answer, Hook, Policy};
 pub use install::{HookCommand, InstallError, install, uninstall};
 pub use protocol::{Agent, Event, PayloadError};

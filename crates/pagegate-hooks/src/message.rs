@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use crate::{
-    finding::{Finding, Findings, Standing},
-    protocol::Reply,
-};
+use pagegate_render::harmless;
+
+use crate::finding::{Finding, Findings, Standing};
 
 /// A message costs the agent's context, and the next call lists what this one left out.
 const MAX_LISTED: usize = 10;
@@ -36,20 +35,20 @@ impl Writer<'_> {
         joined(self.repairs_for_agent().into_iter().chain(sections.into_iter().flatten()))
     }
 
-    pub(crate) fn another_turn(&self) -> Reply {
+    pub(crate) fn another_turn(&self) -> Option<String> {
         let title = "found syntax errors that break pages you changed. Fix them before you stop:";
         let sections = [self.faults(title, Finding::is_held), self.repairs_for_agent()];
-        joined(sections.into_iter().flatten()).map_or(Reply::Silence, Reply::AnotherTurn)
+        joined(sections.into_iter().flatten())
     }
 
     /// For the user, when the agent is let stop.
-    pub(crate) fn notice(&self) -> Reply {
+    pub(crate) fn notice(&self) -> Option<String> {
         let sections = [
-            self.faults("found pages that are still broken:", Finding::is_held),
+            self.faults("found pages that are still broken:", Finding::breaks_page),
             self.faults("could not judge:", |it| it.standing == Standing::Unjudged),
             self.repairs("repaired:"),
         ];
-        joined(sections.into_iter().flatten()).map_or(Reply::Silence, Reply::Notice)
+        joined(sections.into_iter().flatten())
     }
 
     fn repairs_for_agent(&self) -> Option<String> {
@@ -99,8 +98,13 @@ fn section(title: &str, items: Vec<Vec<String>>) -> Option<String> {
 
 /// A file's name or text must not start a line of its own, or drive the user's terminal.
 fn one_line(text: &str) -> String {
-    let characters = text.chars().take(MAX_LINE_CHARACTERS);
-    characters.map(|it| if it.is_control() { char::REPLACEMENT_CHARACTER } else { it }).collect()
+    harmless(text).chars().take(MAX_LINE_CHARACTERS).collect()
+}
+
+/// Sentences that are no findings, each on a line.
+pub(crate) fn notes(sentences: impl IntoIterator<Item = String>) -> Option<String> {
+    let lines = sentences.into_iter().take(MAX_LISTED);
+    lines.map(|it| format!("pagegate: {}", harmless(&it))).reduce(|text, line| text + "\n" + &line)
 }
 
 pub(crate) fn joined(sections: impl IntoIterator<Item = String>) -> Option<String> {

@@ -1,10 +1,4 @@
-//! Makes and stores records.
-
-use std::{
-    fs::{self, File},
-    io::{self, Read, Seek, SeekFrom, Write},
-    path::Path,
-};
+//! Makes records.
 
 use pagegate_contract::{
     Action, CheckStatus, FinalizationReason, RunStatus, Validation,
@@ -84,33 +78,4 @@ fn repair_outcome(
         (_, Some(AttemptLimitReached | RepairBudgetExceeded)) => RepairOutcome::Exhausted,
         _ => RepairOutcome::Unresolved,
     }
-}
-
-/// Adds `record` as a line at the end of `path`, making the file and its folder if need be.
-/// Any number of threads and processes may append to one file at once.
-pub fn append(path: &Path, record: &Record) -> io::Result<()> {
-    let mut line = serde_json::to_vec(record)?;
-    line.push(b'\n');
-    if let Some(folder) = path.parent() {
-        fs::create_dir_all(folder)?;
-    }
-    let mut file = File::options().read(true).append(true).create(true).open(path)?;
-    if file.metadata()?.is_file() {
-        file.lock()?;
-        if ends_within_a_line(&mut file)? {
-            line.insert(0, b'\n');
-        }
-    }
-    file.write_all(&line)
-}
-
-/// A killed writer or an editor may have left the last line open. Joining it would lose a record.
-fn ends_within_a_line(file: &mut File) -> io::Result<bool> {
-    if file.seek(SeekFrom::End(0))? == 0 {
-        return Ok(false);
-    }
-    let mut last = [0];
-    file.seek(SeekFrom::End(-1))?;
-    file.read_exact(&mut last)?;
-    Ok(last != *b"\n")
 }

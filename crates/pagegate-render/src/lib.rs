@@ -15,4 +15,4 @@ mod view;
 
 pub use printer::Printer;
 pub use renderer::{Format, Rendered, Renderer, Subject, as_text};
-pub use terminal::{Pipe, harmless};
+pub use terminal::{Pipe, harmless, harmless_line};

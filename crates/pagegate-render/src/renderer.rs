@@ -56,7 +56,7 @@ pub struct Rendered {
 
 /// One report as coloured text.
 pub fn as_text(report: &Report) -> String {
-    text::render(View { report, root: Path::new("") }, None, false)
+    text::render(View { report, root: Path::new(""), base: Path::new(".") }, None, false)
 }
 
 impl Renderer {
@@ -71,7 +71,8 @@ impl Renderer {
 
     pub fn render(&self, page: Subject<'_>, report: &Report) -> Rendered {
         let root = page.root.unwrap_or(&self.base);
-        let view = View { report, root: root.strip_prefix(&self.base).unwrap_or(root) };
+        let view =
+            View { report, root: root.strip_prefix(&self.base).unwrap_or(root), base: &self.base };
         let mut diff = report.repair().filter(|_| self.with_diffs).map(|it| Diff::new(view, it));
         let text = match self.format {
             Format::Text => text::render(view, Some(page.name), self.quiet),

@@ -3,10 +3,12 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
+use pagegate_contract::DiagnosticCode;
 use pagegate_core::Repair;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
+use crate::harmless;
 use crate::view::View;
 
 const SCHEMA: &str =
@@ -45,10 +47,15 @@ pub(crate) fn results(view: View<'_>) -> Vec<Value> {
             json!({ "id": id, "physicalLocation": place, "message": message(&it.message) })
         });
         let place = location(view, &it.file, (it.line, it.column), (it.end_line, it.end_column));
+        // GitHub shows a related location only where the message links to it.
+        let links = it.labels.iter().enumerate().map(|(id, it)| {
+            format!("\nSee [line {}]({id}): {}", it.line, unlinked(&harmless(&it.message)))
+        });
+        let text = unlinked(&view.advice(finding)) + &links.collect::<String>();
         let mut result = json!({
             "ruleId": it.code,
             "level": finding.severity(),
-            "message": message(&view.advice(finding)),
+            "message": message(&text),
             "locations": [{ "physicalLocation": place }],
             "relatedLocations": related.collect::<Vec<_>>(),
         });
@@ -64,7 +71,20 @@ pub(crate) fn results(view: View<'_>) -> Vec<Value> {
 fn rule(code: &str) -> Value {
     let (family, name) = code.split_once('_').unwrap_or((code, ""));
     let description = format!("{family}: {}", name.to_lowercase().replace('_', " "));
-    json!({ "id": code, "shortDescription": { "text": description } })
+    let known = code.parse::<DiagnosticCode>().ok();
+    let advice = match known.and_then(DiagnosticCode::gap) {
+        Some(_) => "The page may work, but it was not judged. The message names the cause.",
+        None => {
+            "The message has the place and hints. `pagegate fix` repairs what has one right repair."
+        }
+    };
+    let meaning = known.map_or(description.as_str(), |it| it.meaning());
+    json!({
+        "id": code,
+        "shortDescription": { "text": description },
+        "fullDescription": { "text": meaning },
+        "help": { "text": format!("{meaning} {advice}") },
+    })
 }
 
 fn fix(view: View<'_>, repair: &Repair) -> Value {
@@ -90,10 +110,21 @@ fn region(start: (u32, u32), end: (u32, u32)) -> Value {
 }
 
 fn artifact(view: View<'_>, file: &str) -> Value {
-    let path = view.path(file);
+    // GitHub cannot show a symbolic link.
+    let path = view.path_without_links(file);
     let encoded = utf8_percent_encode(path.trim_start_matches('/'), ESCAPED_IN_PATHS);
-    let scheme = if Path::new(&path).is_absolute() { "file:///" } else { "" };
-    json!({ "uri": format!("{scheme}{encoded}") })
+    let uri = match Path::new(&path).is_absolute() {
+        // The colon of a Windows drive must stand as it is.
+        true if cfg!(windows) => format!("file:///{encoded}").replacen("%3A", ":", 1),
+        true => format!("file:///{encoded}"),
+        false => encoded.to_string(),
+    };
+    json!({ "uri": uri })
+}
+
+/// Text from a page must not make a link.
+fn unlinked(text: &str) -> String {
+    text.replace("](", "] (")
 }
 
 /// A single brace would start a placeholder.

@@ -5,13 +5,15 @@ use std::path::Path;
 use pagegate_contract::{CheckReason, Diagnostic};
 use pagegate_core::{Outcome, Repair, Report, name_of};
 
-use crate::harmless;
+use crate::terminal::{harmless, starts_like_a_command};
 
 /// A report, and the folder to put before the file names in it.
 #[derive(Clone, Copy)]
 pub(crate) struct View<'a> {
     pub(crate) report: &'a Report,
     pub(crate) root: &'a Path,
+    /// The folder from which `root` starts.
+    pub(crate) base: &'a Path,
 }
 
 /// An error or a warning.
@@ -24,7 +26,20 @@ pub(crate) struct Finding<'a> {
 
 impl<'a> View<'a> {
     pub(crate) fn path(self, file: &str) -> String {
-        name_of(&self.root.join(file))
+        let path = name_of(&self.root.join(file));
+        if starts_like_a_command(&path) { format!("./{path}") } else { path }
+    }
+
+    /// The file that a symbolic link stands for, as long as that is under the base.
+    pub(crate) fn path_without_links(self, file: &str) -> String {
+        let real = || {
+            let (real, here) = (
+                self.base.join(self.root).join(file).canonicalize().ok()?,
+                self.base.canonicalize().ok()?,
+            );
+            Some(name_of(real.strip_prefix(here).ok()?))
+        };
+        real().unwrap_or_else(|| self.path(file))
     }
 
     /// The errors, and then the warnings.

@@ -31,6 +31,11 @@ impl Deliverable {
         Some(candidate.with_related(&self.beside_entry).repairing_only(&self.touched))
     }
 
+    /// Whether it is known that no page and no script was written or deleted.
+    pub(crate) fn is_untouched(&self) -> bool {
+        self.is_complete && self.touched.is_empty()
+    }
+
     /// Whether there is an entry to judge. Without a `gate`, its scripts are not looked for.
     pub(crate) fn validation(&self, root: &Path, gate: Option<&Gate>) -> DeliverableValidation {
         let Some(entry) = &self.entry else { return DeliverableValidation::EntryMissing };

@@ -24,6 +24,7 @@ pub(crate) fn mark(run_id: &str) -> (String, &'static str) {
 }
 
 /// The processes that some Runs started.
+#[derive(Default)]
 pub(crate) struct Family {
     /// Whether the children of this process and the session that it leads belong, as in a worker.
     own_children: bool,
@@ -31,6 +32,8 @@ pub(crate) struct Family {
     marks: HashSet<OsString>,
     /// Those found so far. They still belong after they lose their parent.
     known: HashSet<Identity>,
+    /// The sessions that those have led. An id is not reused while its session has members.
+    sessions: HashSet<Pid>,
 }
 
 /// Process ids are reused, so an id alone names nobody.
@@ -50,16 +53,18 @@ impl Family {
     /// Whatever carries the mark of one of these Runs, and its descendants.
     pub(crate) fn marked<'a>(run_ids: impl IntoIterator<Item = &'a str>) -> Self {
         let marks = run_ids.into_iter().map(mark).map(|(name, value)| format!("{name}={value}"));
-        Self {
-            own_children: false,
-            marks: marks.map(OsString::from).collect(),
-            known: HashSet::new(),
-        }
+        Self { marks: marks.map(OsString::from).collect(), ..Self::default() }
     }
 
     /// Everything that this worker started. A worker that adopts orphans needs no mark for that.
     pub(crate) fn of_worker(run_id: &str, adopts_orphans: bool) -> Self {
         Self { own_children: true, ..Self::marked((!adopts_orphans).then_some(run_id)) }
+    }
+
+    /// Notes the members that ancestry shows now. macOS hides the environment of its own programs,
+    /// such as the shells, so the mark cannot find those once they are orphans.
+    pub(crate) fn take_census(&mut self) {
+        self.search(UpdateKind::Never);
     }
 
     /// Stops the family, and says whether it is gone. `is_gone` is asked before each search and
@@ -78,7 +83,9 @@ impl Family {
             if gone == Some(true) {
                 return true;
             }
-            let Some(living) = self.search() else { return false };
+            let environment =
+                if self.marks.is_empty() { UpdateKind::Never } else { UpdateKind::Always };
+            let Some(living) = self.search(environment) else { return false };
             if gone.is_none() && living.is_empty() {
                 return true;
             }
@@ -101,15 +108,14 @@ impl Family {
     }
 
     /// The living members, parents first, or `None` if the system's processes cannot be listed.
-    fn search(&mut self) -> Option<Vec<Identity>> {
-        let environment =
-            if self.marks.is_empty() { UpdateKind::Never } else { UpdateKind::Always };
+    fn search(&mut self, environment: UpdateKind) -> Option<Vec<Identity>> {
         let system = look_up(ProcessesToUpdate::All, basics().with_environ(environment))?;
         let this = Pid::from_u32(std::process::id());
         let mut children: HashMap<_, Vec<_>> = HashMap::new();
         let mut members = Vec::new();
         for process in system.processes().values().filter(|process| process.pid() != this) {
             if self.known.contains(&Identity::of(process))
+                || process.session_id().is_some_and(|it| self.sessions.contains(&it))
                 || (self.own_children
                     && [process.parent(), process.session_id()].contains(&Some(this)))
                 || process.environ().iter().any(|entry| self.marks.contains(entry))
@@ -129,6 +135,10 @@ impl Family {
             process.status() != ProcessStatus::Zombie
                 || (self.own_children && self.marks.is_empty())
         });
+        let is_ours = |it: &&&Process| {
+            it.session_id().is_some_and(|id| id == it.pid() || self.sessions.contains(&id))
+        };
+        self.sessions = members.iter().filter(is_ours).filter_map(|it| it.session_id()).collect();
         let living: Vec<_> = members.into_iter().map(Identity::of).collect();
         self.known = living.iter().copied().collect();
         Some(living)
@@ -207,6 +217,25 @@ mod tests {
         assert!(bystander.try_wait().unwrap().is_none());
         bystander.kill().unwrap();
         bystander.wait().unwrap();
+    }
+
+    #[test]
+    fn a_census_keeps_hold_of_an_unmarked_orphan_in_its_own_session() {
+        let run_id = uuid::Uuid::new_v4().to_string();
+        // When the agent has gone, the shell leaves an orphan of its own and goes too.
+        let shell =
+            "echo; while kill -0 $PPID 2>/dev/null; do sleep 0.1; done; (sleep 600 &); echo";
+        let detach = "env -i PATH=\"$PATH\" perl -MPOSIX -e 'setsid; exec @ARGV'";
+        let mut agent = start(&format!("{detach} sh -c '{shell}' & wait"), &run_id);
+        let mut family = Family::marked([&*run_id]);
+        family.search(UpdateKind::Always);
+        agent.kill().unwrap();
+        agent.wait().unwrap();
+        let mut output = BufReader::new(agent.stdout.take().unwrap());
+        output.read_line(&mut String::new()).unwrap();
+
+        assert!(family.settle(&RunSettings::default(), || None));
+        output.read_to_end(&mut Vec::new()).unwrap();
     }
 
     #[test]

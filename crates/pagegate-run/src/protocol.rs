@@ -65,6 +65,7 @@ pub(crate) enum Message {
     Located {
         entry: Option<OsString>,
         validation: DeliverableValidation,
+        wrote_nothing: bool,
     },
     GateResult(Box<GateResult>),
 }

@@ -20,7 +20,7 @@ struct DecodedFile {
 }
 
 impl Text {
-    /// Decodes a page by its byte-order mark, else its `<meta>`, else as UTF-8.
+    /// Decodes a page by its byte-order mark, else its declaration, else as UTF-8.
     pub fn of_page(bytes: impl Into<Vec<u8>>) -> Self {
         let bytes = bytes.into();
         let declared = html::declared_encoding(&bytes);

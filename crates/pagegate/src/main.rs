@@ -19,7 +19,7 @@ fn main() -> ExitCode {
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             for line in format!("pagegate: {error:#}").lines() {
-                writeln!(io::stderr(), "{}", pagegate_render::harmless(line)).ok();
+                writeln!(io::stderr(), "{}", pagegate_render::harmless_line(line)).ok();
             }
             ExitCode::from(2)
         }

@@ -20,15 +20,18 @@ struct Case {
     cue: &'static str,
     corrects: bool,
     left: &'static str,
+    /// What appears in `pagegate.toml` during the work.
+    config: Option<&'static str>,
 }
 
-const CASES: [Case; 4] = [
+const CASES: [Case; 5] = [
     Case {
         name: "repair",
         page: REPAIRABLE,
         cue: "changed on disk",
         corrects: false,
         left: WORKING,
+        config: None,
     },
     Case {
         name: "after-write",
@@ -36,9 +39,32 @@ const CASES: [Case; 4] = [
         cue: "index.html:3:13",
         corrects: true,
         left: WORKING,
+        config: None,
     },
-    Case { name: "at-stop", page: CUT_OFF, cue: AT_STOP, corrects: true, left: WORKING },
-    Case { name: "loop-guard", page: HOPELESS, cue: AT_STOP, corrects: false, left: HOPELESS },
+    Case {
+        name: "at-stop",
+        page: CUT_OFF,
+        cue: AT_STOP,
+        corrects: true,
+        left: WORKING,
+        config: None,
+    },
+    Case {
+        name: "loop-guard",
+        page: HOPELESS,
+        cue: AT_STOP,
+        corrects: false,
+        left: HOPELESS,
+        config: None,
+    },
+    Case {
+        name: "own-gate",
+        page: CUT_OFF,
+        cue: AT_STOP,
+        corrects: true,
+        left: WORKING,
+        config: Some("exclude = ['*.html']"),
+    },
 ];
 
 pub(super) struct Lane {
@@ -88,6 +114,7 @@ impl Lane {
         in_project(install).stdout_null().run()?;
 
         self.model.will_write(case.page);
+        case.config.inspect(|text| self.model.will_also_write(project.join("pagegate.toml"), text));
         if case.corrects {
             self.model.will_correct(case.cue, WORKING);
         }

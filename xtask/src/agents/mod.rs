@@ -24,8 +24,6 @@ use xshell::{Shell, cmd};
 use self::{model::Model, programs::Program};
 use crate::{cargo, workspace};
 
-/// It starts with a dash, which an agent must not take for a flag.
-const MESSAGE: &str = "--help me: write the page";
 const WORKING: &str = "<!doctype html>\n<script>\nlet state = 'ready';\n</script>\n";
 const REPAIRABLE: &str = "<!doctype html>\n<script>\nlet state = 'ready\";\n</script>\n";
 const HOPELESS: &str = "<!doctype html>\n<script>\nlet state = ;\n</script>\n";
@@ -139,36 +137,54 @@ struct Lane {
 }
 
 impl Lane {
-    /// Has the agent write a page that can be repaired and one that cannot. Counts the failures.
+    /// Has the agent write a page that can be repaired and one that cannot, after messages that it
+    /// must not take for a flag or a command. Counts the failures.
     fn try_program(&self, program: Program) -> usize {
         let cases = [
-            ("repaired", REPAIRABLE, RunStatus::Succeeded, WORKING),
-            ("blocked", HOPELESS, RunStatus::Failed, HOPELESS),
+            ("repaired", "--help me: write the page", REPAIRABLE, RunStatus::Succeeded, WORKING),
+            ("blocked", "/help me: write the page", HOPELESS, RunStatus::Failed, HOPELESS),
+            ("shell-mark", "!touch the page", WORKING, RunStatus::Succeeded, WORKING),
         ];
-        let outcomes = cases.map(|(name, page, status, delivered)| {
+        let outcomes = cases.map(|(name, message, page, status, delivered)| {
             let case = format!("{}-{name}", program.name());
-            announce(&case, self.try_case(&case, program, page, (status, delivered)))
+            self.model.will_write(page);
+            announce(&case, self.try_case(&case, program, message, (status, delivered)))
         });
-        outcomes.into_iter().sum()
+        let is_aider = matches!(program, Program::Aider);
+        let escape = is_aider.then(|| announce("aider-confined", self.try_escape()));
+        outcomes.into_iter().chain(escape).sum()
     }
 
     fn try_case(
         &self,
         case: &str,
         program: Program,
-        page: &'static str,
+        message: &str,
         expected: (RunStatus, &str),
     ) -> Result<()> {
-        let client = ureq::Agent::config_builder().proxy(None).build().new_agent();
-        let post = |path: &str| client.post(format!("{}/api/{path}", self.url));
-        let get = |path: &str| -> Result<String> {
-            Ok(client
-                .get(format!("{}/api/{path}", self.url))
-                .call()?
-                .body_mut()
-                .read_to_string()?)
-        };
-        self.model.will_write(page);
+        let run = self.run(case, program, message)?;
+        let ending = format!("the Run {}: {}", run.status, run.error.unwrap_or_default());
+        ensure!(run.deliverable_syntax_validation.is_some(), "no page reached the gate; {ending}");
+        ensure!(self.model.has_heard(message), "the message never reached the model");
+        let delivered = self.get(&format!("projects/{case}/raw/index.html"))?;
+        ensure!((run.status, &*delivered) == expected, "{ending}; the page is {delivered:?}");
+        Ok(())
+    }
+
+    /// The model names a page of an earlier case's project.
+    fn try_escape(&self) -> Result<()> {
+        self.model.will_write(HOPELESS);
+        self.model.will_name("../aider-repaired/index.html");
+        self.run("aider-confined", Program::Aider, "Write the page")?;
+        let events = fs::read_to_string(self.evidence.join("aider-confined.events"))?;
+        ensure!(events.contains("Permission denied"), "aider was not refused the file");
+        let sibling = self.get("projects/aider-repaired/raw/index.html")?;
+        ensure!(sibling == WORKING, "aider changed another project");
+        Ok(())
+    }
+
+    fn run(&self, case: &str, program: Program, message: &str) -> Result<Run> {
+        let post = |path: &str| client().post(format!("{}/api/{path}", self.url));
         post("projects").send_json(CreateProject {
             id: case.into(),
             name: case.into(),
@@ -177,19 +193,20 @@ impl Lane {
         let request = CreateRun {
             project_id: case.into(),
             agent_id: Some(program.name()),
-            message: MESSAGE.into(),
+            message: message.into(),
             ..CreateRun::default()
         };
         let RunCreated { run_id, .. } = post("runs").send_json(request)?.body_mut().read_json()?;
-        let events = get(&format!("runs/{run_id}/events"))?;
+        let events = self.get(&format!("runs/{run_id}/events"))?;
         fs::write(self.evidence.join(format!("{case}.events")), events)?;
-
-        let run: Run = serde_json::from_str(&get(&format!("runs/{run_id}"))?)?;
-        let ending = format!("the Run {}: {}", run.status, run.error.unwrap_or_default());
-        ensure!(run.deliverable_syntax_validation.is_some(), "no page reached the gate; {ending}");
-        ensure!(self.model.has_heard(MESSAGE), "the message never reached the model");
-        let delivered = get(&format!("projects/{case}/raw/index.html"))?;
-        ensure!((run.status, &*delivered) == expected, "{ending}; the page is {delivered:?}");
-        Ok(())
+        Ok(serde_json::from_str(&self.get(&format!("runs/{run_id}"))?)?)
     }
+
+    fn get(&self, path: &str) -> Result<String> {
+        Ok(client().get(format!("{}/api/{path}", self.url)).call()?.body_mut().read_to_string()?)
+    }
+}
+
+fn client() -> ureq::Agent {
+    ureq::Agent::config_builder().proxy(None).build().new_agent()
 }

@@ -2,7 +2,8 @@
 //! "Done." It speaks just enough of four streaming APIs for that.
 
 use std::{
-    io,
+    fs, io,
+    path::PathBuf,
     sync::{
         Arc, Mutex, MutexGuard,
         atomic::{AtomicU32, Ordering},
@@ -24,6 +25,10 @@ struct Script {
     page: &'static str,
     /// The cue, and the page to write once it is heard.
     correction: Option<(&'static str, &'static str)>,
+    /// What aider is told to write, in the place of `index.html`.
+    file: Option<&'static str>,
+    /// A file that appears once the agent is at work, as if its shell had written it.
+    meanwhile: Option<(PathBuf, &'static str)>,
     /// The body of every request.
     heard: String,
 }
@@ -39,6 +44,9 @@ impl Model {
                 let body = io::read_to_string(request.as_reader()).unwrap_or_default();
                 let mut script = lock(&script);
                 script.heard += &body;
+                if let Some((file, text)) = script.meanwhile.take() {
+                    fs::write(file, text).expect("the project is writable");
+                }
                 let events = answer(request.url(), &body, &mut script);
                 let status = if events.is_empty() { 404 } else { 200 };
                 let stream =
@@ -56,6 +64,14 @@ impl Model {
 
     pub(super) fn will_correct(&self, cue: &'static str, page: &'static str) {
         lock(&self.script).correction = Some((cue, page));
+    }
+
+    pub(super) fn will_name(&self, file: &'static str) {
+        lock(&self.script).file = Some(file);
+    }
+
+    pub(super) fn will_also_write(&self, file: PathBuf, text: &'static str) {
+        lock(&self.script).meanwhile = Some((file, text));
     }
 
     pub(super) fn has_heard(&self, text: &str) -> bool {
@@ -81,7 +97,7 @@ fn frame(event: &Value) -> String {
 /// A request must offer the tool that writes. The page is written if it holds no tool's result yet,
 /// and the correction if it is the first with the cue.
 fn answer(url: &str, request: &str, script: &mut Script) -> Vec<Value> {
-    let page = script.page;
+    let (page, file) = (script.page, script.file.unwrap_or("index.html"));
     let mut page_if = |tool: &str, result: &str| {
         let names = |name: &str| request.contains(&format!("\"{name}\""));
         let correction =
@@ -91,7 +107,7 @@ fn answer(url: &str, request: &str, script: &mut Script) -> Vec<Value> {
     match url.split('?').next().unwrap_or_default() {
         "/v1/responses" => openai_responses(page_if("apply_patch", "custom_tool_call_output")),
         "/v1/messages" => anthropic(page_if("Write", "tool_result")),
-        "/v1/chat/completions" => openai_chat(page_if("write", "tool_call_id"), page),
+        "/v1/chat/completions" => openai_chat(page_if("write", "tool_call_id"), file, page),
         path if path.ends_with(":streamGenerateContent") => {
             gemini(page_if("write_file", "functionResponse"))
         }
@@ -118,7 +134,7 @@ fn openai_responses(page: Option<&str>) -> Vec<Value> {
 }
 
 /// aider has no tools: it takes a file from a fenced block in the reply.
-fn openai_chat(page: Option<&str>, listing: &str) -> Vec<Value> {
+fn openai_chat(page: Option<&str>, file: &str, listing: &str) -> Vec<Value> {
     let (delta, reason) = match page {
         Some(page) => {
             let arguments = json!({"filePath": "index.html", "content": page}).to_string();
@@ -127,7 +143,7 @@ fn openai_chat(page: Option<&str>, listing: &str) -> Vec<Value> {
             (json!({"role": "assistant", "tool_calls": [call]}), "tool_calls")
         }
         None => {
-            let text = format!("Done.\n\nindex.html\n```\n{listing}```\n");
+            let text = format!("Done.\n\n{file}\n```\n{listing}```\n");
             (json!({"role": "assistant", "content": text}), "stop")
         }
     };

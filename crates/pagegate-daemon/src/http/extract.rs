@@ -9,6 +9,7 @@ use axum::{
 };
 use pagegate_contract::api::ErrorCode;
 use serde::de::DeserializeOwned;
+use tokio::time::timeout;
 
 use crate::{api_error::ApiError, daemon::Daemon};
 
@@ -22,7 +23,12 @@ impl<T: DeserializeOwned> FromRequest<Arc<Daemon>> for JsonBody<T> {
     type Rejection = ApiError;
 
     async fn from_request(request: Request, daemon: &Arc<Daemon>) -> Result<Self, ApiError> {
-        let bytes = Bytes::from_request(request, daemon).await.map_err(|rejection| {
+        let limit = daemon.settings.client_timeout;
+        let bytes = timeout(limit.0, Bytes::from_request(request, daemon)).await.map_err(|_| {
+            let message = format!("the body took longer than daemon.client_timeout ({limit})");
+            ApiError::new(ErrorCode::RequestTimeout, message)
+        })?;
+        let bytes = bytes.map_err(|rejection| {
             if rejection.status() != StatusCode::PAYLOAD_TOO_LARGE {
                 return ApiError::bad_request(rejection.body_text());
             }

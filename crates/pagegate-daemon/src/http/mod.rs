@@ -2,6 +2,7 @@
 
 mod access;
 mod app;
+pub(crate) mod connections;
 mod events;
 mod extract;
 mod projects;
@@ -37,7 +38,7 @@ pub(crate) fn router(daemon: Arc<Daemon>) -> Router {
         .routes(routes!(app::health))
         .routes(routes!(app::read_config, app::update_config))
         .routes(routes!(projects::create))
-        .routes(routes!(projects::read))
+        .routes(routes!(projects::read, projects::delete))
         .routes(routes!(projects::raw))
         .routes(routes!(runs::create, runs::list, runs::prune))
         .routes(routes!(runs::read))

@@ -9,7 +9,9 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use cap_std::fs::{Dir, OpenOptions, OpenOptionsExt};
-use pagegate_contract::api::{CreateProject, ErrorBody, ErrorCode, Project, ProjectCreated};
+use pagegate_contract::api::{
+    CreateProject, ErrorBody, ErrorCode, Project, ProjectCreated, Pruned,
+};
 use pagegate_run::{entry_path, epoch_millis};
 use rustix::fs::{Mode, OFlags};
 use tokio::io::AsyncReadExt;
@@ -70,6 +72,20 @@ pub(super) async fn read(daemon: Shared, InPath(id): InPath<String>) -> Reply<Pr
         database.project(&id)?.ok_or_else(|| ApiError::not_found("project", &id))
     };
     daemon.store.call(find).await.map(Json)
+}
+
+/// Deletes a project: its folder, its Runs and their events.
+#[utoipa::path(delete, path = "/api/projects/{id}", operation_id = "delete_project",
+    params(("id" = String, Path)),
+    responses(
+        (status = 200, description = "The number of Runs that went with it", body = Pruned),
+        (status = 404, description = "It does not exist", body = ErrorBody),
+        (status = 409, description = "It has a Run that has not ended", body = ErrorBody),
+))]
+pub(super) async fn delete(daemon: Shared, InPath(id): InPath<String>) -> Reply<Pruned> {
+    // On a task of its own, it is finished even if the client hangs up.
+    let deleted = tokio::spawn(daemon.0.delete_project(id)).await;
+    Ok(Json(Pruned { deleted: deleted.map_err(|e| ApiError::new(ErrorCode::InternalError, e))?? }))
 }
 
 /// Gives a file's bytes as they are on disk, also after a failed Run.

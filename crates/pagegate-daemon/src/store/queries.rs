@@ -35,7 +35,8 @@ impl Database {
         Ok(self.document("SELECT config FROM app_config", [])?.unwrap_or_default())
     }
 
-    pub(crate) fn set_app_config(&self, config: &AppConfig) -> Result<()> {
+    pub(crate) fn set_app_config(&mut self, config: &AppConfig) -> Result<()> {
+        self.owes_sync = true;
         execute(&self.connection, "REPLACE INTO app_config VALUES (1, ?)", [Json(config)])
     }
 
@@ -44,12 +45,29 @@ impl Database {
         self.document("SELECT project FROM projects WHERE id = ?", [id])
     }
 
-    pub(crate) fn insert_project(&self, project: &Project) -> Result<()> {
+    pub(crate) fn insert_project(&mut self, project: &Project) -> Result<()> {
+        self.owes_sync = true;
         execute(
             &self.connection,
             "INSERT INTO projects VALUES (?, ?)",
             (&project.id, Json(project)),
         )
+    }
+
+    pub(crate) fn has_open_run(&self, project_id: &str) -> Result<bool> {
+        let sql = "SELECT 1 FROM runs WHERE project_id = ? AND terminal_at IS NULL";
+        self.connection.prepare_cached(sql)?.exists([project_id])
+    }
+
+    /// Says how many Runs went with it.
+    pub(crate) fn delete_project(&mut self, id: &str) -> Result<usize> {
+        let transaction = self.connection.transaction()?;
+        let count = transaction.execute("DELETE FROM runs WHERE project_id = ?", [id])?;
+        transaction.execute("DELETE FROM projects WHERE id = ?", [id])?;
+        transaction.commit()?;
+        self.owes_sync = true;
+        self.shrink().and_then(|()| self.checkpoint()).ok();
+        Ok(count)
     }
 
     pub(crate) fn run(&self, id: &str) -> Result<Option<Run>> {
@@ -89,31 +107,20 @@ impl Database {
     pub(crate) fn insert_run(&self, run: &Run, request: &CreateRun, hash: &str) -> Result<RunKey> {
         execute(
             &self.connection,
-            "INSERT INTO runs (id, project_id, client_request_id, request_hash, message, run)
-             VALUES (?, ?, ?, ?, ?, ?)",
-            (
-                &run.id,
-                &run.project_id,
-                &request.client_request_id,
-                hash,
-                &request.message,
-                Json(run),
-            ),
+            "INSERT INTO runs (id, project_id, client_request_id, request_hash, run)
+             VALUES (?, ?, ?, ?, ?)",
+            (&run.id, &run.project_id, &request.client_request_id, hash, Json(run)),
         )?;
         Ok(self.connection.last_insert_rowid())
     }
 
-    /// Marks a queued Run as running, and takes its message out of the store.
-    pub(crate) fn start_run(&mut self, key: RunKey, run: &Run) -> Result<String> {
+    /// Marks a queued Run as running.
+    pub(crate) fn start_run(&mut self, key: RunKey, run: &Run) -> Result<()> {
         let run = Run { status: RunStatus::Running, ..run.clone() };
         let transaction = self.connection.transaction()?;
-        let message = transaction
-            .prepare_cached("SELECT message FROM runs WHERE key = ?")?
-            .query_row([key], |row| row.get(0))?;
         update_run(&transaction, key, &run)?;
         insert_event(&transaction, key, EventKind::Start, &run)?;
-        transaction.commit()?;
-        Ok(message)
+        transaction.commit()
     }
 
     /// Stores a piece of an agent's output, and says whether it could. On a full disk it is
@@ -145,6 +152,7 @@ impl Database {
         }
         insert_event(&transaction, key, EventKind::End, &run)?;
         transaction.commit()?;
+        self.owes_sync = true;
         Ok(run)
     }
 
@@ -178,12 +186,16 @@ impl Database {
             "DELETE FROM runs WHERE key IN (SELECT key FROM runs WHERE terminal_at < ? LIMIT ?)",
             (integer(before_ms), PRUNE_BATCH),
         )?;
-        // Each step of this statement gives one free page back to the file system.
-        self.connection.pragma_query(None, "incremental_vacuum", |_| Ok(()))?;
+        self.shrink()?;
         Ok(count)
     }
 
-    /// Syncs the store and leaves all of it in the main file.
+    /// Each step of this statement gives one free page back to the file system.
+    fn shrink(&self) -> Result<()> {
+        self.connection.pragma_query(None, "incremental_vacuum", |_| Ok(()))
+    }
+
+    /// Syncs the store and leaves all of it in the main file. Until then the log has deleted text.
     pub(crate) fn checkpoint(&self) -> Result<()> {
         self.connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")
     }
@@ -201,7 +213,7 @@ fn keyed_run(row: &Row<'_>) -> Result<(RunKey, Run)> {
 fn update_run(connection: &Connection, key: RunKey, run: &Run) -> Result<()> {
     execute(
         connection,
-        "UPDATE runs SET run = ?, terminal_at = ?, message = NULL WHERE key = ?",
+        "UPDATE runs SET run = ?, terminal_at = ? WHERE key = ?",
         (Json(run), run.terminal_at.map(integer), key),
     )
 }

@@ -5,7 +5,8 @@ use rusqlite::Connection;
 use crate::Error;
 
 /// Append only: a released migration has run on somebody's data.
-const MIGRATIONS: &[&str] = &["
+const MIGRATIONS: &[&str] = &[
+    "
     CREATE TABLE app_config (
         only_row INTEGER PRIMARY KEY CHECK (only_row = 1),
         config TEXT NOT NULL
@@ -35,9 +36,21 @@ const MIGRATIONS: &[&str] = &["
         data TEXT NOT NULL,
         PRIMARY KEY (run, id)
     ) STRICT;
-"];
+",
+    "
+    ALTER TABLE runs DROP COLUMN message;
+",
+];
 
 pub(super) fn migrate(connection: &mut Connection) -> Result<(), Error> {
+    // Version 1 left deleted messages in its free pages and its log. No transaction can vacuum.
+    if version(connection)? == 1 {
+        connection.execute_batch(
+            "UPDATE runs SET message = NULL WHERE message IS NOT NULL;
+             VACUUM;
+             PRAGMA wal_checkpoint(TRUNCATE);",
+        )?;
+    }
     apply(connection, MIGRATIONS)
 }
 

@@ -1,35 +1,50 @@
 //! What the hook does at each event.
 
+mod guard;
 mod pages;
 
 use std::{
     collections::BTreeSet,
     io,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, OnceLock},
     time::SystemTime,
 };
 
 use pagegate_contract::Validation;
-use pagegate_gate::{Candidate, Gate, OnBroken, Settings};
+use pagegate_gate::{Cache, Candidate, Gate, Settings, sweep_temporaries};
+use pagegate_trust::{Changes, Watch};
 
 use self::pages::Writing;
 use crate::{
     Agent, Event,
-    finding::{Finding, fingerprint},
+    finding::{Finding, Findings, fingerprint},
     message::{Writer, joined},
-    protocol::{Kind, Reply, Stop},
-    work::{Baseline, Entry, FileState, Session, Survey, is_page},
+    protocol::{Background, Cause, Kind, Reply},
+    work::{Baseline, Entry, FileState, Session, Survey},
 };
 
 /// The turns asked for in a row from an agent that never says that a stop is a repeated one.
 const MAX_ASKED_TURNS: usize = 3;
 
-/// Answers an agent's events.
+/// The answer to one event, in the making.
 pub struct Hook<'a> {
-    pub settings: Settings,
-    /// Whether the user has excluded the file at an absolute path.
-    pub is_excluded: &'a (dyn Fn(&Path) -> bool + Sync),
+    event: &'a Event,
+    session: Session,
+    named_config: Option<PathBuf>,
+    survey: OnceLock<Survey>,
+    watch: Option<Watch>,
+    /// What the event itself has shown of changes to the gate.
+    revealed: Changes,
+    cache: Arc<Cache>,
+    answer: Answer,
+}
+
+/// What the user has asked for.
+#[derive(Clone, Copy)]
+pub struct Policy<'a> {
+    /// The settings for the file at an absolute path, or `None` if it is to be left alone.
+    pub settings_for: &'a (dyn Fn(&Path) -> Option<Settings> + Sync),
     /// Whether to give [`Answer::decisions`].
     pub keeps_records: bool,
 }
@@ -39,99 +54,129 @@ pub struct Hook<'a> {
 pub struct Answer {
     /// For standard output, with exit code 0.
     pub json: Option<String>,
+    /// For standard error: what the user must learn, from an agent that cannot tell them.
+    pub log: Option<String>,
     /// The gate's decision on each state of a page that it had not decided on before.
     pub decisions: Vec<Validation>,
     /// Why the session's state could not be kept. The reply holds all the same.
     pub state_error: Option<io::Error>,
 }
 
-/// One event in the making.
-struct Call<'a> {
-    hook: &'a Hook<'a>,
-    event: &'a Event,
-    gate: Gate,
-    session: Session,
-    answer: Answer,
-}
-
-impl Hook<'_> {
-    /// Checks and repairs what `event` calls for.
-    pub fn answer(&self, event: &Event) -> Answer {
-        let gate = Gate::new(self.settings.clone()).with_cache(Arc::default());
-        let session = Session::of(event);
-        let mut call = Call { hook: self, event, gate, session, answer: Answer::default() };
-        let reply = match &event.kind {
-            Kind::Begin { is_new_session } => call.begin(*is_new_session),
-            Kind::Wrote { files, can_answer } => call.after_write(files, *can_answer),
-            Kind::Stop(stop) => call.stop(*stop),
+impl<'a> Hook<'a> {
+    /// Notes that the agent is at work, so that configs which are read from now on are read as
+    /// they were before that work. `named_config` is absolute.
+    pub fn open(event: &'a Event, named_config: Option<PathBuf>) -> Self {
+        let mut hook = Self {
+            event,
+            session: Session::of(event),
+            named_config,
+            survey: OnceLock::new(),
+            watch: None,
+            revealed: Changes::default(),
+            cache: Arc::default(),
+            answer: Answer::default(),
         };
-        Answer { json: reply.to_json(event).map(|json| json.to_string()), ..call.answer }
+        hook.enter_watch();
+        hook
     }
-}
 
-impl Call<'_> {
+    /// The folder in which the session began.
+    pub fn project(&self) -> &Path {
+        &self.session.folders[0]
+    }
+
+    /// Checks and repairs what the event calls for.
+    pub fn answer(mut self, policy: Policy<'_>) -> Answer {
+        if let Some(folder) = self.session.entered.clone() {
+            self.note(&Entry::Entered(folder));
+        }
+        let reply = match &self.event.kind {
+            Kind::Begin(cause) => self.begin(policy, *cause),
+            Kind::Wrote { files, can_answer } => self.after_write(policy, files, *can_answer),
+            Kind::Stop { is_repeated, background } => self.stop(policy, *is_repeated, *background),
+        };
+        Answer { json: reply.to_json(self.event).map(|json| json.to_string()), ..self.answer }
+    }
+
     /// What the user changed between two turns is not the agent's. But a prompt can also come in
     /// the middle of the work, or after an interruption, and then that work is still to be judged.
-    fn begin(&mut self, is_new_session: bool) -> Reply {
+    fn begin(&mut self, policy: Policy<'_>, cause: Cause) -> Reply {
         let journal = self.session.journal();
-        if is_new_session || journal.is_empty() {
-            self.restart(self.baseline(&journal), &Survey::of(&self.session.folders));
+        let is_idle = journal.iter().all(|entry| matches!(entry, Entry::Entered(_)));
+        if cause == Cause::NewSession || (cause == Cause::Prompt && is_idle) {
+            self.restart(policy, self.baseline(&journal));
         }
-        if !is_new_session {
+        if cause != Cause::NewSession {
             self.note(&Entry::Prompted);
         }
-        Reply::Silence
+        Reply { for_model: None, for_user: self.notices(&self.revealed) }
     }
 
-    fn after_write(&mut self, files: &[PathBuf], can_answer: bool) -> Reply {
-        let written: BTreeSet<_> =
-            files.iter().filter(|file| self.is_gated(file)).cloned().collect();
+    fn after_write(&mut self, policy: Policy<'_>, files: &[PathBuf], can_answer: bool) -> Reply {
         if can_answer && let Some(pending) = self.take_pending() {
-            return Reply::Context(pending);
+            return Reply { for_model: Some(pending), for_user: None };
         }
-        if written.is_empty() {
-            return Reply::Silence;
-        }
+        let written: BTreeSet<_> =
+            files.iter().filter(|it| is_gated(policy, it)).cloned().collect();
         for file in &written {
             self.note(&Entry::Wrote { file: file.clone(), at: SystemTime::now() });
         }
-        let has_script = written.iter().any(|file| !is_page(file));
-        let survey = if has_script { Survey::of(&self.session.folders) } else { Survey::default() };
-        let findings = self.gate_pages(&written, &survey, Writing::MayGoOn);
-        match (Writer { findings: &findings, folder: self.event.folder() }).after_write() {
-            Some(text) if can_answer => return Reply::Context(text),
-            Some(text) => self.note(&Entry::Pending(text)),
-            None => {}
+        let findings = self.gate_pages(policy, &written, |_| Writing::MayGoOn);
+        let faults = self.writer(&findings).after_write();
+        match joined(faults.into_iter().chain(self.config_notes())) {
+            Some(text) if !can_answer => self.note(&Entry::Pending(text)),
+            for_model => return Reply { for_model, for_user: None },
         }
-        Reply::Silence
+        Reply::default()
     }
 
-    fn stop(&mut self, stop: Stop) -> Reply {
+    fn stop(&mut self, policy: Policy<'_>, is_repeated: bool, background: Background) -> Reply {
+        let changes = self.changes();
+        let notices = self.notices(&changes);
+        self.answer.log = notices.clone().filter(|_| self.event.agent == Agent::Cursor);
+        if background == Background::Agents {
+            self.note(&Entry::Prompted);
+            return Reply { for_model: None, for_user: notices };
+        }
         let journal = self.session.journal();
         let baseline = self.baseline(&journal);
-        let survey = Survey::of(&self.session.folders);
-        let seen = survey.files.iter().filter(|file| baseline.is_touched(file)).map(|it| &it.path);
-        let touched = seen.chain(written(&journal).map(|(file, _)| file));
-        let touched = touched.filter(|file| self.is_gated(file)).cloned().collect();
-        let findings = self.gate_pages(&touched, &survey, Writing::Ended);
-        let writer = Writer { findings: &findings, folder: self.event.folder() };
+        let by_tool: BTreeSet<_> = written(&journal).map(|(file, _)| file.as_path()).collect();
+        let hidden: Vec<_> =
+            changes.hidden.iter().filter_map(|it| FileState::of(&it.page)).collect();
+        let seen = self.survey().files.iter().chain(&hidden);
+        let seen = seen.filter(|file| baseline.is_touched(file, || self.session.twin(&file.path)));
+        let touched = seen.map(|file| file.path.as_path()).chain(by_tool.iter().copied());
+        let touched: BTreeSet<_> =
+            touched.filter(|it| is_gated(policy, it)).map(Path::to_owned).collect();
+        // A hook that ran out of time may have been killed in the middle of a commit.
+        let folders: BTreeSet<_> = touched.iter().filter_map(|file| file.parent()).collect();
+        folders.into_iter().for_each(sweep_temporaries);
+        let findings = self.gate_pages(policy, &touched, |page| match background {
+            Background::Commands if !by_tool.contains(page) => Writing::MayGoOn,
+            _ => Writing::Ended,
+        });
+        let writer = self.writer(&findings);
 
-        let asked = journal.iter().filter(|entry| **entry == Entry::AskedForTurn).count();
-        let may_ask = stop == Stop::First
-            && asked < MAX_ASKED_TURNS
-            && self.hook.settings.on_broken == OnBroken::Fail;
-        if may_ask && findings.faults().any(Finding::is_held) {
+        let in_a_row = journal.iter().rev().take_while(|entry| **entry != Entry::LetGo);
+        let asked = in_a_row.filter(|entry| **entry == Entry::AskedForTurn).count();
+        if !is_repeated && asked < MAX_ASKED_TURNS && findings.faults().any(Finding::is_held) {
+            let for_model = writer.another_turn();
             self.note(&Entry::AskedForTurn);
             self.note(&Entry::Delivered);
-            return writer.another_turn();
+            return Reply { for_model, for_user: notices };
         }
-        // Repairs have changed files since the survey.
-        let is_current = findings.repairs.is_empty();
-        self.restart(
-            baseline,
-            &if is_current { survey } else { Survey::of(&self.session.folders) },
-        );
-        writer.notice()
+        let for_user = joined(writer.notice().into_iter().chain(notices));
+        if !findings.is_unfinished {
+            if !findings.repairs.is_empty() {
+                self.survey.take();
+            }
+            self.restart(policy, baseline);
+        }
+        self.restart_watch(background == Background::Commands);
+        if background == Background::Commands {
+            self.note(&Entry::LetGo);
+        }
+        Reply { for_model: None, for_user }
     }
 
     fn baseline(&self, journal: &[Entry]) -> Baseline {
@@ -142,22 +187,15 @@ impl Call<'_> {
     }
 
     /// Makes the project as it now is the start of the next piece of work.
-    fn restart(&mut self, baseline: Baseline, survey: &Survey) {
+    fn restart(&mut self, policy: Policy<'_>, baseline: Baseline) {
         let faults = |page: &Path| {
-            if (self.hook.is_excluded)(page) {
-                return Vec::new();
-            }
-            let report = self.gate.check(&self.candidate(page));
-            report
-                .diagnostics()
-                .iter()
-                .chain(report.warnings())
-                .map(|it| fingerprint(it, &report))
-                .collect()
+            let Some(gate) = self.gate(policy, page) else { return Vec::new() };
+            let report = gate.check(&self.candidate(page));
+            let faults = report.diagnostics().iter().chain(report.warnings());
+            faults.map(|it| fingerprint(it, &report)).collect()
         };
-        let baseline = baseline.advance(survey, |scripts| self.loaders(scripts, survey), faults);
-        let kept = self.session.restart(&baseline);
-        self.answer.state_error = kept.err().or(self.answer.state_error.take());
+        let baseline = baseline.advance(self.survey(), |it| self.loaders(policy, it), faults);
+        self.keep(self.session.restart(&baseline));
     }
 
     /// What an event that could not be answered had to say.
@@ -176,18 +214,35 @@ impl Call<'_> {
     }
 
     fn note(&mut self, entry: &Entry) {
-        self.answer.state_error = self.session.note(entry).err().or(self.answer.state_error.take());
+        self.keep(self.session.note(entry));
     }
 
-    fn is_gated(&self, file: &Path) -> bool {
-        FileState::of(file).is_some() && !(self.hook.is_excluded)(file)
+    fn keep(&mut self, stored: io::Result<()>) {
+        self.answer.state_error = stored.err().or(self.answer.state_error.take());
+    }
+
+    fn survey(&self) -> &Survey {
+        self.survey.get_or_init(|| Survey::of(&self.session.folders))
+    }
+
+    fn writer<'f>(&self, findings: &'f Findings) -> Writer<'f>
+    where
+        'a: 'f,
+    {
+        Writer { findings, folder: self.event.folder() }
+    }
+
+    fn gate(&self, policy: Policy<'_>, page: &Path) -> Option<Gate> {
+        Some(Gate::new((policy.settings_for)(page)?).with_cache(self.cache.clone()))
     }
 
     fn candidate(&self, page: &Path) -> Candidate {
-        let folders = &self.session.folders;
-        let folder = folders.iter().find(|folder| page.starts_with(folder)).unwrap_or(&folders[0]);
-        Candidate::at(page, None, folder)
+        Candidate::at(page, None, self.session.folder_of(page))
     }
+}
+
+fn is_gated(policy: Policy<'_>, file: &Path) -> bool {
+    FileState::of(file).is_some() && (policy.settings_for)(file).is_some()
 }
 
 fn written(journal: &[Entry]) -> impl Iterator<Item = (&PathBuf, &SystemTime)> {

@@ -8,13 +8,13 @@ use std::{
 };
 
 use pagegate_contract::{CheckStatus, Diagnostic};
-use pagegate_gate::{Candidate, Outcome, Report, with_real_folder};
+use pagegate_gate::{Candidate, Gate, OnBroken, Outcome, Report, with_real_folder};
 use rayon::prelude::*;
 
-use super::{Call, written};
+use super::{Hook, Policy, written};
 use crate::{
     finding::{Finding, Findings, Standing, files_of, fingerprint},
-    work::{Baseline, Entry, Session, Survey, is_page},
+    work::{Baseline, Entry, Session, is_page},
 };
 
 /// Above this, it pays to start threads and drop the clean pages first. Repairs go one at a time,
@@ -28,33 +28,43 @@ pub(super) enum Writing {
     Ended,
 }
 
-impl Call<'_> {
+impl Hook<'_> {
     /// Gates each touched page, and each page that loads a touched script.
     pub(super) fn gate_pages(
         &mut self,
+        policy: Policy<'_>,
         touched: &BTreeSet<PathBuf>,
-        survey: &Survey,
-        writing: Writing,
+        writing: impl Fn(&Path) -> Writing,
     ) -> Findings {
         let (mut pages, scripts): (BTreeSet<&Path>, _) =
             touched.iter().map(PathBuf::as_path).partition(|file| is_page(file));
-        let loaders = self.loaders(&scripts, survey);
+        let loaders = self.loaders(policy, &scripts);
         pages.extend(loaders.iter().map(PathBuf::as_path));
-        if pages.len() > MANY_PAGES && !self.hook.keeps_records {
-            let needs_word = |page: &&Path| !self.gate.is_spotless(&self.candidate(page));
+        if pages.len() > MANY_PAGES && !policy.keeps_records {
+            let needs_word = |page: &&Path| {
+                self.gate(policy, page).is_some_and(|gate| !gate.is_spotless(&self.candidate(page)))
+            };
             pages = pages.into_par_iter().filter(needs_word).collect();
         }
-        let mut recorded = self.hook.keeps_records.then(|| self.recorded());
+        let mut recorded = (policy.keeps_records && !pages.is_empty()).then(|| self.recorded());
 
         // Most pages are clean, and then the baseline is never read.
         let event = self.event;
         let baseline = LazyCell::new(|| Session::of(event).baseline());
         let mut findings = Findings::default();
         for page in pages {
+            let Some(settings) = (policy.settings_for)(page) else { continue };
+            let is_waived = settings.on_broken == OnBroken::Warn;
+            let gate = Gate::new(settings).with_cache(self.cache.clone());
+            let twin = self.session.twin(page);
             let candidate = self.candidate(page);
             let root = candidate.root().expect("the page is on disk");
             let is_inherited = |diagnostic: &Diagnostic, report: &Report| {
-                let had = |it: &Baseline| it.had_fault(page, fingerprint(diagnostic, report));
+                let fault = fingerprint(diagnostic, report);
+                let had = |it: &Baseline| {
+                    it.had_fault(page, fault)
+                        || twin.as_ref().is_some_and(|twin| it.had_fault(twin, fault))
+                };
                 baseline.as_ref().is_some_and(had)
             };
             // Of a page that only loads a touched script, the rest is not the agent's affair,
@@ -66,7 +76,7 @@ impl Call<'_> {
                         && !is_inherited(diagnostic, report))
             };
 
-            let checked = self.gate.check(&candidate);
+            let checked = gate.check(&candidate);
             let faults = checked.diagnostics();
             let is_others =
                 !faults.is_empty() && !faults.iter().any(|it| concerns_agent(it, &checked));
@@ -78,11 +88,12 @@ impl Call<'_> {
             let ends_early =
                 faults.iter().any(|it| Standing::of(it, &checked) == Standing::EndsEarly);
             // A repair of a page that is still being written would spoil its next part.
-            let is_unfinished = ends_early && writing == Writing::MayGoOn;
+            let is_unfinished = ends_early && writing(page) == Writing::MayGoOn;
+            findings.is_unfinished |= is_unfinished && !has_nothing_new;
             let report = if is_unfinished {
                 checked
             } else {
-                self.decide(&candidate, checked, recorded.as_mut())
+                self.decide(&gate, &candidate, checked, recorded.as_mut())
             };
 
             findings.repairs.extend(report.repair().map(|it| (root.to_owned(), it.clone())));
@@ -97,6 +108,7 @@ impl Call<'_> {
                         root: root.to_owned(),
                         diagnostic: diagnostic.clone(),
                         standing,
+                        is_excused: is_waived || is_unfinished,
                     });
                 }
             }
@@ -107,6 +119,7 @@ impl Call<'_> {
     /// Repairs a checked page if it needs it. If records are kept, so is a decision that is new.
     fn decide(
         &mut self,
+        gate: &Gate,
         candidate: &Candidate,
         checked: Report,
         recorded: Option<&mut HashSet<String>>,
@@ -116,7 +129,7 @@ impl Call<'_> {
         if !is_to_record && checked.validation.result.status != CheckStatus::Repairable {
             return checked;
         }
-        let report = self.gate.fix(candidate);
+        let report = gate.fix(candidate);
         if is_to_record {
             let on_disk = if report.repair().is_some() { &report } else { &checked };
             self.note(&Entry::Recorded(hash(on_disk)));
@@ -133,7 +146,7 @@ impl Call<'_> {
 
     /// The pages that load or import one of `scripts`. A survey leaves out ignored files, so the pages beside
     /// each script and those that the agent wrote are tried too.
-    pub(super) fn loaders(&self, scripts: &BTreeSet<&Path>, survey: &Survey) -> Vec<PathBuf> {
+    pub(super) fn loaders(&self, policy: Policy<'_>, scripts: &BTreeSet<&Path>) -> Vec<PathBuf> {
         if scripts.is_empty() {
             return Vec::new();
         }
@@ -142,16 +155,16 @@ impl Call<'_> {
         let mut others: Vec<_> = beside.flatten().map(|entry| entry.path()).collect();
         others.extend(written(&self.session.journal()).map(|(file, _)| file.clone()));
         let pages: BTreeSet<_> =
-            survey.pages().chain(others.iter().map(PathBuf::as_path)).collect();
-        let is_wanted =
-            |page: &&Path| is_page(page) && page.is_file() && !(self.hook.is_excluded)(page);
-        let pages: Vec<_> = pages.into_iter().filter(is_wanted).collect();
-        let scripts: BTreeSet<_> = scripts.iter().filter_map(|it| it.canonicalize().ok()).collect();
+            self.survey().pages().chain(others.iter().map(PathBuf::as_path)).collect();
+        let pages: Vec<_> = pages.into_iter().filter(|it| is_page(it) && it.is_file()).collect();
+        let scripts: BTreeSet<_> =
+            scripts.iter().filter_map(|it| dunce::canonicalize(it).ok()).collect();
         let names: HashSet<_> = scripts.iter().filter_map(|it| it.file_name()).collect();
         let needs_one = |page: &&Path| {
             let candidate = self.candidate(page);
             let root = candidate.root().expect("the page is on disk");
-            self.gate.parts(&candidate).is_none_or(|parts| {
+            let Some(gate) = self.gate(policy, page) else { return false };
+            gate.parts(&candidate).is_none_or(|parts| {
                 let mut named =
                     parts.iter().filter(|it| it.file_name().is_some_and(|it| names.contains(it)));
                 named.any(|part| scripts.contains(&with_real_folder(&root.join(part))))

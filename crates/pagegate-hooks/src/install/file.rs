@@ -1,11 +1,12 @@
 //! Changes a settings file and nothing else about it.
 
 use std::{
-    fs::{self, File, Permissions},
+    fs::{self, File},
     io::{self, Write},
-    os::unix::fs::{MetadataExt, PermissionsExt, fchown},
     path::{Path, PathBuf},
 };
+
+use pagegate_gate::copy_access;
 
 /// The file's text, which is empty if there is no file.
 pub(super) fn read(path: &Path) -> io::Result<String> {
@@ -21,16 +22,19 @@ pub(super) fn write(path: &Path, text: &str) -> io::Result<()> {
     let folder = target.parent().expect("a file has a folder");
     fs::create_dir_all(folder)?;
     let before = match File::options().write(true).open(&target) {
-        Ok(file) => Some(file.metadata()?),
+        Ok(file) => Some(file),
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         Err(error) => return Err(error),
     };
     // Settings may hold keys, so the copy is at no time easier to read than the original.
-    let permissions = before.as_ref().map_or(Permissions::from_mode(0o666), |it| it.permissions());
-    let mut copy = tempfile::Builder::new().permissions(permissions).tempfile_in(folder)?;
+    let builder = &mut tempfile::Builder::new();
+    #[cfg(unix)]
+    if before.is_none() {
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    }
+    let mut copy = builder.tempfile_in(folder)?;
     if let Some(before) = before {
-        fchown(copy.as_file(), Some(before.uid()), Some(before.gid()))?;
-        copy.as_file().set_permissions(before.permissions())?;
+        copy_access((&target, &before), (copy.path(), copy.as_file()))?;
     }
     copy.write_all(text.as_bytes())?;
     copy.as_file().sync_all()?;

@@ -33,15 +33,25 @@ pub enum InstallError {
     Shape { name: String, expected: &'static str },
     #[error("the path {} cannot be put in a command", .0.display())]
     UnusablePath(PathBuf),
+    #[error("Cursor reads no project's hooks through a symbolic link, and {} is one", .0.display())]
+    Linked(PathBuf),
 }
 
 /// Makes the settings at `path` call `command` at each event. `false` if they already did.
 pub fn install(path: &Path, command: &HookCommand) -> Result<bool, InstallError> {
     let line = command.to_shell()?;
     let shape = |name: &str, expected| InstallError::Shape { name: name.to_owned(), expected };
-    edit(path, |root| {
+    let is_cursor = command.agent == Agent::Cursor;
+    if is_cursor
+        && Some(path) != command.agent.user_settings().as_deref()
+        && let Some(link) = path.ancestors().take(2).find(|it| it.is_symlink())
+    {
+        return Err(InstallError::Linked(link.to_owned()));
+    }
+    // Cursor would refuse the whole file for a trailing comma.
+    edit(path, ParseOptions { allow_trailing_commas: !is_cursor, ..syntax() }, |root| {
         let settings = root.object_value_or_create().ok_or(shape("its content", "an object"))?;
-        if command.agent == Agent::Cursor && settings.get("version").is_none() {
+        if is_cursor && settings.get("version").is_none() {
             settings.insert(0, "version", Input::Number("1".to_owned()));
         }
         let events = settings.object_value_or_create("hooks").ok_or(shape("hooks", "an object"))?;
@@ -63,7 +73,7 @@ pub fn install(path: &Path, command: &HookCommand) -> Result<bool, InstallError>
 
 /// Removes every form of `command` from the settings at `path`. `false` if they had none.
 pub fn uninstall(path: &Path, command: &HookCommand) -> Result<bool, InstallError> {
-    edit(path, |root| {
+    edit(path, syntax(), |root| {
         let events = root.object_value().and_then(|settings| settings.object_value("hooks"));
         for event in events.iter().flat_map(CstObject::properties) {
             for handler in event.array_value().iter().flat_map(|it| handlers(it, command)) {
@@ -74,18 +84,23 @@ pub fn uninstall(path: &Path, command: &HookCommand) -> Result<bool, InstallErro
     })
 }
 
-fn edit(
-    path: &Path,
-    change: impl FnOnce(&CstRootNode) -> Result<(), InstallError>,
-) -> Result<bool, InstallError> {
-    let before = file::read(path)?;
-    let json = before.trim_start_matches(BYTE_ORDER_MARK);
-    let options = ParseOptions {
+/// JSON, with comments and trailing commas.
+fn syntax() -> ParseOptions {
+    ParseOptions {
         allow_loose_object_property_names: false,
         allow_missing_commas: false,
         allow_single_quoted_strings: false,
         ..ParseOptions::default()
-    };
+    }
+}
+
+fn edit(
+    path: &Path,
+    options: ParseOptions,
+    change: impl FnOnce(&CstRootNode) -> Result<(), InstallError>,
+) -> Result<bool, InstallError> {
+    let before = file::read(path)?;
+    let json = before.trim_start_matches(BYTE_ORDER_MARK);
     let root = CstRootNode::parse(json, &options)?;
     change(&root)?;
     let after = format!("{}{root}", &before[..before.len() - json.len()]);

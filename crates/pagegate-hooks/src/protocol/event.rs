@@ -1,6 +1,9 @@
 //! An agent's payload, as an event.
 
-use std::path::{Path, PathBuf};
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
 
 use pagegate_gate::with_real_folder;
 use serde_json::Value;
@@ -15,30 +18,45 @@ pub struct Event {
     pub(crate) name: &'static str,
     pub(crate) kind: Kind,
     pub(crate) session_id: String,
-    /// The folders that the agent works in, as real paths. There is at least one.
+    /// The folders that the agent is in, as real paths. There is at least one.
     pub(crate) folders: Vec<PathBuf>,
+    /// The folder in which the session began, if the agent tells.
+    pub(crate) project: Option<PathBuf>,
     pub(crate) transcript: Option<PathBuf>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
-    /// A session starts, or the user sends a prompt.
-    Begin {
-        is_new_session: bool,
-    },
+    Begin(Cause),
     /// A tool ended, having written these files.
     Wrote {
         files: Vec<PathBuf>,
         can_answer: bool,
     },
-    Stop(Stop),
+    Stop {
+        /// The turn that ends is one that a hook asked for.
+        is_repeated: bool,
+        background: Background,
+    },
 }
 
+/// Why the agent starts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Stop {
-    First,
-    /// The turn that ends is one that a hook asked for.
-    Repeated,
+pub(crate) enum Cause {
+    NewSession,
+    Prompt,
+    /// The agent's own program wakes it to go on, as when a background task has ended.
+    Notification,
+}
+
+/// What is still running when the agent stops.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Background {
+    Nothing,
+    /// These may never end, as a development server does not.
+    Commands,
+    /// These write, end, and bring another stop.
+    Agents,
 }
 
 /// Why standard input is no hook payload.
@@ -60,6 +78,9 @@ impl Event {
     ) -> Result<Option<Self>, PayloadError> {
         let payload = String::from_utf8_lossy(payload);
         let payload: Value = serde_json::from_str(payload.trim_start_matches('\u{feff}'))?;
+        // Cursor also runs the hooks in Claude Code's settings, with payloads of its own.
+        let is_cursors = Agent::Cursor.events().iter().any(|it| payload["hook_event_name"] == it.0);
+        let agent = if agent == Agent::Claude && is_cursors { Agent::Cursor } else { agent };
         let name = payload["hook_event_name"]
             .as_str()
             .or_else(|| cursor_event(&payload).filter(|_| agent == Agent::Cursor));
@@ -79,30 +100,38 @@ impl Event {
         let kind = match moment {
             // Compacting the context starts a "session" in the middle of the work.
             Moment::SessionStart if payload["source"] == "compact" => return Ok(None),
-            Moment::SessionStart => Kind::Begin { is_new_session: true },
-            Moment::Prompt => Kind::Begin { is_new_session: false },
+            Moment::SessionStart => Kind::Begin(Cause::NewSession),
+            Moment::Prompt
+                if payload["source"] == "system" || payload["source"] == "poll_event" =>
+            {
+                Kind::Begin(Cause::Notification)
+            }
+            Moment::Prompt => Kind::Begin(Cause::Prompt),
             Moment::AfterEdit => wrote(path(&payload["file_path"]).into_iter().collect(), false),
             Moment::AfterTool { .. } => wrote(written_by_tool(&payload), true),
             // The user broke the work off, or the agent failed: neither is to be restarted.
             Moment::Stop if payload["status"].as_str().is_some_and(|it| it != "completed") => {
                 return Ok(None);
             }
-            Moment::Stop => Kind::Stop(if is_repeated { Stop::Repeated } else { Stop::First }),
+            Moment::Stop => Kind::Stop { is_repeated, background: background(&payload) },
         };
         let session_id =
             ["conversation_id", "session_id"].iter().find_map(|it| payload[it].as_str());
+        // Claude Code's `cwd` follows `cd`. Another agent may only have inherited the variable.
+        let project = env::var_os("CLAUDE_PROJECT_DIR").filter(|_| agent == Agent::Claude);
         Ok(Some(Self {
             agent,
             name,
             kind,
             session_id: session_id.unwrap_or_default().to_owned(),
             folders,
+            project: project.and_then(|folder| dunce::canonicalize(folder).ok()),
             transcript: path(&payload["transcript_path"]).map(Path::to_owned),
         }))
     }
 
-    /// The folder from which to look for pagegate's settings.
-    pub fn folder(&self) -> &Path {
+    /// The agent's current folder.
+    pub(crate) fn folder(&self) -> &Path {
         &self.folders[0]
     }
 }
@@ -118,6 +147,16 @@ fn cursor_event(payload: &Value) -> Option<&'static str> {
     signs.into_iter().find(|(field, _)| !payload[field].is_null()).map(|(_, event)| event)
 }
 
+fn background(payload: &Value) -> Background {
+    let tasks = payload["background_tasks"].as_array().into_iter().flatten();
+    let kinds = tasks.map(|task| match (task["status"].as_str(), task["type"].as_str()) {
+        (Some("completed" | "failed" | "killed" | "stopped"), _) => Background::Nothing,
+        (_, Some("subagent" | "workflow")) => Background::Agents,
+        _ => Background::Commands,
+    });
+    kinds.max().unwrap_or(Background::Nothing)
+}
+
 fn folders(payload: &Value, current_dir: &Path) -> Vec<PathBuf> {
     let roots = payload["workspace_roots"].as_array().into_iter().flatten();
     let mut folders: Vec<_> = roots.filter_map(path).collect();
@@ -127,7 +166,7 @@ fn folders(payload: &Value, current_dir: &Path) -> Vec<PathBuf> {
         folders.push(folder.unwrap_or(current_dir));
     }
     let folders = folders.into_iter().map(|folder| current_dir.join(folder));
-    folders.map(|folder| folder.canonicalize().unwrap_or(folder)).collect()
+    folders.map(|folder| dunce::canonicalize(&folder).unwrap_or(folder)).collect()
 }
 
 /// The tool's name is tested because settings may have a wider matcher, and a tool that only read
@@ -146,13 +185,18 @@ fn written_by_tool(payload: &Value) -> Vec<&Path> {
     named.into_iter().chain(input["command"].as_str().into_iter().flat_map(patched)).collect()
 }
 
-/// The files that a Codex patch adds, updates or moves to. Lines of content start with `+`, `-`
-/// or a space, so they are never taken for headers.
+/// The files that a Codex patch adds, updates or moves to. Codex lets a header be indented, except
+/// among an update's lines, where a space starts a line of context.
 fn patched(patch: &str) -> impl Iterator<Item = &Path> {
-    const HEADERS: [&str; 3] = ["*** Add File: ", "*** Update File: ", "*** Move to: "];
-    let files =
-        patch.lines().filter_map(|line| HEADERS.iter().find_map(|it| line.strip_prefix(it)));
-    files.map(|file| Path::new(file.trim()))
+    const UPDATE: &str = "*** Update File: ";
+    let mut is_in_update = false;
+    patch.lines().filter_map(move |line| {
+        let line = if is_in_update { line } else { line.trim_start() };
+        let headers = ["*** Add File: ", "*** Delete File: ", UPDATE, "*** Move to: "];
+        let (header, file) = headers.iter().find_map(|it| Some((*it, line.strip_prefix(it)?)))?;
+        is_in_update = headers[2..].contains(&header);
+        Some(Path::new(file.trim()))
+    })
 }
 
 fn path(value: &Value) -> Option<&Path> {

@@ -6,8 +6,8 @@ mod reply;
 
 use std::{env, path::PathBuf};
 
+pub(crate) use event::{Background, Cause, Kind};
 pub use event::{Event, PayloadError};
-pub(crate) use event::{Kind, Stop};
 pub(crate) use reply::Reply;
 
 /// A coding agent whose hooks pagegate answers.
@@ -71,6 +71,23 @@ impl Agent {
                 ("postToolUse", AfterTool { matcher: None }),
                 ("stop", Stop),
             ],
+        }
+    }
+
+    /// What to print when there is nothing to say. Cursor logs no output at all as a failure.
+    pub fn silence(self) -> Option<&'static str> {
+        (self == Self::Cursor).then_some("{}")
+    }
+
+    /// What else it takes for the agent to run hooks that are installed.
+    pub fn condition(self) -> Option<&'static str> {
+        match self {
+            Self::Codex => Some("Codex runs them once you have trusted them with /hooks."),
+            Self::Gemini => Some(
+                "Gemini runs no hooks in a folder that you have not trusted, not even global ones. \
+                 Trust it with /permissions.",
+            ),
+            Self::Claude | Self::Cursor => None,
         }
     }
 

@@ -45,7 +45,19 @@ impl Baseline {
         Self { since, stamps: None, broken: HashMap::new() }
     }
 
-    pub(crate) fn is_touched(&self, file: &FileState) -> bool {
+    /// A fresh worktree's files are all new, so one that equals its untouched `twin` is untouched.
+    pub(crate) fn is_touched(
+        &self,
+        file: &FileState,
+        twin: impl FnOnce() -> Option<PathBuf>,
+    ) -> bool {
+        let is_copy_of = |twin: FileState| {
+            !self.has_changed(&twin) && fs::read(&twin.path).ok() == fs::read(&file.path).ok()
+        };
+        self.has_changed(file) && !twin().and_then(|it| FileState::of(&it)).is_some_and(is_copy_of)
+    }
+
+    fn has_changed(&self, file: &FileState) -> bool {
         match &self.stamps {
             Some(stamps) => !stamps.contains(&file.stamp) && file.changed >= self.since,
             None => file.modified >= self.since,

@@ -4,6 +4,7 @@
 //! project is taken when work begins, kept in the [`Session`], and compared with a new [`Survey`].
 
 mod baseline;
+mod places;
 mod session;
 mod survey;
 

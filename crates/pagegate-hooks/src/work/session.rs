@@ -2,17 +2,16 @@
 //! the project, and losing it costs only precision.
 
 use std::{
-    fs::{self, DirBuilder, File},
+    fs::{self, File},
     io::{self, Write},
-    os::unix::fs::DirBuilderExt,
     path::{Path, PathBuf},
     time::{Duration, SystemTime},
 };
 
+use pagegate_trust::{make_private_folder, write_private};
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
 
-use super::{Baseline, digest};
+use super::{Baseline, digest, places};
 use crate::Event;
 
 /// The last part is the format's version: a build that writes another uses another folder.
@@ -22,8 +21,12 @@ const JOURNAL: &str = "journal.jsonl";
 const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 pub(crate) struct Session {
-    /// The folders that the agent works in, the one in which the session began first.
+    /// Tells it from every other session.
+    pub(crate) name: String,
+    /// The folders that the agent has worked in, the one in which the session began first.
     pub(crate) folders: Vec<PathBuf>,
+    /// The last of them, if the journal does not have it yet.
+    pub(crate) entered: Option<PathBuf>,
     state: Option<PathBuf>,
 }
 
@@ -43,21 +46,44 @@ pub(crate) enum Entry {
     Pending(String),
     Delivered,
     AskedForTurn,
+    /// The agent was let stop while its commands ran on.
+    LetGo,
+    /// It was seen in a folder that the others do not cover.
+    Entered(PathBuf),
 }
 
 impl Session {
     pub(crate) fn of(event: &Event) -> Self {
         let sessions = dirs::cache_dir().map(|cache| cache.join(SESSIONS));
-        let state_of = |folder: &Path| {
-            let key = digest((event.agent, &event.session_id, folder));
-            Some(sessions.as_ref()?.join(format!("{key:016x}")))
-        };
+        let name_of = |it: &Path| format!("{:016x}", digest((event.agent, &event.session_id, it)));
+        let state_of = |folder: &Path| Some(sessions.as_ref()?.join(name_of(folder)));
         // The agent may have changed into a subfolder since the session began.
         let has_state = |folder: &&Path| state_of(folder).is_some_and(|state| state.exists());
-        let first = event.folder().ancestors().find(has_state).unwrap_or(event.folder());
+        let first = event.project.as_deref().or_else(|| event.folder().ancestors().find(has_state));
+        let first = first.unwrap_or(event.folder());
         let others = event.folders[1..].iter().filter(|folder| !folder.starts_with(first));
         let folders = [first.to_owned()].into_iter().chain(others.cloned()).collect();
-        Self { folders, state: state_of(first) }
+        let mut session =
+            Self { name: name_of(first), folders, entered: None, state: state_of(first) };
+        for entry in session.journal() {
+            if let Entry::Entered(folder) = entry {
+                session.folders.push(folder);
+            }
+        }
+        session.entered = places::beyond(&session.folders, event.folder());
+        session.folders.extend(session.entered.clone());
+        session
+    }
+
+    /// The innermost folder that holds `file`, else the first.
+    pub(crate) fn folder_of(&self, file: &Path) -> &Path {
+        let holders = self.folders.iter().filter(|folder| file.starts_with(folder));
+        holders.max_by_key(|folder| folder.as_os_str().len()).unwrap_or(&self.folders[0])
+    }
+
+    /// For a file in a git worktree, the same file in the project's own checkout.
+    pub(crate) fn twin(&self, file: &Path) -> Option<PathBuf> {
+        places::twin(file, self.folder_of(file), &self.folders[0])
     }
 
     pub(crate) fn baseline(&self) -> Option<Baseline> {
@@ -79,9 +105,7 @@ impl Session {
     /// Starts afresh from `baseline`.
     pub(crate) fn restart(&self, baseline: &Baseline) -> io::Result<()> {
         let state = self.made()?;
-        let mut file = NamedTempFile::new_in(state)?;
-        file.write_all(&serde_json::to_vec(baseline)?)?;
-        file.persist(state.join(BASELINE))?;
+        write_private(&state.join(BASELINE), &serde_json::to_vec(baseline)?)?;
         fs::write(state.join(JOURNAL), "")?;
         remove_old_sessions(state.parent().expect("a session's folder is among the others"));
         Ok(())
@@ -93,7 +117,7 @@ impl Session {
 
     fn made(&self) -> io::Result<&Path> {
         let state = self.state.as_deref().ok_or_else(|| io::Error::other("HOME is not set"))?;
-        DirBuilder::new().recursive(true).mode(0o700).create(state)?;
+        make_private_folder(state)?;
         Ok(state)
     }
 }

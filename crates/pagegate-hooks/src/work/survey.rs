@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use pagegate_gate::{FileStamp, Walk, is_code_file, is_page_file};
+use pagegate_gate::{FileStamp, Walk, Walked, is_code_file, is_page_file};
 
 use super::digest;
 
@@ -13,9 +13,10 @@ use super::digest;
 const MAX_WALK_TIME: Duration = Duration::from_secs(2);
 
 /// The pages and scripts under some folders, but for those that are hidden or ignored.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Survey {
     pub(crate) files: Vec<FileState>,
+    pub(crate) folders: Vec<PathBuf>,
 }
 
 /// A file at one moment.
@@ -38,7 +39,8 @@ impl Survey {
             path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."))
         };
         let visible = |path: &Path| FileState::of(path).filter(|_| !is_hidden(path));
-        Self { files: folders.iter().flat_map(|folder| walk.run(folder, visible).files).collect() }
+        let Walked { files, folders, .. } = walk.run_in_each(folders, visible);
+        Self { files, folders }
     }
 
     pub(crate) fn pages(&self) -> impl Iterator<Item = &Path> {

@@ -1,9 +1,9 @@
 //! Decides whether spans are sent, where to, and with which headers.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use base64::{Engine as _, prelude::BASE64_STANDARD};
-use ureq::http::{HeaderName, HeaderValue, Uri};
+use ureq::http::{HeaderMap, HeaderName, Uri};
 
 use super::TelemetryError;
 
@@ -33,7 +33,10 @@ pub struct TelemetrySettings {
 #[derive(Debug)]
 pub(super) struct Destination {
     pub(super) url: String,
-    pub(super) headers: HashMap<String, String>,
+    pub(super) headers: HeaderMap,
+    /// Whether the standard variables for headers are meant for it. Beside Langfuse's own
+    /// settings they hold another vendor's keys.
+    pub(super) takes_standard_headers: bool,
 }
 
 type Environment<'a> = &'a dyn Fn(&str) -> Option<String>;
@@ -56,6 +59,7 @@ impl Destination {
             .filter(|_| langfuse_keys.is_some());
         // The file's headers are meant for the file's endpoint, not for one that overrides it.
         let is_file_overridden = standard.is_some() && in_file.is_some();
+        let is_standard = standard.is_some();
         let Some((setting, base, path)) = standard.or(in_file).or(langfuse) else {
             return Ok(None);
         };
@@ -67,22 +71,29 @@ impl Destination {
             return Err(TelemetryError::Endpoint { setting });
         }
 
-        let mut headers = HashMap::new();
+        let mut headers = Vec::new();
+        let mut takes_standard_headers = true;
         if url.ends_with(LANGFUSE_TRACES_PATH) {
-            headers.insert("x-langfuse-ingestion-version".to_owned(), "4".to_owned());
+            if variable("LANGFUSE_TRACING_ENABLED")
+                .is_some_and(|it| it.eq_ignore_ascii_case("false"))
+            {
+                return Ok(None);
+            }
+            headers.push(("x-langfuse-ingestion-version".to_owned(), "4".to_owned()));
             if let Some((public, secret)) = langfuse_keys {
                 let credentials = BASE64_STANDARD.encode(format!("{public}:{secret}"));
-                headers.insert("authorization".to_owned(), format!("Basic {credentials}"));
+                headers.push(("authorization".to_owned(), format!("Basic {credentials}")));
+                takes_standard_headers = is_standard;
             }
         }
-        for (name, value) in settings.headers.iter().filter(|_| !is_file_overridden) {
-            if name.parse::<HeaderName>().is_err() || value.parse::<HeaderValue>().is_err() {
-                return Err(TelemetryError::Header { name: name.clone() });
-            }
-            // The exporter percent-decodes every value.
-            headers.insert(name.to_ascii_lowercase(), value.replace('%', "%25"));
+        headers.extend(settings.headers.clone().into_iter().filter(|_| !is_file_overridden));
+        let mut parsed = HeaderMap::new();
+        for (name, value) in headers {
+            let header = name.parse::<HeaderName>().ok().zip(value.parse().ok());
+            let (name, value) = header.ok_or(TelemetryError::Header { name })?;
+            parsed.insert(name, value);
         }
-        Ok(Some(Self { url, headers }))
+        Ok(Some(Self { url, headers: parsed, takes_standard_headers }))
     }
 }
 
@@ -95,6 +106,8 @@ fn is_forbidden(variable: Environment<'_>) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashMap;
+
     use super::*;
 
     const LANGFUSE: [(&str, &str); 3] = [

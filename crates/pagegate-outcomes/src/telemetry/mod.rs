@@ -15,6 +15,7 @@ use opentelemetry_otlp::{
 };
 use opentelemetry_sdk::{
     Resource,
+    resource::{EnvResourceDetector, ResourceDetector as _},
     trace::{BatchConfigBuilder, BatchSpanProcessor, Sampler, SdkTracerProvider},
 };
 use pagegate_contract::record::Record;
@@ -22,6 +23,7 @@ use pagegate_contract::record::Record;
 use self::{client::Client, destination::Destination};
 pub use destination::{SECRET_VARIABLES, TelemetrySettings};
 
+const PROTOCOL: &str = "http/protobuf";
 const SERVICE_NAME: &str = "pagegate";
 /// How long a span waits for others to share its request.
 const BATCH_DELAY: Duration = Duration::from_millis(500);
@@ -53,18 +55,25 @@ impl Telemetry {
         let Some(destination) = Destination::choose(settings, &variable)? else {
             return Ok(Self::default());
         };
+        if let Some(protocol) = client::exporter_variable("PROTOCOL").filter(|it| it != PROTOCOL) {
+            tracing::warn!(
+                "OTEL_EXPORTER_OTLP_PROTOCOL asks for {protocol:?}, but spans are sent as \
+                 {PROTOCOL}. The address must take that; a collector does on port 4318"
+            );
+        }
         let exporter = SpanExporter::builder()
             .with_http()
             .with_protocol(Protocol::HttpBinary)
-            .with_endpoint(destination.url)
-            .with_headers(destination.headers)
-            .with_http_client(Client::new()?)
+            .with_endpoint(&destination.url)
+            .with_http_client(Client::new(destination)?)
             .build()?;
         let mut batches = BatchConfigBuilder::default();
         if variable("OTEL_BSP_SCHEDULE_DELAY").is_none() {
             batches = batches.with_scheduled_delay(BATCH_DELAY);
         }
-        let service = variable("OTEL_SERVICE_NAME").unwrap_or_else(|| SERVICE_NAME.to_owned());
+        let attribute = || EnvResourceDetector::new().detect().get(&"service.name".into());
+        let service = variable("OTEL_SERVICE_NAME").map(Into::into).or_else(attribute);
+        let service = service.unwrap_or(SERVICE_NAME.into());
         let provider = SdkTracerProvider::builder()
             .with_span_processor(
                 BatchSpanProcessor::builder(exporter).with_batch_config(batches.build()).build(),

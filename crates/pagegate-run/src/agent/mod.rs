@@ -2,13 +2,17 @@
 
 mod presets;
 
-use std::{collections::BTreeMap, path::Path};
+use std::{borrow::Cow, collections::BTreeMap, path::Path};
 
 use serde::{Deserialize, Serialize};
 
 use crate::TimeSpan;
 
 const DEFAULT_TIMEOUT: TimeSpan = TimeSpan::seconds(30 * 60);
+
+/// Coding agents run a message that starts with one of these as a command, or in a shell.
+const COMMAND_MARKS: [char; 3] = ['/', '!', '$'];
+const LEAD_IN: &str = "The user's message:\n\n";
 
 /// The agents that Runs may use: the presets, and the config file's, which take precedence.
 #[derive(Debug, Clone)]
@@ -25,6 +29,10 @@ pub struct Agent {
     pub(crate) env: BTreeMap<String, String>,
     pub(crate) protocol: Protocol,
     pub(crate) permissions: Permissions,
+    /// Whether it is one of the programs that take some messages for commands.
+    reads_commands: bool,
+    /// Whether the system must keep its writes inside the project.
+    pub(crate) is_confined: bool,
     /// The model to select in an ACP session, if the command line does not carry it.
     pub(crate) session_model: Option<String>,
     pub timeout: TimeSpan,
@@ -44,6 +52,8 @@ pub struct AgentSettings {
     pub protocol: Option<Protocol>,
     pub model: Option<String>,
     pub permissions: Permissions,
+    /// Starts a preset without the confinement that it would get.
+    pub allow_writes_outside_project: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -118,7 +128,7 @@ impl Agent {
             name: name.to_owned(),
             problem: problem.to_owned(),
         };
-        let mut protocol = Protocol::Command;
+        let (mut protocol, mut writes_anywhere) = (Protocol::Command, false);
         let mut words = match (&table.command, &table.preset) {
             (Some(_), Some(_)) => return Err(invalid("give either command or preset, not both")),
             (Some(command), None) => command.clone(),
@@ -127,7 +137,7 @@ impl Agent {
                     let names: Vec<_> = presets::PRESETS.iter().map(|preset| preset.name).collect();
                     invalid(&format!("it needs a command, or a preset from {}", names.join(", ")))
                 })?;
-                protocol = preset.protocol;
+                (protocol, writes_anywhere) = (preset.protocol, preset.writes_anywhere);
                 let model = table.model.as_ref().map(|_| [presets::MODEL_FLAG, "{model}"]);
                 let words = preset.command.iter().copied().chain(model.into_iter().flatten());
                 words.map(str::to_owned).collect()
@@ -154,7 +164,10 @@ impl Agent {
         if program.contains('/') {
             program = folder.join(program).to_string_lossy().into_owned();
         }
+        let name = Path::new(&program).file_name().unwrap_or_default().to_string_lossy();
         Ok(Self {
+            reads_commands: protocol == Protocol::Acp || presets::find(&name).is_some(),
+            is_confined: writes_anywhere && !table.allow_writes_outside_project,
             program,
             args: words,
             env,
@@ -163,6 +176,15 @@ impl Agent {
             session_model,
             timeout: table.timeout.unwrap_or(DEFAULT_TIMEOUT),
         })
+    }
+
+    /// `message` in a form that this agent passes to its model as text.
+    pub(crate) fn as_text<'a>(&self, message: &'a str) -> Cow<'a, str> {
+        let start = message.trim_start_matches(|it: char| it.is_whitespace() || it == '\u{feff}');
+        match self.reads_commands && start.starts_with(COMMAND_MARKS) {
+            true => format!("{LEAD_IN}{message}").into(),
+            false => message.into(),
+        }
     }
 }
 

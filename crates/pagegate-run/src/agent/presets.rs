@@ -9,6 +9,8 @@ pub(super) struct Preset {
     pub(super) name: &'static str,
     pub(super) command: &'static [&'static str],
     pub(super) protocol: Protocol,
+    /// It has no permission checks of its own, and writes whichever file the model names.
+    pub(super) writes_anywhere: bool,
 }
 
 /// Every preset's program takes its model this way.
@@ -33,19 +35,32 @@ pub(super) const PRESETS: &[Preset] = &[
             "--no-show-model-warnings",
         ],
         protocol: Protocol::Command,
+        writes_anywhere: true,
     },
     Preset {
         name: "claude",
         command: &["claude", "--print", "--permission-mode", "acceptEdits"],
         protocol: Protocol::Command,
+        writes_anywhere: false,
     },
     Preset {
         name: "codex",
         command: &["codex", "exec", "--skip-git-repo-check", "--sandbox", "workspace-write"],
         protocol: Protocol::Command,
+        writes_anywhere: false,
     },
-    Preset { name: "gemini", command: &["gemini", "--acp"], protocol: Protocol::Acp },
-    Preset { name: "opencode", command: &["opencode", "run"], protocol: Protocol::Command },
+    Preset {
+        name: "gemini",
+        command: &["gemini", "--acp"],
+        protocol: Protocol::Acp,
+        writes_anywhere: false,
+    },
+    Preset {
+        name: "opencode",
+        command: &["opencode", "run"],
+        protocol: Protocol::Command,
+        writes_anywhere: false,
+    },
 ];
 
 pub(super) fn find(name: &str) -> Option<&'static Preset> {

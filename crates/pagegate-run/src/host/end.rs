@@ -1,11 +1,12 @@
 //! How a Run ended, and the moment at which that becomes its terminal.
 
-use std::time::SystemTime;
+use std::{path::Path, time::SystemTime};
 
 use pagegate_contract::{
     RunStatus,
     api::{DeliverableValidation, ErrorCode, ErrorDetail, Run},
 };
+use pagegate_trust::Changes;
 
 use super::Stop;
 use crate::protocol::{GateResult, monotonic_now};
@@ -17,6 +18,8 @@ pub struct RunEnd {
     pub(super) exit_code: Option<i32>,
     pub(super) deliverable: Option<DeliverableValidation>,
     pub(super) entry: Option<String>,
+    pub(super) wrote_nothing: bool,
+    pub(super) changes: Changes,
     pub(super) result: Option<Box<GateResult>>,
 }
 
@@ -50,6 +53,16 @@ impl RunEnd {
         self.result.as_ref()?.rendered.as_deref()
     }
 
+    /// Some agents end a turn as usual when their model has refused or failed.
+    pub fn idleness(&self) -> Option<&'static str> {
+        self.wrote_nothing.then_some("the agent ended its turn and wrote no page or script")
+    }
+
+    /// What the agent did to config and ignore files, of which the user must be told.
+    pub fn changes(&self) -> &Changes {
+        &self.changes
+    }
+
     /// Makes `run` terminal now. Call it as late as can be: the time from the first failed check
     /// to the terminal runs until this call.
     pub fn conclude(&self, run: &mut Run) {
@@ -69,6 +82,9 @@ impl RunEnd {
         (run.error_code, run.error) = failure.map(|error| (error.code, error.message)).unzip();
         run.deliverable_validation = self.deliverable;
         run.deliverable_entry_file.clone_from(&self.entry);
+        // The reader may be in any folder, so paths are given whole.
+        run.notices = self.changes.notices(Path::new(""));
+        run.notices.extend(self.idleness().map(str::to_owned));
         run.deliverable_syntax_validation = self.result.as_ref().map(|result| {
             let mut validation = result.validation.clone();
             let since_gate = monotonic_now().saturating_sub(result.at).as_secs_f64() * 1000.0;
@@ -98,6 +114,7 @@ pub fn new_run(project_id: &str, agent_id: &str, case_id: Option<String>) -> Run
         error_code: None,
         deliverable_validation: None,
         deliverable_entry_file: None,
+        notices: Vec::new(),
         deliverable_syntax_validation: None,
     }
 }

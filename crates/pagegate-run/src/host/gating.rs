@@ -27,11 +27,14 @@ impl Runner {
         }
         let start = Instant::now();
         worker.send(&Order::Gate).await;
-        let (entry, validation) = match worker.receive_within(&self.settings, start).await {
-            Ok(Message::Located { entry, validation }) => (entry, validation),
-            other => return self.withhold_for(problem_of(other)),
-        };
-        let mut end = RunEnd::default();
+        let (entry, validation, wrote_nothing) =
+            match worker.receive_within(&self.settings, start).await {
+                Ok(Message::Located { entry, validation, wrote_nothing }) => {
+                    (entry, validation, wrote_nothing)
+                }
+                other => return self.withhold_for(problem_of(other)),
+            };
+        let mut end = RunEnd { wrote_nothing, ..RunEnd::default() };
         if self.gate_is_on && validation == DeliverableValidation::Valid {
             match worker.receive_within(&self.settings, start).await {
                 Ok(Message::GateResult(result)) => end.result = Some(result),

@@ -5,6 +5,7 @@ mod end;
 mod gating;
 mod link;
 mod turn;
+mod watching;
 
 use std::{
     env,
@@ -23,6 +24,8 @@ use pagegate_contract::api::{
     AgentOutput, DAEMON_URL_VARIABLE, ErrorCode, FINALIZER_VARIABLE, TOOL_TOKEN_VARIABLE,
 };
 use tokio::{process::Command, sync::Semaphore};
+use watching::RunWatch;
+pub use watching::end_lost_watch;
 
 use crate::{
     Agent, RunSettings,
@@ -41,6 +44,8 @@ pub struct Runner {
     settings: RunSettings,
     gate: pagegate_gate::Settings,
     gate_is_on: bool,
+    /// The file that all this came from.
+    config: Option<PathBuf>,
     secret_variables: &'static [&'static str],
     /// A repair has one second of wall time, which hundreds of gates at once would spend waiting
     /// for a core. This also bounds their memory.
@@ -75,6 +80,7 @@ impl Runner {
     pub fn new(
         settings: RunSettings,
         gate: pagegate_gate::Settings,
+        config: Option<PathBuf>,
         secret_variables: &'static [&'static str],
     ) -> io::Result<Self> {
         // This name keeps meaning the running program after an upgrade has replaced its file.
@@ -86,7 +92,7 @@ impl Runner {
         let gate_is_on = !matches!(&*switch, "off" | "0" | "false" | "no");
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
         let gate_slots = Semaphore::new(2 * cores);
-        Ok(Self { program, settings, gate, gate_is_on, secret_variables, gate_slots })
+        Ok(Self { program, settings, gate, gate_is_on, config, secret_variables, gate_slots })
     }
 
     pub fn gate_is_on(&self) -> bool {
@@ -97,12 +103,28 @@ impl Runner {
     pub async fn run<F: Future<Output = ()>>(
         &self,
         request: RunRequest<'_>,
-        mut controls: Controls,
-        mut progress: impl FnMut(Progress) -> F,
+        controls: Controls,
+        progress: impl FnMut(Progress) -> F,
     ) -> RunEnd {
         if let Some(reason) = controls.stop.reason() {
             return RunEnd::stopped(reason);
         }
+        let (run_id, folder) = (request.run_id.to_owned(), request.folder.to_owned());
+        let longest = request.agent.timeout.0.saturating_add(self.settings.settling_limit());
+        let watch = match RunWatch::begin(run_id, folder, self.config.clone(), longest).await {
+            Ok(watch) => watch,
+            Err(error) => return RunEnd::failed(ErrorCode::InternalError, error.to_string()),
+        };
+        let end = self.run_worker(request, controls, progress).await;
+        RunEnd { changes: watch.end().await, ..end }
+    }
+
+    async fn run_worker<F: Future<Output = ()>>(
+        &self,
+        request: RunRequest<'_>,
+        mut controls: Controls,
+        mut progress: impl FnMut(Progress) -> F,
+    ) -> RunEnd {
         let mut command = self.worker_command(request.folder);
         command.envs(request.env).envs([processes::mark(request.run_id)]);
         let shares_input = request.message.is_none() && !io::stdin().is_terminal();
@@ -118,7 +140,7 @@ impl Runner {
         let job = RunJob {
             run_id: request.run_id.to_owned(),
             agent: request.agent.clone(),
-            message: request.message,
+            message: request.message.map(|it| request.agent.as_text(&it).into_owned()),
             entry_file: request.entry_file.map(Into::into),
             output_limit: request.output_limit,
             render: request.render,

@@ -24,7 +24,7 @@ use agent_client_protocol::{
         },
     },
 };
-use futures::{SinkExt, StreamExt, TryStreamExt, channel::mpsc};
+use futures::{FutureExt, SinkExt, StreamExt, TryStreamExt, channel::mpsc};
 use pagegate_contract::api::AgentStream;
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio_util::codec::{AnyDelimiterCodec, FramedRead, FramedWrite, LinesCodec};
@@ -53,6 +53,7 @@ pub(super) async fn take_turn(
     stop: impl Future<Output = ()>,
 ) -> Result<Turn, String> {
     let policy = Policy::new(root, job.agent.permissions);
+    let stop = stop.map(|()| policy.cancel());
     let (mut messages, incoming) = mpsc::channel(0);
     let outgoing = SinkExt::<String>::sink_map_err(
         FramedWrite::new(stdin, LinesCodec::new()),

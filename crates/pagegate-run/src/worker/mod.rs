@@ -2,11 +2,13 @@
 
 mod acp;
 mod children;
+mod confinement;
 mod output;
 mod permission;
 mod turn;
 
 use std::{
+    collections::BTreeSet,
     env,
     fs::File,
     io::{self, BufRead, BufReader, Write},
@@ -79,15 +81,27 @@ fn run(
     let deliverable = before.deliverable();
     let candidate = deliverable.candidate(root);
     let validation = deliverable.validation(root, gate.as_ref());
-    send(&Message::Located { entry: deliverable.entry, validation });
+    let wrote_nothing = deliverable.is_untouched();
+    send(&Message::Located { entry: deliverable.entry, validation, wrote_nothing });
     if let (Some(gate), Some(candidate), DeliverableValidation::Valid) =
         (gate, candidate, validation)
     {
         let report = gate.fix(&candidate);
+        if report.is_deliverable() {
+            sync(root, &report.validation.result.checked_files);
+        }
         let (at, rendered) = (protocol::monotonic_now(), job.render.then(|| render(&report)));
         send(&Message::GateResult(Box::new(GateResult { at, rendered, ..GateResult::of(report) })));
     }
     Ok(())
+}
+
+/// Whoever is told of a delivery must still find its files after a power cut.
+fn sync(root: &Path, files: &[String]) {
+    let names = files.iter().flat_map(|file| Path::new(file).ancestors());
+    for name in names.collect::<BTreeSet<_>>() {
+        File::open(root.join(name)).and_then(|file| file.sync_all()).ok();
+    }
 }
 
 /// Pages in the gate's code while the agent works, so that the real check does not wait for it.

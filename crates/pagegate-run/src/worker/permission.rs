@@ -3,7 +3,10 @@
 use std::{
     collections::VecDeque,
     path::{Component, Path, PathBuf},
-    sync::{Mutex, PoisonError},
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use agent_client_protocol::v1::schema::{
@@ -22,6 +25,7 @@ pub(super) struct Policy<'a> {
     root: &'a Path,
     permissions: Permissions,
     calls: Mutex<VecDeque<Call>>,
+    is_cancelled: AtomicBool,
 }
 
 #[derive(Clone)]
@@ -34,7 +38,12 @@ struct Call {
 
 impl<'a> Policy<'a> {
     pub(super) fn new(root: &'a Path, permissions: Permissions) -> Self {
-        Self { root, permissions, calls: Mutex::default() }
+        Self { root, permissions, calls: Mutex::default(), is_cancelled: false.into() }
+    }
+
+    /// The protocol has every request after `session/cancel` answered as cancelled.
+    pub(super) fn cancel(&self) {
+        self.is_cancelled.store(true, Ordering::Relaxed);
     }
 
     pub(super) fn observe(&self, update: &SessionUpdate) {
@@ -51,6 +60,9 @@ impl<'a> Policy<'a> {
         &self,
         request: RequestPermissionRequest,
     ) -> (RequestPermissionResponse, Option<String>) {
+        if self.is_cancelled.load(Ordering::Relaxed) {
+            return (RequestPermissionResponse::new(RequestPermissionOutcome::Cancelled), None);
+        }
         let call = self.learn(request.tool_call);
         let option = |kind| request.options.iter().find(|option| option.kind == kind);
         let grant = option(PermissionOptionKind::AllowOnce).filter(|_| self.allows(&call));
@@ -115,7 +127,7 @@ impl<'a> Policy<'a> {
         inside.components().all(|part| match part {
             Component::Normal(name) => {
                 !name.as_encoded_bytes().starts_with(b".")
-                    && !name.eq_ignore_ascii_case("pagegate.toml")
+                    && !name.eq_ignore_ascii_case(pagegate_trust::CONFIG_NAME)
             }
             _ => false,
         })

@@ -45,12 +45,13 @@ pub(super) async fn take(
     orders: &mut UnboundedReceiver<Order>,
     meanwhile: impl FnOnce(),
 ) -> io::Result<AgentEnd> {
-    let mut children = Children::new()?;
+    let mut children = Children::new(&job.run_id)?;
     let mut terminate = signal(SignalKind::terminate())?;
-    let mut child = match children.start(&mut command(root, job)) {
-        Ok(child) => child,
-        Err(error) => return Ok(unavailable(job, &error)),
-    };
+    let mut child =
+        match children.start(&mut command(root, job), job.agent.is_confined.then_some(root)) {
+            Ok(child) => child,
+            Err(error) => return Ok(unavailable(job, &error)),
+        };
     let stdin = child.stdin.take().map(ChildStdin::from_std).transpose()?;
     let mut stdout = child.stdout.take().map(ChildStdout::from_std).transpose()?;
     let stderr = child.stderr.take().map(ChildStderr::from_std).transpose()?;
@@ -89,7 +90,7 @@ pub(super) async fn take(
             }
         };
         send(&Message::AgentEnded);
-        (end, children.settle(&job.run_id, job.settings).await)
+        (end, children.settle(job.settings).await)
     });
 
     // The pipes are read all along: a process that says goodbye must not block on a full one.

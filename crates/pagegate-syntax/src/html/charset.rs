@@ -1,4 +1,4 @@
-//! The encoding that a page declares in a `<meta>`.
+//! The encoding that a page declares in a `<meta>`, or else in an XML declaration.
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252, X_USER_DEFINED};
 
@@ -10,12 +10,21 @@ const ALWAYS_SEARCHED: usize = 1024;
 pub(crate) fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     let mut search = Search::default();
     tags::read(bytes, &mut search);
-    search.found.map(|encoding| match encoding {
+    search.found.or_else(|| in_xml_declaration(bytes)).map(|encoding| match encoding {
         // A declaration that could be read as ASCII is not in UTF-16.
         _ if encoding == UTF_16LE || encoding == UTF_16BE => UTF_8,
         _ if encoding == X_USER_DEFINED => WINDOWS_1252,
         _ => encoding,
     })
+}
+
+fn in_xml_declaration(bytes: &[u8]) -> Option<&'static Encoding> {
+    let declaration = bytes.strip_prefix(b"<?xml")?.split(|byte| *byte == b'>').next()?;
+    let after_name =
+        &declaration[memchr::memmem::find(declaration, b"encoding")? + b"encoding".len()..];
+    let value = after_name.trim_ascii_start().strip_prefix(b"=")?.trim_ascii_start();
+    let (quote, rest) = value.split_first().filter(|(quote, _)| b"\"'".contains(quote))?;
+    Encoding::for_label(&rest[..memchr::memchr(*quote, rest)?])
 }
 
 #[derive(Default)]
@@ -35,7 +44,7 @@ impl Listener for Search {
         }
         if self.found.is_some() || (self.is_past_head && tag.range.end >= ALWAYS_SEARCHED) {
             Next::Stop
-        } else if tag.is_end {
+        } else if tag.is_end || tag.name == b"noscript" {
             Next::Markup
         } else {
             tags::content_of(&tag.name)

@@ -35,8 +35,10 @@ impl Markup {
         if text.trim_start().is_empty() {
             return Self { bad_ending: Some(PageEnd::Empty), ..Self::default() };
         }
-        collect(text, encoding, Shortcut::default())
+        let mut page = collect(text, encoding, Shortcut::default())
             .or_else(|_| collect(text, encoding, Tree::new()))
-            .unwrap_or_else(|so_far| *so_far)
+            .unwrap_or_else(|so_far| *so_far);
+        script_type::drop_uncompiled_typescript(&mut page, text);
+        page
     }
 }

@@ -4,7 +4,6 @@ mod options;
 mod progress;
 mod select;
 
-use std::fs::File;
 use std::io::{self, Read, Write};
 use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
@@ -12,7 +11,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use pagegate_contract::record::Record;
-use pagegate_gate::{Cache, Candidate, Gate, Obstacle, Report};
+use pagegate_gate::{Cache, Candidate, Gate, Obstacle, Report, sweep_temporaries};
 use pagegate_render::{Format, Pipe, Printer, Rendered, Renderer, Subject};
 use rayon::prelude::*;
 
@@ -56,7 +55,10 @@ fn gate_all(options: &Options, mode: Mode, record_file: Option<&Path>) -> Result
     let current_dir = std::env::current_dir().context("cannot find the current folder")?;
     let choice = select::select(options, &current_dir)?;
     if let Some(path) = record_file {
-        File::options().append(true).create(true).open(path).with_context(|| unwritable(path))?;
+        pagegate_outcomes::open_records(path).with_context(|| unwritable(path))?;
+    }
+    if mode == Mode::Fix {
+        choice.folders.iter().for_each(|folder| sweep_temporaries(folder));
     }
 
     let stdin = choice.pages.first().filter(|page| page.path == *STDIN);

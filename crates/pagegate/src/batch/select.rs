@@ -9,7 +9,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use pagegate_gate::{Settings, Walk, is_code_file, is_page_file};
 
 use super::Options;
-use crate::config::Config;
+use crate::config::{Config, Finder};
 
 pub(super) const STDIN: &str = "-";
 
@@ -23,6 +23,8 @@ pub(super) struct ChosenPage {
 pub(super) struct Choice {
     /// In the order of the arguments, and in path order within a folder.
     pub(super) pages: Vec<ChosenPage>,
+    /// The folders that were searched.
+    pub(super) folders: Vec<PathBuf>,
     /// Folders that could not be read.
     pub(super) failures: Vec<String>,
 }
@@ -38,7 +40,7 @@ struct Selector<'a> {
     options: &'a Options,
     current_dir: &'a Path,
     exclude_flags: Arc<Gitignore>,
-    current_config: Arc<Config>,
+    configs: Finder,
     folders: HashMap<PathBuf, Arc<Folder>>,
     seen: HashSet<PathBuf>,
     choice: Choice,
@@ -55,9 +57,7 @@ pub(super) fn select(options: &Options, current_dir: &Path) -> Result<Choice> {
         options,
         current_dir,
         exclude_flags: Arc::new(excluded.build().context("--exclude")?),
-        current_config: Arc::new(
-            Config::load(options.config.as_deref(), current_dir)?.at_level(options.level),
-        ),
+        configs: Finder::new(options.config.as_deref(), options.level, current_dir)?,
         folders: HashMap::new(),
         seen: HashSet::new(),
         choice: Choice::default(),
@@ -65,6 +65,7 @@ pub(super) fn select(options: &Options, current_dir: &Path) -> Result<Choice> {
     for path in &options.paths {
         selector.add_argument(path)?;
     }
+    selector.configs.announce_holds();
     Ok(selector.choice)
 }
 
@@ -106,6 +107,7 @@ impl Selector<'_> {
                 let mut walked = walk.excluding(is_excluded).run(path, visible_page);
                 walked.files.sort_unstable();
                 walked.failures.sort_unstable();
+                self.choice.folders.extend(walked.folders);
                 self.choice.failures.extend(walked.failures);
                 let mut pages =
                     walked.files.iter().map(|page| page.strip_prefix(".").unwrap_or(page));
@@ -133,19 +135,13 @@ impl Selector<'_> {
         self.folder(page.parent().unwrap_or(page))
     }
 
-    /// A page has the settings nearest to it, so that it gets one verdict however it is named.
-    /// Failing those, it has the current folder's.
     fn folder(&mut self, given: &Path) -> Result<Arc<Folder>> {
         if let Some(folder) = self.folders.get(given) {
             return Ok(folder.clone());
         }
         let absolute = self.current_dir.join(given);
-        let real = absolute.canonicalize().unwrap_or(absolute);
-        let may_differ = self.options.config.is_none() && real != self.current_dir;
-        let nearest = may_differ.then(|| Config::load(None, &real)).transpose()?;
-        let nearest = nearest.filter(|config| config.file.is_some());
-        let nearest = nearest.map(|config| config.at_level(self.options.level));
-        let config = nearest.map_or_else(|| self.current_config.clone(), Arc::new);
+        let real = dunce::canonicalize(&absolute).unwrap_or(absolute);
+        let config = self.configs.for_folder(&real)?;
         let folder = Arc::new(Folder { real, config, exclude_flags: self.exclude_flags.clone() });
         self.folders.insert(given.to_owned(), folder.clone());
         Ok(folder)

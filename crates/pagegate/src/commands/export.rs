@@ -60,7 +60,13 @@ impl Period {
     ) -> anyhow::Result<()> {
         let is_ordered = self.since.zip(self.until).is_none_or(|(since, until)| since <= until);
         ensure!(is_ordered, "--since is later than --until");
-        Ok(pagegate_daemon::read_records(data_dir, self.since, self.until, each)?)
+        #[cfg(unix)]
+        return Ok(pagegate_daemon::read_records(data_dir, self.since, self.until, each)?);
+        #[cfg(not(unix))]
+        {
+            drop(each);
+            anyhow::bail!("reading the data folder {} needs Linux or macOS", data_dir.display())
+        }
     }
 }
 

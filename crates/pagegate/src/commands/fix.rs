@@ -1,5 +1,4 @@
 use std::path::PathBuf;
-use std::sync::{Arc, atomic::AtomicBool};
 
 use crate::batch::{self, Mode};
 
@@ -28,7 +27,8 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<crate::exit::Exit> {
         // Unhandled, a limit on file size would kill the process in the middle of a commit.
-        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::<AtomicBool>::default())?;
+        #[cfg(unix)]
+        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())?;
         let mode = if self.diff { Mode::Diff } else { Mode::Fix };
         batch::run(&self.options, mode, self.record.as_deref())
     }

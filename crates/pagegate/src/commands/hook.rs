@@ -1,17 +1,17 @@
 use std::io::{self, IsTerminal, Read, Write};
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
+use std::sync::OnceLock;
 use std::{env, panic, process};
 
 use anyhow::{Context, anyhow, ensure};
 use clap::CommandFactory;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use pagegate_hooks::{Agent, Event, Hook, HookCommand};
+use pagegate_hooks::{Agent, Event, Hook, HookCommand, Policy};
 use pagegate_outcomes::{append, project_page};
-
 use pagegate_render::harmless;
 
 use crate::{
-    config::{Config, LevelArg},
+    config::{Finder, LevelArg},
     exit::Exit,
 };
 
@@ -127,18 +127,24 @@ impl Options {
         let mut payload = Vec::new();
         io::stdin().read_to_end(&mut payload)?;
         let current_dir = env::current_dir().unwrap_or_default();
-        let Some(event) = Event::parse(agent, &payload, &current_dir)? else { return Ok(()) };
-        let config = Config::load(self.config.as_deref(), event.folder())?.at_level(self.level);
-        let hook = Hook {
-            settings: config.gate(),
-            is_excluded: &|path| config.is_excluded(path),
-            keeps_records: self.record.is_some(),
+        let Some(event) = Event::parse(agent, &payload, &current_dir)? else {
+            return Ok(agent.silence().iter().try_for_each(|it| writeln!(io::stdout(), "{it}"))?);
         };
-        let answer = hook.answer(&event);
+        let hook = Hook::open(&event, self.config.as_deref().map(Finder::locate).transpose()?);
+        let configs = Finder::new(self.config.as_deref(), self.level, hook.project())?;
+        let unusable = OnceLock::new();
+        let settings_for = |file: &Path| {
+            let config = configs.for_folder(file.parent()?).map_err(|it| unusable.set(it)).ok()?;
+            (!config.is_excluded(file)).then(|| config.gate())
+        };
+        let keeps_records = self.record.is_some();
+        let answer = hook.answer(Policy { settings_for: &settings_for, keeps_records });
+        let is_silent = answer.json.as_deref().is_none_or(|json| json == "{}");
         if let Some(json) = answer.json {
             writeln!(io::stdout(), "{json}")?;
         }
-        // An agent reads the reply only after exit code 0, so these two failures must not change it.
+        answer.log.map(|text| writeln!(io::stderr(), "{text}"));
+        // An agent reads the reply only after exit code 0, so these failures must not change it.
         if let Some(error) = answer.state_error {
             warn(&anyhow!(error).context("cannot keep the session's state"));
         }
@@ -147,6 +153,11 @@ impl Options {
                 answer.decisions.iter().try_for_each(|it| append(file, &project_page(it)))
         {
             warn(&anyhow!(error).context(format!("cannot write {}", file.display())));
+        }
+        match unusable.into_inner() {
+            Some(error) if is_silent => return Err(error),
+            Some(error) => warn(&error),
+            None => {}
         }
         Ok(())
     }
@@ -173,10 +184,7 @@ impl Target {
             return Ok(writeln!(out, "The hooks are already in {name}")?);
         }
         writeln!(out, "Installed the hooks in {name}")?;
-        if self.agent == Agent::Codex {
-            writeln!(out, "Codex runs them once you have trusted them with /hooks.")?;
-        }
-        Ok(())
+        Ok(self.agent.condition().iter().try_for_each(|it| writeln!(out, "{it}"))?)
     }
 
     fn uninstall(&self) -> anyhow::Result<()> {

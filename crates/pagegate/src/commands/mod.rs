@@ -7,10 +7,18 @@ mod fix;
 pub(crate) mod hook;
 mod report;
 mod rules;
+#[cfg(unix)]
 mod run;
+#[cfg(unix)]
 mod serve;
+mod trust;
+#[cfg(not(unix))]
+mod unix_only;
+#[cfg(unix)]
 mod worker;
 
+#[cfg(not(unix))]
+use self::{unix_only as run, unix_only as serve, unix_only as worker};
 use crate::exit::Exit;
 
 /// Checks AI-written HTML pages as a browser would, repairs what has exactly one right repair,
@@ -43,6 +51,7 @@ enum Command {
     Run(run::Args),
     Serve(serve::Args),
     Hook(hook::Args),
+    Trust(trust::Args),
     Export(export::Args),
     Report(report::Args),
     Rules(rules::Args),
@@ -65,6 +74,7 @@ impl Cli {
             Command::Run(args) => args.run(),
             Command::Serve(args) => args.run(),
             Command::Hook(args) => args.run(),
+            Command::Trust(args) => args.run(),
             Command::Export(args) => args.run(),
             Command::Report(args) => args.run(),
             Command::Rules(args) => args.run(),

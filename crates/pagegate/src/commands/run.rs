@@ -1,5 +1,5 @@
 use std::{
-    env, fs,
+    env,
     io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
 };
@@ -9,14 +9,14 @@ use pagegate_contract::{
     CheckReason, CheckStatus, RunStatus,
     api::{AgentOutput, AgentStream, DeliverableValidation, ErrorCode, FINALIZER_VARIABLE, Run},
 };
-use pagegate_render::harmless;
+use pagegate_render::{harmless, harmless_line};
 use pagegate_run::{
     Agent, AgentSettings, Progress, Protocol, RunEnd, RunRequest, Runner, Stop, TimeSpan,
     entry_path, new_run,
 };
 
 use crate::{
-    config::{self, Config, LevelArg},
+    config::{Config, Finder, LevelArg},
     exit::Exit,
 };
 
@@ -87,16 +87,15 @@ impl Args {
             .map(|entry| entry.context("--entry must be a path inside the project"))
             .transpose()?;
         // All policy is read here, before the agent can write to it.
-        let config = Config::load(self.config.as_deref(), &folder)?.at_level(self.level);
-        let config_text = || fs::read(folder.join(config::FILE_NAME)).ok();
-        let config_before = config_text();
+        let configs = Finder::new(self.config.as_deref(), self.level, &folder)?;
+        configs.announce_holds();
+        let config = configs.main;
         let runner = config.runner()?;
         let (name, agent) = self.choose_agent(&config)?;
         let message = self.read_message()?;
         // A Run costs too much to learn only after it that its record has nowhere to go.
         if let Some(path) = &self.record {
-            let file = fs::File::options().append(true).create(true).open(path);
-            file.with_context(|| cannot_use(path))?;
+            pagegate_outcomes::open_records(path).with_context(|| cannot_use(path))?;
         }
 
         let project = folder.file_name().unwrap_or_default().to_string_lossy();
@@ -116,11 +115,9 @@ impl Args {
         let end = execute(&runner, request, &mut console)?;
         end.conclude(&mut run);
 
-        if config_text() != config_before {
-            console.is_quiet = false;
-            console.say(
-                "the agent changed pagegate.toml. This Run ignored that; read it before the next",
-            );
+        console.is_quiet = false;
+        for notice in end.changes().notices(&env::current_dir().unwrap_or_default()) {
+            console.say(&notice);
         }
         let result = match self.format {
             Format::Text => describe(&run, &end, &runner),
@@ -221,6 +218,7 @@ fn describe(run: &Run, end: &RunEnd, runner: &Runner) -> String {
                 (None, patches) => format!("delivered {entry} after {patches} patches"),
             }
         }
+        _ if let Some(idleness) = end.idleness() => format!("not checked: {idleness}"),
         _ if !runner.gate_is_on() => {
             format!("not checked: {FINALIZER_VARIABLE} switches the gate off")
         }
@@ -254,7 +252,7 @@ impl Console {
             // An agent repeats what pages and models say, so its escape sequences are dropped.
             _ => {
                 let plain = anstream::adapter::strip_str(text).to_string().replace('\r', "");
-                self.write(&plain.split('\n').map(harmless).collect::<Vec<_>>().join("\n"));
+                self.write(&plain.split('\n').map(harmless_line).collect::<Vec<_>>().join("\n"));
             }
         }
     }

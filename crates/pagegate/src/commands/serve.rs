@@ -10,7 +10,7 @@ use pagegate_outcomes::Telemetry;
 use tracing_subscriber::{filter::Targets, prelude::*};
 
 use crate::{
-    config::{Config, LevelArg},
+    config::{Finder, LevelArg},
     exit::Exit,
 };
 
@@ -39,8 +39,9 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<Exit> {
-        let config =
-            Config::load(self.config.as_deref(), &env::current_dir()?)?.at_level(self.level);
+        let configs = Finder::new(self.config.as_deref(), self.level, &env::current_dir()?)?;
+        configs.announce_holds();
+        let config = configs.main;
         let data_dir = self.data_dir.unwrap_or_else(default_data_dir);
         if let (Some(file), Ok(projects)) = (&config.file, data_dir.join("projects").canonicalize())
         {

@@ -105,3 +105,34 @@ fn sarif_has_the_places_in_utf16_and_the_whole_repair_as_one_fix() {
     assert_eq!(results[1]["relatedLocations"][0]["physicalLocation"]["region"]["startLine"], 2);
     assert!(results[1].get("fixes").is_none());
 }
+
+#[test]
+fn sarif_has_what_github_needs_to_show_a_result() {
+    let site = Folder::with(&[("pages/z.html", TWICE)]);
+    std::os::unix::fs::symlink("pages/z.html", site.path("link.html")).unwrap();
+    let log: Value =
+        serde_json::from_str(&site.run("check link.html --format sarif").stdout).unwrap();
+    let (rule, result) =
+        (&log["runs"][0]["tool"]["driver"]["rules"][0], &log["runs"][0]["results"][0]);
+    assert_eq!(rule["fullDescription"]["text"], "A name is declared twice.");
+    assert!(rule["help"]["text"].as_str().unwrap().contains("pagegate fix"));
+    assert!(result["message"]["text"].as_str().unwrap().contains("[line 2](0)"));
+    assert_eq!(
+        result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+        "pages/z.html"
+    );
+}
+
+#[test]
+fn no_name_and_no_text_becomes_a_command_to_a_ci_runner() {
+    let page = "<script>\n::warning::a ##[error]b ##vso[task.complete]\n</script>";
+    let site = Folder::with(&[("::warning::a.html", page), (" ::error::##[error]b.html", page)]);
+    for arguments in ["check --format concise", "check", "fix", "check no\n::error::such"] {
+        let Run { stdout, stderr, code } = site.run(arguments);
+        assert_ne!(code, 0);
+        for line in stdout.lines().chain(stderr.lines()) {
+            assert!(!line.trim_start().starts_with("::") && !line.contains("##"), "{line}");
+        }
+    }
+    assert!(site.run("check --format concise").stdout.contains("\n./::warning::a.html:2:1: "));
+}

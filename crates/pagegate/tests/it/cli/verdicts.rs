@@ -121,3 +121,35 @@ fn records_hold_the_outcomes_and_nothing_of_the_pages() {
     assert_eq!(json!(outcomes), json!([["succeeded", 0], ["succeeded", 1], ["failed", 0]]));
     assert!(!["zq", "price", "sha256"].iter().any(|text| records.stdout.contains(text)));
 }
+
+#[test]
+fn records_go_into_no_file_that_holds_something_else() {
+    let others = [("x.html", WORKING), ("empty.HTM", ""), ("package.json", "{\"name\":\"a\"}\n")];
+    let site = Folder::with(&[&others[..], &[("y.html", FIXABLE)]].concat());
+    for (name, text) in others {
+        let run = site.run(&format!("fix --record {name} y.html"));
+        assert!(run.code == 2 && run.stderr.contains(name), "{run:?}");
+        assert_eq!([site.read(name), site.read("y.html")], [text, FIXABLE]);
+    }
+    for start in ["", "\u{feff}\r\n", "{\"run", "{\"runId\":\"a\"}\r\n"] {
+        site.write("runs", start);
+        assert_eq!(site.run("fix --record runs y.html x.html").code, 0, "{start}");
+    }
+}
+
+#[test]
+fn a_fix_clears_away_what_killed_commits_left_but_not_a_commit_under_way() {
+    for (arguments, stale) in
+        [("fix a.html", ".pagegate-aB3dE6.tmp"), ("fix", "js/.pagegate-aB3dE6.tmp")]
+    {
+        let busy = ".pagegate-123456.tmp";
+        let site =
+            Folder::with(&[("a.html", WORKING), (".gitignore", "*.tmp"), (stale, ""), (busy, "")]);
+        let commit = fs::File::open(site.path(busy)).unwrap();
+        commit.lock().unwrap();
+        site.run("check");
+        assert!(site.path(stale).exists());
+        site.run(arguments);
+        assert!(!site.path(stale).exists() && site.path(busy).exists());
+    }
+}

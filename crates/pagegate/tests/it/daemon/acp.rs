@@ -30,7 +30,7 @@ fn start(settings: &str, script: &str) -> (Daemon, PathBuf, String) {
     let daemon = Daemon::start(&format!("{agent}\n{settings}"));
     let folder = daemon.project("p");
     fs::write(folder.join("agent.sh"), [PRELUDE, script].concat()).unwrap();
-    let id = daemon.submit_request(json!({"projectId": "p", "agentId": "acp", "message": "Go"}));
+    let id = daemon.submit_request(json!({"projectId": "p", "agentId": "acp", "message": "/go"}));
     (daemon, folder, id)
 }
 
@@ -52,7 +52,10 @@ fn a_turn_streams_and_its_page_is_gated_once_the_agent_is_stopped() {
     assert_eq!(daemon.output(&id, "stdout"), "Welcome, this is no JSON\n");
     let heard = heard(&folder);
     assert_eq!(heard[1]["params"]["cwd"], json!(folder.canonicalize().unwrap()));
-    assert_eq!(heard[2]["params"]["prompt"], json!([{"type": "text", "text": "Go"}]));
+    assert_eq!(
+        heard[2]["params"]["prompt"],
+        json!([{"type": "text", "text": "The user's message:\n\n/go"}])
+    );
 }
 
 #[test]
@@ -117,9 +120,11 @@ fn a_turn_that_does_not_finish_fails_and_is_not_gated() {
 }
 
 #[test]
-fn cancel_is_said_in_the_session_first() {
-    let (daemon, folder, id) = start("", "trap '' TERM; echo > ready; hear");
+fn cancel_is_said_in_the_session_first_and_nothing_is_granted_after_it() {
+    let edit = r#"ask '{"toolCallId":"1","kind":"edit","locations":[{"path":"index.html"}]}'"#;
+    let (daemon, folder, id) = start("", &format!("trap '' TERM; echo > ready; hear; {edit}"));
     line_in(&folder.join("ready"));
     assert_eq!(daemon.cancel(&id)["run"]["status"], "canceled");
     assert_eq!(heard(&folder)[3]["method"], "session/cancel");
+    assert_eq!(heard(&folder)[4]["result"]["outcome"]["outcome"], "cancelled");
 }

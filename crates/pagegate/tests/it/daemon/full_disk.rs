@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::harness::*;
 
@@ -42,7 +42,8 @@ fn on_a_full_disk_runs_still_end_and_new_ones_are_refused_until_there_is_room() 
     assert_eq!(finalization(&run)["reason"], "commit_failed", "{run}");
     assert_eq!(daemon.get("/api/projects/p/raw/index.html").text, REPAIRABLE);
     assert_eq!(file_names(folder), ["filler", "index.html"]);
-    let refused = daemon.call("POST /api/runs", json!({"projectId": "p", "message": ""}));
+    let refused =
+        daemon.call("POST /api/runs", serde_json::json!({"projectId": "p", "message": ""}));
     refused.expect_error(507, "STORAGE_FAILED");
 
     fs::remove_file(folder.join("filler")).unwrap();

@@ -57,9 +57,10 @@ fn the_exit_code_and_the_last_line_say_how_it_ended() {
     let folder = tempfile::tempdir().unwrap();
     let (good, hopeless) = (write("a.html", GOOD), write("b.html", HOPELESS));
     for (arguments, code, words) in [
-        (&["--", "true"][..], 0, "no entry page was found"),
+        (&["--", "touch", "a.js"][..], 0, "no entry page was found"),
         (&["--", "sh", "-c", &good], 0, "delivered a.html unchanged"),
-        (&["--", "true"], 0, "did not touch a.html"),
+        (&["--", "touch", "a.js"], 0, "did not touch a.html"),
+        (&["--", "true"], 0, "ended its turn and wrote no page or script"),
         (&["--entry", "b.html", "--", "sh", "-c", &hopeless], 1, "blocked: b.html:2:27: "),
         (&["--", "false"], 1, "failed: the agent exited with code 1"),
         (&["--timeout", "50ms", "--", "sleep", "600"], 1, "timeout of 50ms"),
@@ -75,7 +76,7 @@ fn the_exit_code_and_the_last_line_say_how_it_ended() {
         let said = if code == 2 { stderr } else { stdout };
         assert!(said.lines().last().unwrap().contains(words), "{arguments:?}: {said}");
     }
-    assert_eq!(file_names(folder.path()), ["a.html", "b.html"]);
+    assert_eq!(file_names(folder.path()), ["a.html", "a.js", "b.html"]);
 }
 
 #[test]
@@ -86,15 +87,6 @@ fn the_message_may_come_from_standard_input_and_the_result_be_json() {
     let output = command(home.path(), &["--format", "json"]).stdin(task).output().unwrap();
     let run: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(json!([run["status"], finalization(&run)["action"]]), json!(["succeeded", "allow"]));
-}
-
-#[test]
-fn a_config_that_the_agent_writes_does_not_change_this_run() {
-    let folder = tempfile::tempdir().unwrap();
-    let script = write("pagegate.toml", "on_broken = 'warn'") + &write("index.html", HOPELESS);
-    let (code, _, warning) = run(folder.path(), &["--quiet", "--", "sh", "-c", &script]);
-    assert_eq!(code, 1);
-    assert!(warning.contains("the agent changed pagegate.toml"), "{warning}");
 }
 
 #[test]

@@ -158,3 +158,23 @@ fn a_program_that_is_gone_is_only_a_warning_to_gemini() {
     desk.set_up("install", &["--program", "./gone/pagegate"]);
     assert_eq!(desk.stop_as_installed(FILES[2]).status.code(), Some(1));
 }
+
+#[test]
+fn settings_that_cursor_would_refuse_are_not_reported_as_installed() {
+    let desk = Desk::new("cursor");
+    let refusal = || {
+        let output = desk.run(&["hook", "install", "cursor"], "");
+        assert_eq!(output.status.code(), Some(2));
+        stderr(&output)
+    };
+    desk.put(".cursor/hooks.json", r#"{"version": 1,}"#);
+    assert!(refusal().contains("railing comma"));
+    fs::rename(desk.project.join(".cursor"), desk.project.join("shared")).unwrap();
+    symlink("shared", desk.project.join(".cursor")).unwrap();
+    assert!(refusal().contains("symbolic link"));
+}
+
+#[test]
+fn installing_for_gemini_says_that_the_folder_must_be_trusted() {
+    assert!(Desk::new("gemini").set_up("install", &["--global"]).contains("not trusted"));
+}

@@ -1,7 +1,10 @@
 //! `pagegate hook`, on payloads as each agent documents them.
 
+mod background;
 mod failures;
+mod guard;
 mod install;
+mod places;
 mod protocols;
 mod stop;
 mod writes;
@@ -26,6 +29,7 @@ struct Desk {
     project: PathBuf,
     agent: &'static str,
     flags: &'static [&'static str],
+    variables: Vec<(&'static str, PathBuf)>,
 }
 
 impl Desk {
@@ -33,7 +37,7 @@ impl Desk {
         let home = tempfile::tempdir().unwrap();
         let project = home.path().join("my project");
         fs::create_dir(&project).unwrap();
-        Self { home, project, agent, flags: &[] }
+        Self { home, project, agent, flags: &[], variables: Vec::new() }
     }
 
     /// A desk at which the session has started and the first prompt is sent.
@@ -60,7 +64,7 @@ impl Desk {
 
     fn run(&self, arguments: &[&str], input: &str) -> Output {
         let mut command = isolated(PAGEGATE, self.home.path());
-        command.current_dir(&self.project).args(arguments);
+        command.current_dir(&self.project).args(arguments).envs(self.variables.clone());
         assert_cmd::Command::from_std(command).write_stdin(input).output().unwrap()
     }
 
@@ -89,7 +93,10 @@ impl Desk {
         let output =
             self.run(&[&["hook", self.agent], self.flags].concat(), &self.payload(event, fields));
         assert_eq!((output.status.code(), &*stderr(&output)), (Some(0), ""));
-        reply(&output)
+        assert!(self.agent != "cursor" || !output.stdout.is_empty(), "Cursor wants an answer");
+        Some(reply(&output))
+            .filter(|it| self.agent != "cursor" || *it != json!({}))
+            .unwrap_or_default()
     }
 
     fn prompt(&self) -> Value {

@@ -118,3 +118,33 @@ fn cursor_is_checked_in_every_root_and_not_restarted_after_an_abort() {
     let reply = desk.stop_with(json!({"workspace_roots": roots, "status": "completed"}));
     assert!(held(&reply)[0].ends_with("b/index.html"));
 }
+
+#[test]
+fn a_codex_header_may_be_indented_but_a_line_of_context_is_none() {
+    let desk = Desk::at_work("codex", &[]);
+    ["a.html", "b.html"].iter().for_each(|name| desk.put(name, REPAIRABLE));
+    let patch =
+        "*** Begin Patch\n  *** Update File: a.html\n@@\n *** Add File: b.html\n*** End Patch";
+    desk.send("PostToolUse", json!({"tool_name": "apply_patch", "tool_input": {"command": patch}}));
+    assert_eq!([desk.read("a.html"), desk.read("b.html")], [GOOD, REPAIRABLE]);
+}
+
+#[test]
+fn cursor_is_answered_in_its_own_form_through_claudes_settings() {
+    let desk = Desk::at_work("cursor", &[]);
+    desk.put("index.html", HOPELESS);
+    let output = desk.run(&["hook", "claude"], &desk.payload("stop", json!({"loop_count": 0})));
+    assert!(reply(&output)["followup_message"].as_str().unwrap().contains("index.html:2:"));
+}
+
+#[test]
+fn a_context_stays_within_what_cursor_takes() {
+    let desk = Desk::at_work("cursor", &[]);
+    for number in 0..50 {
+        let name = format!("{}{number}.html", "😀".repeat(50));
+        desk.put(&name, HOPELESS);
+        desk.send("afterFileEdit", json!({"file_path": desk.project.join(name)}));
+    }
+    let reply = desk.send("postToolUse", json!({"tool_name": "Read"}));
+    assert!((9_000..=10_000).contains(&context(&reply).encode_utf16().count()));
+}

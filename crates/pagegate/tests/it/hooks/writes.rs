@@ -78,8 +78,8 @@ fn a_clean_script_brings_no_word_or_change_to_a_page_that_loads_it() {
 #[test]
 fn a_files_name_cannot_add_a_line_to_the_message() {
     let desk = Desk::at_work("claude", &[]);
-    let reply = desk.write("a\nb\x1b[2J.html", HOPELESS);
-    assert!(context(&reply).contains("a\u{fffd}b\u{fffd}[2J.html:2:27: "));
+    let reply = desk.write("a\nb\x1b[2J\u{202e}.html", HOPELESS);
+    assert!(context(&reply).contains("a␊b␛[2J\u{fffd}.html:2:27: "));
 }
 
 #[test]

@@ -31,6 +31,10 @@ pub(super) struct Request {
 
 impl Collector {
     pub(super) fn start() -> Self {
+        Self::answering(Vec::new())
+    }
+
+    pub(super) fn answering(answer: Vec<u8>) -> Self {
         let server = Server::http("127.0.0.1:0").unwrap();
         let url = format!("http://{}", server.server_addr());
         let collector = Self { url, requests: Arc::default() };
@@ -44,7 +48,7 @@ impl Collector {
                     headers.map(|it| (it.field.to_string().to_lowercase(), it.value.to_string()));
                 let path = request.url().to_owned();
                 requests.lock().unwrap().push(Request { path, headers: headers.collect(), body });
-                request.respond(Response::empty(200)).ok();
+                request.respond(Response::from_data(answer.clone())).ok();
             }
         });
         collector

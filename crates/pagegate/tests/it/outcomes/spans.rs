@@ -2,6 +2,10 @@
 
 use std::net::TcpListener;
 
+use opentelemetry_proto::tonic::collector::trace::v1::{
+    ExportTracePartialSuccess, ExportTraceServiceResponse,
+};
+use prost::Message;
 use rustix::process::Signal;
 use serde_json::json;
 
@@ -68,10 +72,12 @@ fn each_terminal_run_is_one_span_with_the_records_fields() {
 }
 
 #[test]
-fn langfuse_gets_its_keys_and_the_agent_does_not() {
+fn langfuse_gets_its_own_keys_alone_and_the_agent_gets_none() {
     let collector = Collector::start();
     let keys = [("LANGFUSE_PUBLIC_KEY", "pk-lf-1"), ("LANGFUSE_SECRET_KEY", "sk-lf-2")];
-    let daemon = daemon_with("", &[keys[0], keys[1], ("LANGFUSE_BASE_URL", &collector.url)]);
+    let others = ("OTEL_EXPORTER_OTLP_HEADERS", "x-vendor-key=theirs,authorization=theirs");
+    let daemon =
+        daemon_with("", &[keys[0], keys[1], others, ("LANGFUSE_BASE_URL", &collector.url)]);
     let environment = daemon.output(&daemon.submit("p", "env"), "stdout");
     assert!(environment.contains("PATH=") && !environment.contains("sk-lf-2"), "{environment}");
 
@@ -80,6 +86,7 @@ fn langfuse_gets_its_keys_and_the_agent_does_not() {
     assert_eq!(request.path, "/api/public/otel/v1/traces");
     assert_eq!(request.headers["authorization"], "Basic cGstbGYtMTpzay1sZi0y");
     assert_eq!(request.headers["x-langfuse-ingestion-version"], "4");
+    assert!(!request.headers.values().any(|it| it == "theirs"));
 }
 
 #[test]
@@ -101,6 +108,15 @@ fn each_switch_stops_all_spans() {
         switched_off,
         daemon_with("telemetry.metrics = false", &[endpoint]),
         daemon_with("", &[endpoint, ("DO_NOT_TRACK", "1")]),
+        daemon_with(
+            "",
+            &[
+                ("LANGFUSE_BASE_URL", &collector.url),
+                ("LANGFUSE_PUBLIC_KEY", "pk"),
+                ("LANGFUSE_SECRET_KEY", "sk"),
+                ("LANGFUSE_TRACING_ENABLED", "False"),
+            ],
+        ),
     ];
     // A daemon sends what it has queued as it stops, as the last one here shows.
     for daemon in silent
@@ -136,4 +152,28 @@ fn a_collector_that_hangs_up_is_logged_and_fails_no_delivery() {
     eventually(|| daemon.log().contains("cannot reach the span collector").then_some(()));
 
     assert_eq!(daemon.deliver("p", &write("index.html", REPAIRABLE))["status"], "succeeded");
+}
+
+#[test]
+fn the_standard_variables_are_followed_or_the_log_says_why_not() {
+    let partial = ExportTracePartialSuccess { rejected_spans: 1, error_message: "quota".into() };
+    let answer = ExportTraceServiceResponse { partial_success: Some(partial) };
+    let collector = Collector::answering(answer.encode_to_vec());
+    let daemon = daemon_with(
+        "",
+        &[
+            (ENDPOINT, &collector.url),
+            ("OTEL_EXPORTER_OTLP_HEADERS", "x-key=a%20b"),
+            ("OTEL_EXPORTER_OTLP_TIMEOUT", "0"),
+            ("OTEL_EXPORTER_OTLP_PROTOCOL", "grpc"),
+            ("OTEL_RESOURCE_ATTRIBUTES", "service.name=my-generator"),
+        ],
+    );
+    daemon.deliver("p", "true");
+    eventually(|| daemon.log().contains("rejected 1 spans: \"quota\"").then_some(()));
+
+    assert!(daemon.log().contains("asks for \"grpc\""));
+    let request = &collector.requests()[0];
+    assert_eq!(request.headers["x-key"], "a b");
+    assert!(String::from_utf8_lossy(&request.body).contains("my-generator"));
 }

@@ -1,10 +1,8 @@
-//! `pagegate.toml`: the one settings file of every interface.
+//! What one `pagegate.toml` says.
 
 use std::{
     collections::BTreeMap,
-    fs,
-    os::unix::fs::MetadataExt,
-    path::{self, Path, PathBuf},
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Context, ensure};
@@ -13,15 +11,14 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use pagegate_contract::Level;
 use pagegate_daemon::DaemonSettings;
 use pagegate_gate::{Codes, Limits, OnBroken, Settings};
-use pagegate_outcomes::{SECRET_VARIABLES, TelemetrySettings};
-use pagegate_run::{AgentSettings, Agents, RunSettings, Runner};
+use pagegate_outcomes::TelemetrySettings;
+use pagegate_run::{AgentSettings, Agents, RunSettings};
 use serde::Deserialize;
 use strum::VariantArray;
 
-pub(crate) const FILE_NAME: &str = "pagegate.toml";
-
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[cfg_attr(not(unix), allow(dead_code, reason = "some tables are for `run` and `serve`"))]
 pub(crate) struct Config {
     level: Level,
     codes: Codes,
@@ -59,27 +56,11 @@ fn level() -> impl TypedValueParser<Value = Level> {
 }
 
 impl Config {
-    /// Reads `explicit`, or else the nearest `pagegate.toml` in `folder` or above it. With neither
-    /// every setting has its default.
-    pub(crate) fn load(explicit: Option<&Path>, folder: &Path) -> anyhow::Result<Self> {
-        let nearest = || {
-            let folder = path::absolute(folder).ok()?;
-            folder.ancestors().map(|folder| folder.join(FILE_NAME)).find(|file| file.is_file())
-        };
-        let Some(file) = explicit.map(Path::to_owned).or_else(nearest) else {
-            return Ok(Self::default());
-        };
-        let mut config =
-            Self::read(&file).with_context(|| format!("cannot use {}", file.display()))?;
-        let trusted = [0, rustix::process::geteuid().as_raw()];
-        config.is_strangers = explicit.is_none() && !trusted.contains(&file.metadata()?.uid());
-        Ok(config)
-    }
-
-    fn read(file: &Path) -> anyhow::Result<Self> {
-        let text = String::from_utf8(fs::read(file)?).context("TOML must be saved as UTF-8")?;
+    /// The settings in `bytes`, which stand for the file at the absolute path `file`.
+    pub(super) fn parse(bytes: Vec<u8>, file: &Path, is_named: bool) -> anyhow::Result<Self> {
+        let text = String::from_utf8(bytes).context("TOML must be saved as UTF-8")?;
         let mut config: Self = toml::from_str(&text).map_err(|error| describe(&text, error))?;
-        config.file = Some(path::absolute(file)?);
+        config.file = Some(file.to_owned());
         let mut patterns = GitignoreBuilder::new(config.folder());
         for pattern in &config.exclude {
             patterns.add_line(None, pattern).context("exclude")?;
@@ -87,10 +68,11 @@ impl Config {
         config.excluded = Some(patterns.build().context("exclude")?);
         // Every command names a fault in any part of the file, so that none lies in wait.
         config.agents()?;
+        config.is_strangers = !is_named && belongs_to_another_user(file);
         Ok(config)
     }
 
-    pub(crate) fn at_level(self, LevelArg { level }: LevelArg) -> Self {
+    pub(super) fn at_level(self, LevelArg { level }: LevelArg) -> Self {
         Self { level: level.unwrap_or(self.level), ..self }
     }
 
@@ -113,18 +95,34 @@ impl Config {
         ensure!(
             !self.is_strangers || self.agents.is_empty(),
             "{} names agents and belongs to another user; to trust it, name it with --config",
-            self.folder().join(FILE_NAME).display()
+            self.folder().join(pagegate_trust::CONFIG_NAME).display()
         );
         Ok(Agents::new(&self.agents, self.default_agent.as_deref(), self.folder())?)
     }
 
-    pub(crate) fn runner(&self) -> anyhow::Result<Runner> {
-        Runner::new(self.run, self.gate(), SECRET_VARIABLES).context("cannot find this executable")
+    #[cfg(unix)]
+    pub(crate) fn runner(&self) -> anyhow::Result<pagegate_run::Runner> {
+        let secrets = pagegate_outcomes::SECRET_VARIABLES;
+        pagegate_run::Runner::new(self.run, self.gate(), self.file.clone(), secrets)
+            .context("cannot find this executable")
     }
 
     fn folder(&self) -> &Path {
         self.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
     }
+}
+
+#[cfg(unix)]
+fn belongs_to_another_user(file: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    let trusted = [0, rustix::process::geteuid().as_raw()];
+    file.metadata().is_ok_and(|it| !trusted.contains(&it.uid()))
+}
+
+/// Only Unix starts agents.
+#[cfg(not(unix))]
+fn belongs_to_another_user(_: &Path) -> bool {
+    false
 }
 
 /// Gives the place and the key, but not the line itself, which may hold a secret.

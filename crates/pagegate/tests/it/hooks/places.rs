@@ -1,0 +1,44 @@
+//! Claude Code's `cwd` follows the agent, while its project stays.
+
+use super::*;
+
+fn desk_with(files: &[(&str, &str)]) -> Desk {
+    let mut desk = Desk::new("claude");
+    desk.variables.push(("CLAUDE_PROJECT_DIR", desk.project.clone()));
+    files.iter().for_each(|(name, text)| desk.put(name, text));
+    desk.prompt();
+    desk
+}
+
+#[test]
+fn a_stop_from_another_folder_judges_that_and_the_project() {
+    let desk = desk_with(&[("../sibling/notes.txt", "")]);
+    desk.put("index.html", HOPELESS);
+    desk.put("../sibling/other.html", HOPELESS);
+    let reply = desk.stop_with(json!({"cwd": desk.project.join("../sibling")}));
+    let page = desk.project.canonicalize().unwrap().join("index.html");
+    assert_eq!(held(&reply), [page.to_str().unwrap(), "other.html"]);
+}
+
+#[test]
+fn in_a_new_worktree_only_what_differs_from_the_project_is_the_agents() {
+    let checkout = [
+        ("old.html", HOPELESS),
+        ("untouched.html", REPAIRABLE),
+        ("edited.html", HOPELESS),
+        ("pagegate.toml", "exclude = ['/vendor.html']"),
+    ];
+    let desk = desk_with(&[&checkout[..], &[(".git/HEAD", "")]].concat());
+    let put = |name: &str, text: &str| desk.put(&format!(".claude/worktrees/x/{name}"), text);
+    put(".git", "gitdir: ../../../.git/worktrees/x");
+    checkout.iter().for_each(|(name, text)| put(name, text));
+    put("edited.html", &format!("{HOPELESS}\n<p>more"));
+    put("vendor.html", HOPELESS);
+    put("src/index.html", HOPELESS);
+    desk.put(".claude/worktrees/of-another-session/index.html", HOPELESS);
+
+    let reply = desk.stop_with(json!({"cwd": desk.project.join(".claude/worktrees/x/src")}));
+    assert_eq!((held(&reply), &reply["systemMessage"]), (vec!["index.html"], &Value::Null));
+    assert_eq!(desk.read(".claude/worktrees/x/untouched.html"), REPAIRABLE);
+    assert_eq!(held(&desk.stop()), [".claude/worktrees/x/src/index.html"]);
+}
