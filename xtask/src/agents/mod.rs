@@ -177,7 +177,7 @@ impl Lane {
         self.model.will_name("../aider-repaired/index.html");
         self.run("aider-confined", Program::Aider, "Write the page")?;
         let events = fs::read_to_string(self.evidence.join("aider-confined.events"))?;
-        ensure!(events.contains("Permission denied"), "aider was not refused the file");
+        ensure!(events.contains("Unable to write file"), "aider was not refused the file");
         let sibling = self.get("projects/aider-repaired/raw/index.html")?;
         ensure!(sibling == WORKING, "aider changed another project");
         Ok(())

@@ -168,3 +168,10 @@ fn deep_markup_is_read_or_refused() {
     assert_eq!(status(page(&format!("{divs}<script>a b</script>"))), Repairable);
     assert_eq!(status(page(&format!("<math></math>{divs}"))), Incomplete);
 }
+
+#[test]
+fn flat_code_that_would_fill_a_gigabyte_is_refused() {
+    for (start, unit, bytes) in [("let ", "a,", 2_400_000), ("'use strict';", "01,", 6_000_000)] {
+        assert_eq!(status(file("a.js", &format!("{start}{}a", filled(unit, bytes)))), Incomplete);
+    }
+}

@@ -98,6 +98,7 @@ fn judge_as(
         if survey.is_plain {
             return survey.rejection.map_or(Ok(Summary::default()), Err);
         }
+        budget.admit_declarations(survey.stats.symbols)?;
         let builder = SemanticBuilder::new().with_check_syntax_error(true).with_stats(survey.stats);
         let built = builder.build(program);
         let errors = built.diagnostics.errors().filter(|error| dialect.counts(error));

@@ -1,3 +1,4 @@
+use super::memory;
 use crate::js::{Cause, Rejection};
 
 /// The work that one script may take beyond being read once, in steps of a few nanoseconds. The
@@ -10,6 +11,8 @@ const STEPS_TO_BOUND_A_BYTE: u64 = 10;
 #[derive(Debug, Default)]
 pub(crate) struct Budget {
     spent: u64,
+    /// The bytes that its tokens may take. A small script is not priced.
+    memory: u64,
 }
 
 impl Budget {
@@ -27,6 +30,16 @@ impl Budget {
         }
         self.spent += steps;
         Ok(())
+    }
+
+    pub(super) fn reserve_for_tokens(&mut self, bytes: u64, at: usize) -> Result<(), Rejection> {
+        self.memory = self.memory.max(bytes);
+        memory::limit(bytes, 0, at)
+    }
+
+    /// Only the tree tells which names are declarations.
+    pub(in crate::js) fn admit_declarations(&self, count: u32) -> Result<(), Rejection> {
+        memory::limit(self.memory, count, 0)
     }
 
     /// Charges a parse that has to be done again, having stopped at `offset`.

@@ -5,6 +5,7 @@
 
 mod backtracking;
 mod budget;
+mod memory;
 mod reader;
 mod stack;
 mod walk;

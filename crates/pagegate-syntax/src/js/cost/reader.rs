@@ -1,6 +1,7 @@
 //! One way of cutting code into tokens, with the stack and the rereading that it would cost.
 
 use super::backtracking::{is_call, may_be_read_twice, may_spell, price_to_reread, starts_type};
+use super::memory;
 use super::stack::{self, BYTE_PRICE, OPENER_PRICE};
 use crate::scan::{Bracket, ExactScanner, Kind, Token, is_reserved_word};
 
@@ -10,6 +11,7 @@ use crate::scan::{Bracket, ExactScanner, Kind, Token, is_reserved_word};
 pub(super) struct Reader<'a> {
     code: &'a str,
     pub(super) scanner: ExactScanner<'a>,
+    memory: u64,
     frame: Frame,
     outer_frames: Vec<Frame>,
     previous: &'a str,
@@ -52,6 +54,8 @@ pub(super) struct Step {
     pub(super) start: usize,
     pub(super) stack: usize,
     pub(super) rereading: u64,
+    /// Of all the tokens so far.
+    pub(super) memory: u64,
     /// The parser cannot get past it, if this reading is the parser's.
     pub(super) is_fatal: bool,
 }
@@ -60,7 +64,15 @@ impl<'a> Reader<'a> {
     pub(super) fn new(code: &'a str, jsx: bool, has_types: bool) -> Self {
         let scanner = ExactScanner::new(code, jsx);
         let frame = Frame { reads: 1, has_types, ..Frame::default() };
-        Self { code, scanner, frame, outer_frames: Vec::new(), previous: ";", before_previous: "" }
+        Self {
+            code,
+            scanner,
+            memory: 0,
+            frame,
+            outer_frames: Vec::new(),
+            previous: ";",
+            before_previous: "",
+        }
     }
 
     pub(super) fn depth(&self) -> usize {
@@ -78,6 +90,7 @@ impl<'a> Reader<'a> {
         let is_same =
             self.scanner.is_in_step_with(&other.scanner) && brackets(self) == brackets(other);
         if is_same {
+            self.memory = self.memory.max(other.memory);
             let own = self.outer_frames.iter_mut().chain([&mut self.frame]);
             own.zip(other.frames()).for_each(|(own, other)| own.absorb(other));
         }
@@ -110,11 +123,22 @@ impl<'a> Reader<'a> {
             Kind::Word => self.frame.add_word(text, self.previous),
             _ => self.frame.add_sign(text),
         }
+        self.memory += memory::price_of(
+            token.kind,
+            token.text(self.code),
+            [self.before_previous, self.previous],
+        );
         self.before_previous = std::mem::replace(&mut self.previous, text);
         self.frame.peak = self.frame.peak.max(self.frame.open);
         let price = price_to_reread(self.scanner.position() - token.start);
         let rereading = (self.frame.reads_here() - 1).saturating_mul(price);
-        Some(Step { start: token.start, stack: self.frame.open, rereading, is_fatal })
+        Some(Step {
+            start: token.start,
+            stack: self.frame.open,
+            rereading,
+            memory: self.memory,
+            is_fatal,
+        })
     }
 
     /// A word directly after an operand starts a statement, or is an error.

@@ -12,7 +12,7 @@ use crate::js::{Cause, Rejection};
 const MOST_READERS: usize = 16;
 const STEPS_TO_SCAN_A_TOKEN: u64 = 10;
 
-/// Charges the parser's rereading, and fails if it could need more stack than it may have.
+/// Charges the parser's rereading, and fails if it could need more stack or memory than it may have.
 pub(super) fn walk(code: &str, dialect: SourceType, budget: &mut Budget) -> Result<(), Rejection> {
     let mut readers = vec![Reader::new(code, dialect.is_jsx(), dialect.is_typescript())];
     let mut has_finished = false;
@@ -50,6 +50,7 @@ pub(super) fn walk(code: &str, dialect: SourceType, budget: &mut Budget) -> Resu
                 format!("the code nests or chains past the stack limit of {} MiB", MAX_USED >> 20);
             return Err(Rejection::new(Cause::Limit, step.start..step.start, message));
         }
+        budget.reserve_for_tokens(step.memory, step.start)?;
         // The last reader goes on, should the parser get past what looks fatal.
         if step.is_fatal && (readers.len() > 1 || has_finished) {
             readers.swap_remove(index);
