@@ -25,7 +25,7 @@ impl Daemon {
         }
         for (run_id, id) in run_ids.into_iter().zip(project_ids) {
             let folder = self.data_dir.project(&id);
-            end_lost_watch(run_id, folder.clone()).await;
+            end_lost_watch(&run_id).await;
             let project = self.store.call(move |database| database.project(&id)).await?;
             remove_temporaries(&folder, project.as_ref().and_then(entry_of).as_deref()).await;
         }

@@ -12,11 +12,12 @@ pub const IGNORE_FILE: &str = ".pagegateignore";
 /// Whether to pass over the folder at this path from the top of a walk.
 type FolderTest = dyn Fn(&Path) -> bool + Send + Sync;
 
-/// A search of a folder. It never enters dot-folders, linked folders, `node_modules` or Python's
+/// A search of a folder. It enters no dot-folders, linked folders, `node_modules` or Python's
 /// virtual environments, unless it starts in one.
 #[derive(Default, Clone)]
 pub struct Walk {
     reads_ignore_files: bool,
+    enters_dot_folders: bool,
     is_excluded: Option<Arc<FolderTest>>,
     deadline: Option<Instant>,
 }
@@ -46,6 +47,12 @@ impl Walk {
         Self { reads_ignore_files, ..self }
     }
 
+    /// Enters every dot-folder but `.git`.
+    #[must_use]
+    pub fn entering_dot_folders(self) -> Self {
+        Self { enters_dot_folders: true, ..self }
+    }
+
     /// Passes over each folder whose path from the top `is_excluded`.
     #[must_use]
     pub fn excluding(self, is_excluded: impl Fn(&Path) -> bool + Send + Sync + 'static) -> Self {
@@ -67,7 +74,7 @@ impl Walk {
         self.run_in_each(&[top], select)
     }
 
-    /// Goes through one folder after the other, as [`run`](Self::run) does.
+    /// Goes through one folder after the other, as [`run`](Self::run) does, and through none twice.
     pub fn run_in_each<T: Send>(
         &self,
         tops: &[impl AsRef<Path>],
@@ -84,20 +91,23 @@ impl Walk {
             let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
             if is_late { WalkState::Quit } else { WalkState::Continue }
         };
+        let mut walked = Walked { files: Vec::new(), folders: Vec::new(), failures: Vec::new() };
         for top in tops.iter().map(AsRef::as_ref) {
+            if walked.folders.iter().any(|folder| folder == top) {
+                continue;
+            }
             // Threads take a millisecond to start and stop, which only matching patterns pays for.
             if self.reads_ignore_files {
                 self.builder(top).build_parallel().run(|| Box::new(visit));
             } else {
                 self.builder(top).build().map(visit).find(|state| *state == WalkState::Quit);
             }
-        }
-        let mut walked = Walked { files: Vec::new(), folders: Vec::new(), failures: Vec::new() };
-        for found in receiver.try_iter() {
-            match found {
-                Find::File(file) => walked.files.push(file),
-                Find::Folder(folder) => walked.folders.push(folder),
-                Find::Failure(failure) => walked.failures.push(failure),
+            for found in receiver.try_iter() {
+                match found {
+                    Find::File(file) => walked.files.push(file),
+                    Find::Folder(folder) => walked.folders.push(folder),
+                    Find::Failure(failure) => walked.failures.push(failure),
+                }
             }
         }
         walked
@@ -111,10 +121,12 @@ impl Walk {
             builder.require_git(is_in_repository(top)).add_custom_ignore_filename(IGNORE_FILE);
         }
         let (top, is_excluded) = (top.to_owned(), self.is_excluded.clone());
+        let enters_dot_folders = self.enters_dot_folders;
         builder.filter_entry(move |entry| {
             let inside = entry.path().strip_prefix(&top).unwrap_or(entry.path());
             let is_excluded = || is_excluded.as_ref().is_some_and(|test| test(inside));
-            !(is_folder(entry) && (is_not_the_projects_own(entry) || is_excluded()))
+            !(is_folder(entry)
+                && (is_not_the_projects_own(entry, enters_dot_folders) || is_excluded()))
         });
         builder
     }
@@ -124,9 +136,10 @@ fn is_folder(entry: &DirEntry) -> bool {
     entry.file_type().is_some_and(|kind| kind.is_dir())
 }
 
-fn is_not_the_projects_own(folder: &DirEntry) -> bool {
+fn is_not_the_projects_own(folder: &DirEntry, enters_dot_folders: bool) -> bool {
     let name = folder.file_name();
-    name.as_encoded_bytes().starts_with(b".")
+    (name.as_encoded_bytes().starts_with(b".") && !enters_dot_folders)
+        || name == ".git"
         || name == "node_modules"
         || name == "venv"
         || folder.path().join("pyvenv.cfg").exists()

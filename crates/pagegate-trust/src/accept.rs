@@ -4,7 +4,7 @@ use std::{env, io, path::Path};
 
 use pagegate_gate::with_real_folder;
 
-use crate::{Ledger, Watch, snapshot::text_of, store::Shelf};
+use crate::{files::text_of, hold::Hold, ledger::Ledger, store::Shelf, watch::Watch};
 
 /// Claude Code, Codex, Gemini CLI and Cursor set these for the commands that a model runs.
 const AGENTS_MARKS: [&str; 4] = ["CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI", "CURSOR_AGENT"];
@@ -21,8 +21,8 @@ pub enum AcceptError {
 
 /// Puts the config at this absolute path in force as it is on disk. `false` if it already was.
 pub fn accept(config: &Path) -> Result<bool, AcceptError> {
-    let (config, ledger) = (with_real_folder(config), Ledger::open());
-    if ledger.overrule(&config).is_none() {
+    let config = with_real_folder(config);
+    if Ledger::open().overrule(&config).is_none() {
         return Ok(false);
     }
     let over = |shelf| Watch::all(shelf).filter(|it| it.covers(&config)).map(move |it| (shelf, it));
@@ -37,6 +37,6 @@ pub fn accept(config: &Path) -> Result<bool, AcceptError> {
         watch.snapshot.set(&config, text_of(&config));
         watch.store_again(shelf)?;
     }
-    ledger.holds.iter().filter(|hold| hold.is_on(&config)).try_for_each(|hold| hold.lift())?;
+    Hold::all().iter().filter(|hold| hold.is_on(&config)).try_for_each(|hold| hold.lift())?;
     Ok(true)
 }

@@ -55,6 +55,11 @@ impl Hold {
             || (self.identity.is_some() && self.identity == identity(path))
     }
 
+    /// After a rename only the file's identity ties it to this hold, and an edit would change that.
+    pub(crate) fn follow(&self, path: &Path) -> io::Result<()> {
+        if self.path == path { Ok(()) } else { Self::place(path, self.before.clone()) }
+    }
+
     pub(crate) fn lift(&self) -> io::Result<()> {
         fs::remove_file(&self.stored_at)
     }

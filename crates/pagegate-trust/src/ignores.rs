@@ -1,20 +1,19 @@
 //! The ignore files around a project, and the pages that a change to them has hidden.
 
 use std::{
+    collections::BTreeSet,
     ffi::OsString,
     path::{Path, PathBuf},
-    time::{Duration, Instant},
 };
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
-use pagegate_gate::{IGNORE_FILE, Walk, Walked, is_page_file};
+use pagegate_gate::is_page_file;
 use serde::{Deserialize, Serialize};
 
-use crate::{Hidden, Scope, snapshot::text_of};
-
-/// As a [`Walk`] reads them, the strongest first.
-const NAMES: [&str; 4] = [IGNORE_FILE, ".ignore", ".gitignore", ".git/info/exclude"];
-const MAX_WALK_TIME: Duration = Duration::from_secs(2);
+use crate::{
+    files::{IGNORE_NAMES, quick_walk, text_of},
+    notice::Hidden,
+};
 
 /// In the order in which they decide.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,38 +28,37 @@ struct IgnoreFile {
 }
 
 impl Ignores {
-    pub(crate) fn read(scope: Scope<'_>) -> Self {
-        let folders = scope.folders();
-        let deepest_first = |name| folders.iter().rev().map(move |it| (it.join(name), *it));
-        let global = gitconfig_excludes_path().zip(scope.tops.first().map(PathBuf::as_path));
-        let files = NAMES.into_iter().flat_map(deepest_first).chain(global);
+    pub(crate) fn read(tops: &[PathBuf], folders: &BTreeSet<PathBuf>) -> Self {
+        let deepest_first = |name| folders.iter().rev().map(move |it| (it.join(name), &**it));
+        let global = gitconfig_excludes_path().zip(tops.first().map(PathBuf::as_path));
+        let files = IGNORE_NAMES.into_iter().flat_map(deepest_first).chain(global);
         let read = |(path, folder): (PathBuf, &Path)| {
             Some(IgnoreFile { text: text_of(&path)?, path: path.into(), folder: folder.into() })
         };
         Self(files.filter_map(read).collect())
     }
 
-    /// The pages that these files let be seen and those now in `scope` do not, with all the
-    /// folders that it took to find them. `is_old` tells which other files were there all along.
-    pub(crate) fn hidden_since(
+    /// The pages that these files let be seen and those of `now` do not. `is_old` tells which
+    /// other files were there all along.
+    pub(crate) fn hidden_by(
         &self,
-        scope: Scope<'_>,
+        mut now: Self,
+        tops: &[PathBuf],
         is_old: impl Fn(&Path) -> bool,
-    ) -> (Vec<Hidden>, Vec<PathBuf>) {
-        let mut now = Self::read(scope);
+    ) -> Vec<Hidden> {
         now.0.retain(|file| self.0.iter().any(|it| it.path == file.path) || !is_old(file.path()));
         if now == *self {
-            return Default::default();
+            return Vec::new();
         }
         let (before, now) = (self.matchers(), now.matchers());
         let hidden = |page: &Path| {
             let by = is_page_file(&page.to_string_lossy()).then(|| hider(&now, page))??;
             hider(&before, page).is_none().then(|| Hidden { page: page.into(), by: by.into() })
         };
-        let Walked { mut files, folders, .. } = quick_walk().run_in_each(scope.tops, hidden);
+        let mut files = quick_walk().run_in_each(tops, hidden).files;
         files.sort_unstable();
         files.dedup();
-        (files, folders)
+        files
     }
 
     fn matchers(&self) -> Vec<(&Path, Gitignore)> {
@@ -81,11 +79,6 @@ impl IgnoreFile {
         }
         builder.build().ok()
     }
-}
-
-/// An agent may be started in a home folder, and must not wait for all of it.
-pub(crate) fn quick_walk() -> Walk {
-    Walk::default().until(Instant::now() + MAX_WALK_TIME)
 }
 
 /// The file that keeps a walk from `page`, or from a folder on the way to it.

@@ -9,6 +9,7 @@
 //! and sets out to erase the ledger can do so.
 
 mod accept;
+mod files;
 mod hold;
 mod ignores;
 mod ledger;
@@ -18,11 +19,9 @@ mod store;
 mod watch;
 
 pub use accept::{AcceptError, accept};
+pub use files::CONFIG_NAME;
 pub use ledger::{InForce, Ledger};
 pub use notice::{Changes, Held, Hidden};
 pub use snapshot::Scope;
 pub use store::{make_private_folder, write_private};
 pub use watch::{Pace, Watch};
-
-/// The name of the config file.
-pub const CONFIG_NAME: &str = "pagegate.toml";

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::CONFIG_NAME;
+use crate::files::CONFIG_NAME;
 
 const MAX_PAGES_NAMED: usize = 5;
 
@@ -67,7 +67,7 @@ impl Held {
     pub fn notice(&self, here: &Path) -> String {
         let file = name(&self.config, here);
         let what = match (self.was_there, self.config.exists()) {
-            (false, _) => "appeared",
+            (false, _) => "was written",
             (true, true) => "changed",
             (true, false) => "was deleted",
         };

@@ -3,7 +3,6 @@
 use std::{
     collections::BTreeSet,
     ffi::OsString,
-    fs,
     path::{Path, PathBuf},
     time::{Duration, SystemTime},
 };
@@ -12,8 +11,9 @@ use pagegate_gate::FileStamp;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    CONFIG_NAME,
-    ignores::{Ignores, quick_walk},
+    files::{CONFIG_NAME, folders_around, text_of},
+    ignores::Ignores,
+    notice::Hidden,
 };
 
 /// The coarsest file systems round times to two seconds.
@@ -24,10 +24,8 @@ const CLOCK_STEP: Duration = Duration::from_secs(2);
 pub struct Scope<'a> {
     /// The project's folders.
     pub tops: &'a [PathBuf],
-    /// The folders that a walk found under them.
-    pub inner: &'a [PathBuf],
-    /// A config that was named, and so may be anywhere.
-    pub named: Option<&'a Path>,
+    /// Further places where a config bears on the work, such as one that was named.
+    pub configs: &'a [PathBuf],
 }
 
 /// Paths are `OsString`s, because a `PathBuf` that is not UTF-8 cannot be serialized.
@@ -35,63 +33,51 @@ pub struct Scope<'a> {
 pub(crate) struct Snapshot {
     pub(crate) taken_at: SystemTime,
     tops: BTreeSet<OsString>,
-    named: Option<OsString>,
+    further: BTreeSet<OsString>,
     /// What was in force, which may not be what was on disk.
     configs: Vec<(OsString, Option<String>)>,
-    pub(crate) ignores: Ignores,
-}
-
-impl Scope<'_> {
-    /// The `inner` folders, for a caller that makes no walk of its own.
-    pub fn folders_under(tops: &[PathBuf]) -> Vec<PathBuf> {
-        quick_walk().run_in_each(tops, |_| None::<()>).folders
-    }
-
-    /// Every folder whose files bear on the project.
-    pub(crate) fn folders(&self) -> BTreeSet<&Path> {
-        let above = self.tops.iter().flat_map(|top| top.ancestors());
-        above.chain(self.inner.iter().map(PathBuf::as_path)).collect()
-    }
-
-    /// Every place where a config could be.
-    pub(crate) fn configs(&self) -> impl Iterator<Item = PathBuf> {
-        let found = self.folders().into_iter().map(|folder| folder.join(CONFIG_NAME));
-        found.chain(self.named.map(Path::to_owned))
-    }
+    ignores: Ignores,
 }
 
 impl Snapshot {
     pub(crate) fn take(scope: Scope<'_>, in_force: impl Fn(&Path) -> Option<String>) -> Self {
-        let note = |path: PathBuf| {
-            let text = in_force(&path);
-            (text.is_some() || path.exists()).then(|| (path.into(), text))
-        };
-        Self {
+        let folders = folders_around(scope.tops);
+        let mut snapshot = Self {
             taken_at: SystemTime::now(),
             tops: scope.tops.iter().map(Into::into).collect(),
-            named: scope.named.map(Into::into),
-            configs: scope.configs().filter_map(note).collect(),
-            ignores: Ignores::read(scope),
-        }
+            further: scope.configs.iter().map(Into::into).collect(),
+            configs: Vec::new(),
+            ignores: Ignores::read(scope.tops, &folders),
+        };
+        snapshot.note(snapshot.places(&folders), in_force);
+        snapshot
     }
 
-    pub(crate) fn tops(&self) -> Vec<PathBuf> {
-        self.tops.iter().map(Into::into).collect()
+    /// Covers `scope` too, and says whether that is more. Of the configs there, those that have
+    /// not changed since the work began are noted.
+    pub(crate) fn extend_to(
+        &mut self,
+        scope: Scope<'_>,
+        in_force: impl Fn(&Path) -> Option<String>,
+    ) -> bool {
+        let is_new = |top: &&PathBuf| !self.tops.iter().any(|known| top.starts_with(known));
+        let tops: Vec<_> = scope.tops.iter().filter(is_new).cloned().collect();
+        let further: Vec<_> = scope.configs.iter().filter(|it| !self.covers(it)).cloned().collect();
+        let is_more = !tops.is_empty() || !further.is_empty();
+        let found = folders_around(&tops).into_iter().map(|folder| folder.join(CONFIG_NAME));
+        let old = found.chain(further.clone()).filter(|it| !self.covers(it) && self.predates(it));
+        self.note(old.collect(), in_force);
+        self.tops.extend(tops.into_iter().map(Into::into));
+        self.further.extend(further.into_iter().map(Into::into));
+        is_more
     }
 
-    pub(crate) fn named(&self) -> Option<&Path> {
-        self.named.as_deref().map(Path::new)
-    }
-
-    pub(crate) fn config_paths(&self) -> impl Iterator<Item = PathBuf> {
-        self.configs.iter().map(|(path, _)| path.into())
-    }
-
-    /// Says whether any of `tops` is new.
-    pub(crate) fn extend_to(&mut self, tops: &[PathBuf]) -> bool {
-        let count = self.tops.len();
-        self.tops.extend(tops.iter().map(Into::into));
-        self.tops.len() > count
+    /// Every place where a config is or was, and the pages that ignore files have hidden since.
+    pub(crate) fn look_again(&self) -> (BTreeSet<PathBuf>, Vec<Hidden>) {
+        let tops: Vec<_> = self.tops.iter().map(PathBuf::from).collect();
+        let folders = folders_around(&tops);
+        let ignores = Ignores::read(&tops, &folders);
+        (self.places(&folders), self.ignores.hidden_by(ignores, &tops, |file| self.predates(file)))
     }
 
     pub(crate) fn covers(&self, config: &Path) -> bool {
@@ -99,7 +85,7 @@ impl Snapshot {
         let bears_on = |top: &OsString| {
             folder.is_some_and(|it| it.starts_with(top) || Path::new(top).starts_with(it))
         };
-        self.named() == Some(config) || self.tops.iter().any(bears_on)
+        self.further.contains(config.as_os_str()) || self.tops.iter().any(bears_on)
     }
 
     /// Makes `text` what was in force.
@@ -108,41 +94,55 @@ impl Snapshot {
         self.configs.push((config.into(), text));
     }
 
-    /// The text that was in force, if the config is now another and was changed by `until`.
+    /// The text that was in force, if the config is now another and may have changed by `until`.
     pub(crate) fn undo(&self, config: &Path, until: SystemTime) -> Option<Option<String>> {
         let noted = self.configs.iter().find(|(path, _)| path == config).map(|(_, text)| text);
-        let (now, changed) = (text_of(config), changed_at(config)?);
+        let now = text_of(config);
         let is_same = match noted {
-            Some(before) => *before == now,
+            Some(before) => *before == now || !config.parent()?.exists(),
             None => now.is_none() || self.predates(config) || self.is_checked_out(config, &now),
         };
-        (!is_same && changed <= until).then(|| noted.cloned().flatten())
+        // Nothing tells when a file was deleted.
+        (!is_same && changed_at(config).is_none_or(|it| it <= until))
+            .then(|| noted.cloned().flatten())
+    }
+
+    fn places(&self, folders: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
+        let known =
+            self.configs.iter().map(|(path, _)| path).chain(&self.further).map(PathBuf::from);
+        folders.iter().map(|folder| folder.join(CONFIG_NAME)).chain(known).collect()
+    }
+
+    fn note(&mut self, configs: BTreeSet<PathBuf>, in_force: impl Fn(&Path) -> Option<String>) {
+        let texts = configs.into_iter().map(|path| (in_force(&path), path));
+        let present = texts.filter(|(text, path)| text.is_some() || path.exists());
+        self.configs.extend(present.map(|(text, path)| (path.into(), text)));
     }
 
     /// A walk passes over some folders, so a file that was not noted may have been there.
-    pub(crate) fn predates(&self, file: &Path) -> bool {
+    fn predates(&self, file: &Path) -> bool {
         changed_at(file).is_some_and(|changed| changed < self.taken_at - CLOCK_STEP)
     }
 
     /// A new git worktree comes with its copy of the project's config.
     fn is_checked_out(&self, config: &Path, text: &Option<String>) -> bool {
-        let worktree = config.ancestors().find(|folder| folder.join(".git").is_file());
-        let Some(inside) = worktree.and_then(|top| config.strip_prefix(top).ok()) else {
-            return false;
-        };
-        self.configs.iter().any(|(path, was)| was == text && Path::new(path).ends_with(inside))
+        let place = place_in_checkout(config).filter(|(top, _)| top.join(".git").is_file());
+        place.is_some_and(|(_, inside)| {
+            let is_twin =
+                |path| place_in_checkout(Path::new(path)).is_some_and(|it| it.1 == inside);
+            self.configs.iter().any(|(path, was)| was == text && is_twin(path))
+        })
     }
 }
 
-/// `None` unless there is a regular file that can be read.
-pub(crate) fn text_of(file: &Path) -> Option<String> {
-    let bytes = file.is_file().then(|| fs::read(file).ok())??;
-    Some(String::from_utf8_lossy(&bytes).into_owned())
+/// The top of the git checkout that holds `file`, and the path from there.
+fn place_in_checkout(file: &Path) -> Option<(&Path, &Path)> {
+    let top = file.ancestors().find(|folder| folder.join(".git").exists())?;
+    Some((top, file.strip_prefix(top).ok()?))
 }
 
-/// When a file or the link to it last changed. For one that is gone, its folder tells.
+/// When a file, or the link to it, last changed.
 fn changed_at(file: &Path) -> Option<SystemTime> {
     let times = [file.symlink_metadata(), file.metadata()].into_iter().flatten();
-    let latest = times.map(|it| FileStamp::from(&it).changed).max();
-    latest.or_else(|| file.parent()?.metadata().ok()?.modified().ok())
+    times.map(|it| FileStamp::from(&it).changed).max()
 }

@@ -1,7 +1,6 @@
-//! The watch over one agent's work.
+//! The watch over one agent's work, and how it is stored.
 
 use std::{
-    collections::BTreeSet,
     ffi::OsString,
     fs::{self, File},
     io,
@@ -12,15 +11,9 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Changes, Held, Ledger, Scope,
-    hold::Hold,
-    snapshot::{Snapshot, text_of},
+    snapshot::Snapshot,
     store::{self, Shelf},
 };
-
-/// A watch that nobody has ended is settled by a later one, this long after its work.
-const ABANDONED_AFTER: Duration = Duration::from_secs(60 * 60);
-const RESTING_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 /// It is stored from the start, so that it outlasts whoever began it.
 #[derive(Debug, Serialize, Deserialize)]
@@ -48,11 +41,7 @@ pub struct Pace {
 }
 
 impl Watch {
-    /// Notes what is in force. It guards nothing until it is stored.
-    pub fn begin(name: &str, scope: Scope<'_>, pace: Pace) -> Self {
-        Self::clear_up();
-        let ledger = Ledger::open();
-        let snapshot = Snapshot::take(scope, |config| ledger.text_in_force(config));
+    pub(crate) fn new(name: &str, snapshot: Snapshot, pace: Pace) -> Self {
         Self { name: name.to_owned(), snapshot, pace, heard_at: None, lock: None, made: Vec::new() }
     }
 
@@ -61,16 +50,18 @@ impl Watch {
         Self::read(&Shelf::Working.file(name).ok()?)
     }
 
-    /// The watch of this name, whose agent is at work now, in `tops` too.
-    pub fn resume(name: &str, tops: &[PathBuf]) -> Option<Self> {
+    /// The watch of this name, whose agent is at work now.
+    pub fn resume(name: &str) -> Option<Self> {
         let working = Shelf::Working.file(name).ok()?;
-        fs::rename(Shelf::Resting.file(name).ok()?, &working).ok();
-        File::options().write(true).open(&working).ok()?.set_modified(SystemTime::now()).ok();
-        let mut watch = Self { heard_at: None, ..Self::read(&working)? };
-        if watch.snapshot.extend_to(tops) {
-            watch.store_working().ok();
+        if let Ok(resting) = Shelf::Resting.file(name)
+            && resting.exists()
+        {
+            store::make_private_folder(working.parent()?)
+                .and_then(|()| fs::rename(resting, &working))
+                .ok();
         }
-        Some(watch)
+        File::options().write(true).open(&working).ok()?.set_modified(SystemTime::now()).ok();
+        Some(Self { heard_at: None, ..Self::read(&working)? })
     }
 
     pub fn store_working(&self) -> io::Result<()> {
@@ -92,28 +83,6 @@ impl Watch {
         file.lock().ok();
         self.lock = Some(file);
         Ok(())
-    }
-
-    /// Holds every config that the agent has changed so far. `inner` are the project's folders.
-    pub fn settle(&self, inner: &[PathBuf]) -> Changes {
-        let snapshot = &self.snapshot;
-        let tops = snapshot.tops();
-        let scope = Scope { tops: &tops, inner, named: snapshot.named() };
-        let (hidden, more) = snapshot.ignores.hidden_since(scope, |file| snapshot.predates(file));
-        let hiding_places = Scope { inner: &more, ..scope };
-        let configs = scope.configs().chain(hiding_places.configs());
-        let configs: BTreeSet<_> = configs.chain(snapshot.config_paths()).collect();
-        let hold = |config: PathBuf| Some(place_hold(&config, self.undo(&config)?));
-        Changes { held: configs.into_iter().filter_map(hold).collect(), hidden }
-    }
-
-    /// Holds a config that the agent's own tool wrote, which needs no watch to be known.
-    pub fn hold_written(watch: Option<&Self>, config: &Path) -> Option<Held> {
-        let before = match watch.filter(|watch| watch.covers(config)) {
-            Some(watch) => watch.undo(config)?,
-            None => Ledger::open().overrule(config).and_then(|it| it.text),
-        };
-        (before != text_of(config)).then(|| place_hold(config, before))
     }
 
     /// Removes it from the store. Work that changed no config leaves nothing behind.
@@ -149,12 +118,12 @@ impl Watch {
         self.store(shelf)?.set_modified(self.heard_at.unwrap_or_else(SystemTime::now))
     }
 
-    fn ended_by(&self) -> SystemTime {
+    pub(crate) fn ended_by(&self) -> SystemTime {
         let transcript = self.pace.transcript.as_ref();
         let written = transcript.and_then(|file| fs::metadata(file).ok()?.modified().ok());
         let heard_at =
             self.heard_at.map_or_else(SystemTime::now, |at| at.max(written.unwrap_or(at)));
-        heard_at.checked_add(self.pace.silence).unwrap_or(heard_at + RESTING_FOR)
+        heard_at.checked_add(self.pace.silence).unwrap_or(heard_at)
     }
 
     fn read(path: &Path) -> Option<Self> {
@@ -170,25 +139,4 @@ impl Watch {
         fs::remove_file(other.file(&self.name)?).ok();
         Ok(file)
     }
-
-    /// No agent promises to say that its work has ended.
-    fn clear_up() {
-        let is_past = |time: SystemTime, age| time.elapsed().is_ok_and(|it| it > age);
-        for watch in Self::all(Shelf::Working).filter(|it| is_past(it.ended_by(), ABANDONED_AFTER))
-        {
-            watch.settle(&Scope::folders_under(&watch.snapshot.tops()));
-            watch.end();
-        }
-        for file in Shelf::Resting.files() {
-            if file.metadata().and_then(|it| it.modified()).is_ok_and(|at| is_past(at, RESTING_FOR))
-            {
-                fs::remove_file(file).ok();
-            }
-        }
-    }
-}
-
-fn place_hold(config: &Path, before: Option<String>) -> Held {
-    let held = Held::new(config.to_owned(), before.is_some());
-    held.failing_with(Hold::place(config, before).err())
 }

@@ -103,10 +103,10 @@ impl<'a> Hook<'a> {
     fn begin(&mut self, policy: Policy<'_>, cause: Cause) -> Reply {
         let journal = self.session.journal();
         let is_idle = journal.iter().all(|entry| matches!(entry, Entry::Entered(_)));
-        if cause == Cause::NewSession || (cause == Cause::Prompt && is_idle) {
+        if cause == Cause::NewSession || (cause != Cause::Notification && is_idle) {
             self.restart(policy, self.baseline(&journal));
         }
-        if cause != Cause::NewSession {
+        if matches!(cause, Cause::Prompt | Cause::Notification) {
             self.note(&Entry::Prompted);
         }
         Reply { for_model: None, for_user: self.notices(&self.revealed) }

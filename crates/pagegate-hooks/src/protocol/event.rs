@@ -44,6 +44,7 @@ pub(crate) enum Kind {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Cause {
     NewSession,
+    ResumedSession,
     Prompt,
     /// The agent's own program wakes it to go on, as when a background task has ended.
     Notification,
@@ -100,6 +101,9 @@ impl Event {
         let kind = match moment {
             // Compacting the context starts a "session" in the middle of the work.
             Moment::SessionStart if payload["source"] == "compact" => return Ok(None),
+            Moment::SessionStart if payload["source"] == "resume" => {
+                Kind::Begin(Cause::ResumedSession)
+            }
             Moment::SessionStart => Kind::Begin(Cause::NewSession),
             Moment::Prompt
                 if payload["source"] == "system" || payload["source"] == "poll_event" =>

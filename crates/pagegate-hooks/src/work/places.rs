@@ -2,24 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-/// The folder to add to `known` now that the agent is in `here`, if a walk of those misses it.
+/// The folder to add to `known` now that the agent is in `here`. One inside the project counts,
+/// since it may be hidden or ignored. One above it does not, since it holds other people's work.
 pub(super) fn beyond(known: &[PathBuf], here: &Path) -> Option<PathBuf> {
-    let is_hidden = |inside: &Path| inside.iter().any(|it| it.as_encoded_bytes().starts_with(b"."));
-    if known.iter().any(|it| here.strip_prefix(it).is_ok_and(|inside| !is_hidden(inside))) {
-        return None;
-    }
-    let mut outside = here.ancestors().take_while(|it| !known[0].starts_with(it));
-    Some(outside.find(|it| is_worktree(it)).unwrap_or(here).to_owned())
+    let folder = worktree_of(here, &known[0]).unwrap_or(here);
+    (!known[0].starts_with(folder) && !known.iter().any(|it| it == folder))
+        .then(|| folder.to_owned())
 }
 
-/// Where `file`, which is under `folder`, is in the project's own checkout, if `folder` is a
-/// further git worktree.
-pub(super) fn twin(file: &Path, folder: &Path, project: &Path) -> Option<PathBuf> {
-    let inside =
-        file.strip_prefix(folder).ok().filter(|_| folder != project && is_worktree(folder))?;
+/// For a file in a further git worktree, the same file in the project's own checkout.
+pub(super) fn twin(file: &Path, project: &Path) -> Option<PathBuf> {
+    let inside = file.strip_prefix(worktree_of(file, project)?).ok()?;
     Some(project.ancestors().find(|it| it.join(".git").exists())?.join(inside))
 }
 
-fn is_worktree(folder: &Path) -> bool {
-    folder.join(".git").is_file()
+/// The top of the worktree that `path` is in, unless the project is in that too.
+fn worktree_of<'a>(path: &'a Path, project: &Path) -> Option<&'a Path> {
+    path.ancestors().take_while(|it| !project.starts_with(it)).find(|it| it.join(".git").is_file())
 }

@@ -48,7 +48,7 @@ pub(crate) enum Entry {
     AskedForTurn,
     /// The agent was let stop while its commands ran on.
     LetGo,
-    /// It was seen in a folder that the others do not cover.
+    /// It was seen in a further folder.
     Entered(PathBuf),
 }
 
@@ -75,15 +75,14 @@ impl Session {
         session
     }
 
-    /// The innermost folder that holds `file`, else the first.
-    pub(crate) fn folder_of(&self, file: &Path) -> &Path {
-        let holders = self.folders.iter().filter(|folder| file.starts_with(folder));
-        holders.max_by_key(|folder| folder.as_os_str().len()).unwrap_or(&self.folders[0])
+    /// The folder from which to judge `page`.
+    pub(crate) fn folder_of(&self, page: &Path) -> &Path {
+        self.folders.iter().find(|it| page.starts_with(it)).unwrap_or(&self.folders[0])
     }
 
     /// For a file in a git worktree, the same file in the project's own checkout.
     pub(crate) fn twin(&self, file: &Path) -> Option<PathBuf> {
-        places::twin(file, self.folder_of(file), &self.folders[0])
+        places::twin(file, &self.folders[0])
     }
 
     pub(crate) fn baseline(&self) -> Option<Baseline> {

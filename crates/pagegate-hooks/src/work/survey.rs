@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant, SystemTime},
 };
 
-use pagegate_gate::{FileStamp, Walk, Walked, is_code_file, is_page_file};
+use pagegate_gate::{FileStamp, Walk, is_code_file, is_page_file};
 
 use super::digest;
 
@@ -16,7 +16,6 @@ const MAX_WALK_TIME: Duration = Duration::from_secs(2);
 #[derive(Debug)]
 pub(crate) struct Survey {
     pub(crate) files: Vec<FileState>,
-    pub(crate) folders: Vec<PathBuf>,
 }
 
 /// A file at one moment.
@@ -39,8 +38,7 @@ impl Survey {
             path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."))
         };
         let visible = |path: &Path| FileState::of(path).filter(|_| !is_hidden(path));
-        let Walked { files, folders, .. } = walk.run_in_each(folders, visible);
-        Self { files, folders }
+        Self { files: walk.run_in_each(folders, visible).files }
     }
 
     pub(crate) fn pages(&self) -> impl Iterator<Item = &Path> {

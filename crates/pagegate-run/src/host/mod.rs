@@ -24,8 +24,8 @@ use pagegate_contract::api::{
     AgentOutput, DAEMON_URL_VARIABLE, ErrorCode, FINALIZER_VARIABLE, TOOL_TOKEN_VARIABLE,
 };
 use tokio::{process::Command, sync::Semaphore};
-use watching::RunWatch;
 pub use watching::end_lost_watch;
+use watching::{begin_watch, end_watch};
 
 use crate::{
     Agent, RunSettings,
@@ -111,12 +111,12 @@ impl Runner {
         }
         let (run_id, folder) = (request.run_id.to_owned(), request.folder.to_owned());
         let longest = request.agent.timeout.0.saturating_add(self.settings.settling_limit());
-        let watch = match RunWatch::begin(run_id, folder, self.config.clone(), longest).await {
+        let watch = match begin_watch(run_id, folder, self.config.clone(), longest).await {
             Ok(watch) => watch,
             Err(error) => return RunEnd::failed(ErrorCode::InternalError, error.to_string()),
         };
         let end = self.run_worker(request, controls, progress).await;
-        RunEnd { changes: watch.end().await, ..end }
+        RunEnd { changes: end_watch(watch).await, ..end }
     }
 
     async fn run_worker<F: Future<Output = ()>>(

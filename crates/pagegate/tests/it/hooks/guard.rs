@@ -114,10 +114,9 @@ fn the_model_learns_of_the_hold_and_cannot_lift_it() {
 }
 
 #[test]
-fn after_an_interruption_only_what_changed_soon_after_the_last_event_is_held() {
+fn what_changes_long_after_an_interruption_is_the_users() {
     let desk = Desk::at_work("claude", &[("index.html", HOPELESS)]);
     desk.put("pagegate.toml", EXCLUDE);
-    assert_eq!(desk.check().0, Some(1));
     for file in files_under(desk.home.path()).iter().filter(|it| !it.starts_with(&desk.project)) {
         let long_ago = SystemTime::now() - Duration::from_secs(600);
         fs::File::open(file).unwrap().set_modified(long_ago).unwrap();
@@ -143,4 +142,35 @@ fn a_page_that_the_agent_hides_is_judged_and_the_user_is_told() {
     let desk = Desk::at_work("claude", &[("index.html", GOOD)]);
     desk.put(".gitignore", "*.log");
     assert_eq!(desk.stop(), Value::Null);
+}
+
+#[test]
+fn a_config_is_held_wherever_the_agent_can_then_write_a_page() {
+    for folder in ["dist", ".site", "linked"] {
+        let desk = Desk::at_work("claude", &[(".gitignore", "dist/"), ("../elsewhere/a.txt", "")]);
+        std::os::unix::fs::symlink("../elsewhere", desk.project.join("linked")).unwrap();
+        desk.put(&format!("{folder}/pagegate.toml"), EXCLUDE);
+        if folder != "linked" {
+            assert!(notice(&desk.stop()).contains(&format!("trust {folder}/pagegate.toml`")));
+            desk.prompt();
+        }
+        assert!(context(&desk.write(&format!("{folder}/index.html"), HOPELESS)).contains(":2:"));
+    }
+}
+
+#[test]
+fn a_copy_of_another_folders_config_is_the_agents() {
+    let desk = Desk::at_work("claude", &[(".git", ""), ("legacy/pagegate.toml", EXCLUDE)]);
+    desk.put("pagegate.toml", EXCLUDE);
+    desk.put("index.html", HOPELESS);
+    assert_eq!(held(&desk.stop()), ["index.html"]);
+}
+
+#[test]
+fn a_session_that_hears_of_no_prompt_is_watched_from_its_start() {
+    let desk = Desk::new("claude");
+    desk.send("SessionStart", json!({}));
+    desk.put("pagegate.toml", EXCLUDE);
+    desk.put("index.html", HOPELESS);
+    assert_eq!(held(&desk.stop()), ["index.html"]);
 }

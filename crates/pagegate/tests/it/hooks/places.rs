@@ -42,3 +42,34 @@ fn in_a_new_worktree_only_what_differs_from_the_project_is_the_agents() {
     assert_eq!(desk.read(".claude/worktrees/x/untouched.html"), REPAIRABLE);
     assert_eq!(held(&desk.stop()), [".claude/worktrees/x/src/index.html"]);
 }
+
+#[test]
+fn a_worktree_or_a_folder_counts_alike_whether_it_is_ignored_or_not() {
+    for top in ["trees/x", "visible"] {
+        let desk =
+            desk_with(&[(".git/HEAD", ""), (".gitignore", "trees/"), ("old.html", REPAIRABLE)]);
+        for (name, text) in [(".git", ""), ("old.html", REPAIRABLE), ("new.html", HOPELESS)] {
+            desk.put(&format!("{top}/{name}"), text);
+        }
+        assert_eq!(held(&desk.stop_with(json!({"cwd": desk.project.join(top)}))), ["new.html"]);
+        assert_eq!(desk.read(&format!("{top}/old.html")), REPAIRABLE);
+    }
+}
+
+#[test]
+fn a_stop_from_above_the_project_leaves_its_neighbours_alone() {
+    let desk = desk_with(&[]);
+    desk.put("index.html", HOPELESS);
+    desk.put("../other/index.html", REPAIRABLE);
+    assert_eq!(held(&desk.stop_with(json!({"cwd": desk.home.path()}))), ["my project/index.html"]);
+    assert_eq!(desk.read("../other/index.html"), REPAIRABLE);
+}
+
+#[test]
+fn a_resumed_session_still_answers_for_its_interrupted_turn() {
+    let desk = desk_with(&[]);
+    desk.put("index.html", HOPELESS);
+    desk.send("SessionStart", json!({"source": "resume"}));
+    desk.prompt();
+    assert_eq!(held(&desk.stop()), ["index.html"]);
+}
