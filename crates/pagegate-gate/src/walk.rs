@@ -47,7 +47,7 @@ impl Walk {
         Self { reads_ignore_files, ..self }
     }
 
-    /// Enters every dot-folder but `.git`.
+    /// Enters dot-folders, but not `.git`, nor any folder that is tagged as a cache.
     #[must_use]
     pub fn entering_dot_folders(self) -> Self {
         Self { enters_dot_folders: true, ..self }
@@ -140,6 +140,7 @@ fn is_not_the_projects_own(folder: &DirEntry, enters_dot_folders: bool) -> bool 
     let name = folder.file_name();
     (name.as_encoded_bytes().starts_with(b".") && !enters_dot_folders)
         || name == ".git"
+        || (enters_dot_folders && folder.path().join("CACHEDIR.TAG").exists())
         || name == "node_modules"
         || name == "venv"
         || folder.path().join("pyvenv.cfg").exists()
