@@ -1,8 +1,12 @@
 //! Scores repair: injects a seeded fault into a working script, and classes what the gate makes of
 //! it as restored (the same syntax tree), refused or wrong.
 
-mod faults;
+mod corpus;
+mod edits;
+mod fault;
+mod slips;
 mod subject;
+mod tools;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -11,13 +15,13 @@ use std::{fs, hash};
 use anyhow::{Result, ensure};
 use pagegate_contract::Level;
 use pagegate_gate::Candidate;
-use pagegate_syntax::{Edit, SourceFile};
+use pagegate_syntax::Edit;
 use rayon::prelude::*;
 
 use super::grade::gate_at;
 use super::same_program::same_program;
-use super::{files_in, read};
-use faults::{FaultKind, KINDS};
+use corpus::{Part, read_pages};
+use fault::FaultKind;
 use subject::{Layout, Subject};
 
 /// Draws that may fail to give a broken page before a kind is taken to have no more mutants.
@@ -34,6 +38,9 @@ pub(super) struct Options {
     /// Change each script's white space before the fault goes in
     #[arg(long, value_enum, default_value_t = Layout::AsWritten)]
     layout: Layout,
+    /// The pages to use
+    #[arg(long, value_enum, default_value_t = Part::All)]
+    pages: Part,
     /// Only the kinds of fault whose name holds this text
     #[arg(long, value_name = "TEXT")]
     fault: Vec<String>,
@@ -44,7 +51,7 @@ pub(super) struct Options {
 
 impl Options {
     fn of(mutants: u64, layout: Layout) -> Self {
-        Self { mutants, seed: 1, layout, fault: Vec::new(), keep: None }
+        Self { mutants, seed: 1, layout, pages: Part::All, fault: Vec::new(), keep: None }
     }
 }
 
@@ -82,7 +89,7 @@ impl Score {
 /// Mutates the working pages of the data folder and prints the table. Fails on any wrong repair and, for
 /// scripts as written, on a missed goal.
 pub(super) fn run(data: &Path, options: &Options) -> Result<()> {
-    let scores = score(&read_pages(data)?, options)?;
+    let scores = score(&read_pages(data, options.pages)?, options)?;
     let mut table = comfy_table::Table::new();
     table.load_style(comfy_table::presets::ASCII_MARKDOWN);
     table.set_header(["Fault", "Mutants", "Restored", "Goal", "Refused", "Wrong"]);
@@ -126,24 +133,6 @@ pub(super) fn run(data: &Path, options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// The scripts of each page, so that a page with many counts no more than one with few.
-fn read_pages(data: &Path) -> Result<Vec<Vec<Subject>>> {
-    let folder = Some(data.join("pages/working"))
-        .filter(|folder| folder.is_dir())
-        .unwrap_or(data.to_owned());
-    let mut pages = Vec::new();
-    for path in files_in(folder.clone(), "html")? {
-        let bytes = read(&path)?;
-        let file = SourceFile::page(&path.file_name().unwrap_or_default().to_string_lossy(), bytes);
-        let scripts = Subject::all_in(file.name(), file.text().as_str());
-        if !is_broken(file.text().as_str()) && !scripts.is_empty() {
-            pages.push(scripts);
-        }
-    }
-    ensure!(!pages.is_empty(), "{} holds no working page with a script", folder.display());
-    Ok(pages)
-}
-
 fn score(pages: &[Vec<Subject>], options: &Options) -> Result<Vec<Score>> {
     let is_wanted = |kind: &&FaultKind| {
         options.fault.is_empty() || options.fault.iter().any(|text| kind.name.contains(text))
@@ -165,7 +154,7 @@ fn score(pages: &[Vec<Subject>], options: &Options) -> Result<Vec<Score>> {
         });
         Ok(Score { kind, results: results.collect::<Result<_>>()? })
     };
-    KINDS.iter().filter(is_wanted).map(score_kind).collect()
+    [slips::KINDS, edits::KINDS, tools::KINDS].into_iter().flatten().filter(is_wanted).map(score_kind).collect()
 }
 
 /// The `index`th mutant of a kind. A mutation that leaves the page valid is drawn again, since
@@ -227,7 +216,7 @@ fn keep(
 /// How long the gate takes over each mutant that it refuses, in ascending order.
 pub(crate) fn refusal_times(data: &Path, quick: bool) -> Result<Vec<Duration>> {
     let options = Options::of(if quick { 10 } else { 300 }, Layout::AsWritten);
-    Ok(sorted_refusal_times(&score(&read_pages(data)?, &options)?))
+    Ok(sorted_refusal_times(&score(&read_pages(data, options.pages)?, &options)?))
 }
 
 fn sorted_refusal_times(scores: &[Score]) -> Vec<Duration> {
@@ -246,7 +235,7 @@ mod tests {
 
     fn score_fixtures(mutants: u64, layout: Layout) -> Vec<Score> {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/six-errors");
-        score(&read_pages(&folder).unwrap(), &Options::of(mutants, layout)).unwrap()
+        score(&read_pages(&folder, Part::All).unwrap(), &Options::of(mutants, layout)).unwrap()
     }
 
     #[test]

@@ -1,7 +1,8 @@
 //! A working script, with the tokens that the real parser found in it. The product's own scanner
 //! is not used, so that its mistakes cannot hide from the score.
 
-use std::ops::Range;
+use std::borrow::Cow;
+use std::ops::{Range, RangeInclusive};
 
 use oxc_allocator::Allocator;
 use oxc_parser::config::TokensParserConfig;
@@ -80,6 +81,27 @@ impl Subject {
         format!("{}{code}{}", self.around.0, self.around.1)
     }
 
+    /// Each line, with its line break.
+    pub(super) fn lines(&self) -> Vec<Range<usize>> {
+        let mut end = 0;
+        let place = |line: &str| {
+            end += line.len();
+            end - line.len()..end
+        };
+        self.code.split_inclusive('\n').map(place).collect()
+    }
+
+    /// A run of whole lines.
+    pub(super) fn some_lines(
+        &self,
+        random: &mut fastrand::Rng,
+        count: RangeInclusive<usize>,
+    ) -> Option<Range<usize>> {
+        let lines = self.lines();
+        let count = random.usize(count);
+        random.choice(lines.windows(count)).map(|run| run[0].start..run[count - 1].end)
+    }
+
     /// The tokens of some kinds. A JSX attribute's value is no JavaScript string, and is left out.
     pub(super) fn tokens_of(&self, kinds: &[Kind]) -> Vec<Range<usize>> {
         let is_jsx_value = |at: usize| {
@@ -105,9 +127,13 @@ pub(super) enum Layout {
 }
 
 impl Layout {
-    pub(super) fn apply(self, subject: &Subject, random: &mut fastrand::Rng) -> Option<Subject> {
+    pub(super) fn apply<'s>(
+        self,
+        subject: &'s Subject,
+        random: &mut fastrand::Rng,
+    ) -> Option<Cow<'s, Subject>> {
         if self == Self::AsWritten {
-            return Some(subject.clone());
+            return Some(Cow::Borrowed(subject));
         }
         let mut code = String::new();
         let mut end = 0;
@@ -117,7 +143,7 @@ impl Layout {
             code.extend([respaced.as_str(), text]);
             end = token.end;
         }
-        subject.with_code(code + "\n")
+        subject.with_code(code + "\n").map(Cow::Owned)
     }
 
     fn respace(self, before: &str, gap: &str, next: &str, random: &mut fastrand::Rng) -> String {

@@ -1,4 +1,4 @@
-//! The faults that are injected. Those that no rule owns matter most: they expose wrong repairs.
+//! Slips of a token or two. Those that no rule owns matter most: they expose wrong repairs.
 
 use std::ops::Range;
 
@@ -6,42 +6,21 @@ use fastrand::Rng;
 use oxc_parser::Kind;
 use pagegate_syntax::Edit;
 
+use super::fault::{FaultKind, Mutation, broken, edit, kind, miswritten};
 use super::subject::Subject;
 
-/// One injected fault, as edits to a working script.
-pub(super) struct Mutation {
-    pub(super) broken: Vec<Edit>,
-    /// What the author meant, where that is not the working script itself.
-    pub(super) meant: Vec<Edit>,
-}
-
-pub(super) struct FaultKind {
-    pub(super) name: &'static str,
-    /// The least share of mutants, in percent, that must be restored in scripts as written.
-    pub(super) goal: Option<u32>,
-    pub(super) inject: fn(&Subject, &mut Rng) -> Option<Mutation>,
-}
-
-const fn kind(
-    name: &'static str,
-    goal: Option<u32>,
-    inject: fn(&Subject, &mut Rng) -> Option<Mutation>,
-) -> FaultKind {
-    FaultKind { name, goal, inject }
-}
-
 pub(super) const KINDS: &[FaultKind] = &[
-    kind("mismatched quote", Some(90), |subject, random| {
+    kind("mismatched quote", Some(97), |subject, random| {
         swap_quote(subject, random, |string| string.end - 1)
     }),
-    kind("attribute quotes", Some(92), attribute_quotes),
-    kind("apostrophe", Some(90), apostrophe),
-    kind("raw newline", Some(90), raw_newline),
-    kind("</script> in a string", Some(95), end_tag_in_string),
-    kind("missing )", Some(55), |subject, random| lose(subject, random, &[Kind::RParen])),
-    kind("missing ]", Some(50), |subject, random| lose(subject, random, &[Kind::RBrack])),
-    kind("missing }", Some(60), |subject, random| lose(subject, random, &[Kind::RCurly])),
-    kind("extra )", Some(45), |subject, random| double(subject, random, &[Kind::RParen])),
+    kind("attribute quotes", Some(97), attribute_quotes),
+    kind("apostrophe", Some(97), apostrophe),
+    kind("raw newline", Some(97), raw_newline),
+    kind("</script> in a string", Some(97), end_tag_in_string),
+    kind("missing )", Some(70), |subject, random| lose(subject, random, &[Kind::RParen])),
+    kind("missing ]", Some(70), |subject, random| lose(subject, random, &[Kind::RBrack])),
+    kind("missing }", Some(70), |subject, random| lose(subject, random, &[Kind::RCurly])),
+    kind("extra )", Some(70), |subject, random| double(subject, random, &[Kind::RParen])),
     kind("extra ] or }", None, |subject, random| {
         double(subject, random, &[Kind::RBrack, Kind::RCurly])
     }),
@@ -59,6 +38,17 @@ pub(super) const KINDS: &[FaultKind] = &[
     kind("entity for an operator", None, entity),
     kind("Unicode minus", None, |subject, random| {
         broken(vec![edit(pick(subject, random, &[Kind::Minus])?, "−")])
+    }),
+    kind("word for an operator", None, |subject, random| {
+        let (kind, word) = random.choice([(Kind::Amp2, " and "), (Kind::Pipe2, " or ")])?;
+        broken(vec![edit(pick(subject, random, &[kind])?, word)])
+    }),
+    kind("name split by a space", None, split_name),
+    kind("CSS value without quotes", None, bare_css_value),
+    kind("lost comma at a line's end", None, |subject, random| {
+        let mut commas = subject.tokens_of(&[Kind::Comma]);
+        commas.retain(|comma| subject.code[comma.end..].starts_with(['\n', '\r']));
+        broken(vec![edit(random.choice(commas)?, "")])
     }),
     kind("cut off", None, cut_off),
     kind("lost (", None, |subject, random| lose(subject, random, &[Kind::LParen])),
@@ -83,19 +73,6 @@ const OPENERS: &[Kind] = &[Kind::LParen, Kind::LBrack, Kind::LCurly];
 const CLOSERS: &[Kind] = &[Kind::RParen, Kind::RBrack, Kind::RCurly];
 const TEMPLATES: &[Kind] =
     &[Kind::NoSubstitutionTemplate, Kind::TemplateHead, Kind::TemplateMiddle, Kind::TemplateTail];
-
-fn edit(range: Range<usize>, text: &str) -> Edit {
-    Edit { range, text: text.to_owned() }
-}
-
-fn broken(edits: Vec<Edit>) -> Option<Mutation> {
-    Some(Mutation { broken: edits, meant: Vec::new() })
-}
-
-/// The author meant `meant` at `range`, and wrote `written`.
-fn miswritten(range: Range<usize>, written: &str, meant: &str) -> Option<Mutation> {
-    Some(Mutation { broken: vec![edit(range.clone(), written)], meant: vec![edit(range, meant)] })
-}
 
 fn pick(subject: &Subject, random: &mut Rng, kinds: &[Kind]) -> Option<Range<usize>> {
     random.choice(subject.tokens_of(kinds))
@@ -276,6 +253,23 @@ fn entity(subject: &Subject, random: &mut Rng) -> Option<Mutation> {
     let escaped =
         subject.code[token.clone()].replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     broken(vec![edit(token, &escaped)])
+}
+
+fn split_name(subject: &Subject, random: &mut Rng) -> Option<Mutation> {
+    let name = pick(subject, random, &[Kind::Ident])?;
+    let hump = subject.code[name.clone()].rfind(char::is_uppercase).filter(|&at| at > 0)?;
+    broken(vec![edit(name.start + hump..name.start + hump, " ")])
+}
+
+fn bare_css_value(subject: &Subject, random: &mut Rng) -> Option<Mutation> {
+    let mut strings = subject.tokens_of(&[Kind::Str]);
+    strings.retain(|string| {
+        let text = &subject.code[string.start + 1..string.end - 1];
+        let is_length = text.starts_with(char::is_numeric) && text.ends_with(['x', '%', 'm']);
+        is_length || text.starts_with("var(--") || text.starts_with('#')
+    });
+    let string = random.choice(strings)?;
+    broken(vec![edit(string.start..string.start + 1, ""), edit(string.end - 1..string.end, "")])
 }
 
 /// The script stops after a random token, or inside it, and still gets its end tag.
