@@ -16,6 +16,14 @@ wire_enum! {
         DecodeHtmlEntityOperator,
         NormalizeUnicodeLookalike,
         RemoveMarkdownFence,
+        RestoreScriptType,
+        EscapeQuotesInHandler,
+        RemoveRepeatedDeclaration,
+        InsertMissingKey,
+        InsertMissingComma,
+        QuoteCssValue,
+        JoinSplitName,
+        ReplaceWordOperator,
         /// Read in records of Open Design's gate; pagegate never applies it.
         CloseUnterminatedString,
         /// Read in records of Open Design's gate; pagegate never applies it.

@@ -1,6 +1,7 @@
 use pagegate_model::{FileCache, Memo};
-use pagegate_repair::Proposal;
 use pagegate_syntax::Grammar;
+
+use crate::consult::Consultation;
 
 /// What the pages of one batch share, so that a script which many of them load is read, judged and
 /// repaired once. Threads can share it. It grows with the distinct
@@ -9,5 +10,5 @@ use pagegate_syntax::Grammar;
 pub struct Cache {
     pub(crate) files: FileCache,
     /// By the digest of a script file's text. `None` if it took longer than a repair may.
-    pub(crate) proposals: Memo<(u128, Grammar), Option<Proposal>>,
+    pub(crate) proposals: Memo<(u128, Grammar), Option<Consultation>>,
 }

@@ -2,7 +2,7 @@
 
 use pagegate_contract::{CheckReason, CheckStatus};
 use pagegate_model::{FileProblem, MAX_FAULTS, PageModel};
-use pagegate_syntax::{Fault, name_clashes, page_end_fault};
+use pagegate_syntax::{Fault, markup_faults, name_clashes};
 
 use crate::{Codes, Severity};
 
@@ -37,7 +37,7 @@ impl Checked {
             }
         }
         let files = model.files.iter().enumerate();
-        let endings = files.filter_map(|(index, file)| page_end_fault(index, &file.source));
+        let endings = files.flat_map(|(index, file)| markup_faults(index, &file.source));
         for fault in name_clashes(&compiled).take(MAX_FAULTS).chain(endings) {
             findings.add(fault, codes);
         }

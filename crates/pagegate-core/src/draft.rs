@@ -27,8 +27,9 @@ impl Draft {
     }
 
     pub(crate) fn add(&mut self, patch: &Patch, patched: SourceFile) {
-        let (line, column) = self.original_position(patch.edits[0].range.start);
-        let characters = patch.characters();
+        let (line, column) =
+            self.original.text().position(self.original_offset(patch.edits[0].range.start));
+        let characters = patch.characters;
         self.patches.push(AppliedPatch { rule: patch.rule, line, column, characters });
         self.revision.add(&patch.edits);
         self.passed_through.push(patched.text().digest());
@@ -48,8 +49,8 @@ impl Draft {
             || self.passed_through.contains(&file.text().digest())
     }
 
-    pub(crate) fn original_position(&self, staged_offset: usize) -> (u32, u32) {
-        self.original().text().position(self.revision.original_offset(staged_offset))
+    pub(crate) fn original_offset(&self, staged_offset: usize) -> usize {
+        self.revision.original_offset(staged_offset)
     }
 
     /// Moves findings in the draft, which is file `index`, into the original. That still has the

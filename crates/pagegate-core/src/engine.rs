@@ -114,6 +114,7 @@ impl Engine<'_> {
         };
         let mut report = self.report(outcome, result, &ledger, is_delivery);
         report.sources = stage.originals();
+        report.deliberations = stage.deliberations;
         report
     }
 
@@ -174,7 +175,7 @@ impl Engine<'_> {
         if is_delivery {
             wire::finalize(&mut validation, &outcome, ledger, self.settings.on_broken);
         }
-        Report { validation, outcome, sources: Vec::new() }
+        Report { validation, outcome, sources: Vec::new(), deliberations: Vec::new() }
     }
 }
 
@@ -187,7 +188,7 @@ fn preview(stage: &mut Stage<'_>) -> (Outcome, CheckResult) {
     };
     // The fault that stops the repair may lie behind one that a patch has cleared. Where time ran
     // out, the place says more about the machine than about the page.
-    if obstacle != Obstacle::OverBudget
+    if (obstacle != Obstacle::OverBudget || stage.has_hints())
         && let Some(blocking) = stage.first_error()
     {
         let place = |it: &Diagnostic| (it.file.clone(), it.line, it.column);

@@ -24,6 +24,8 @@
 mod cache;
 mod check;
 mod commit;
+mod consult;
+mod deliberation;
 mod draft;
 mod engine;
 mod host;
@@ -37,12 +39,14 @@ mod wire;
 
 pub use cache::Cache;
 pub use commit::{CommitError, Destination, Verified};
+pub use deliberation::{Deliberation, WeighedReading};
 pub use engine::{Engine, Goal};
 pub use host::{Host, StoppedClock};
 pub use outcome::{AppliedPatch, Obstacle, Outcome, Repair, Replacement, SkipReason};
 pub use pagegate_model::{
     FileError, Files, Found, Limits, MemoryFiles, Selection, name_of, normalize,
 };
+pub use pagegate_repair::{Fate, Refusal};
 pub use pagegate_syntax::{is_code_file, is_page_file};
 pub use report::Report;
 pub use settings::{Codes, OnBroken, Settings, Severity};

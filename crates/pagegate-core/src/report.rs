@@ -1,7 +1,7 @@
 use pagegate_contract::{Action, Diagnostic, Validation};
 use pagegate_syntax::SourceFile;
 
-use crate::{Obstacle, Outcome, Repair};
+use crate::{Deliberation, Obstacle, Outcome, Repair};
 
 /// What the gate found and did.
 #[derive(Debug, Clone)]
@@ -11,6 +11,7 @@ pub struct Report {
     pub(crate) outcome: Outcome,
     /// The files as they were first read.
     pub(crate) sources: Vec<SourceFile>,
+    pub(crate) deliberations: Vec<Deliberation>,
 }
 
 impl Report {
@@ -40,6 +41,19 @@ impl Report {
     /// Why the page is blocked, if it is.
     pub fn obstacle(&self) -> Option<Obstacle> {
         if let Outcome::Blocked(obstacle) = self.outcome { Some(obstacle) } else { None }
+    }
+
+    /// How each fault that a repair came to was judged, in order.
+    pub fn deliberations(&self) -> &[Deliberation] {
+        &self.deliberations
+    }
+
+    /// The line and column of a byte offset into [`Self::source`], as a diagnostic counts them.
+    pub fn position(&self, file: &str, offset: usize) -> Option<(u32, u32)> {
+        self.sources
+            .iter()
+            .find(|source| source.name() == file)
+            .map(|it| it.text().position(offset))
     }
 
     /// The errors, with positions in the files as they were read.

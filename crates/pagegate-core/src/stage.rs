@@ -9,13 +9,13 @@ use pagegate_contract::{
     MAX_REPAIR_TIME,
 };
 use pagegate_model::{Gatherer, PageFile};
-use pagegate_repair::{Patch, Proposal};
+use pagegate_repair::{Objection, Patch, Refusal};
 use pagegate_syntax::{Fault, SourceFile};
 
 use crate::check::{Checked, Findings};
 use crate::draft::Draft;
 use crate::ledger::Ledger;
-use crate::{Cache, Codes, Host, Obstacle, Repair, Verified, wire};
+use crate::{Cache, Codes, Deliberation, Host, Obstacle, Repair, Verified, consult, wire};
 
 /// From this many bytes on, hashing costs several times what starting a thread does.
 const WORTH_A_THREAD: usize = 512 << 10;
@@ -35,6 +35,7 @@ pub(crate) struct Stage<'a> {
     draft: Option<Draft>,
     /// What the last refusal has to say about the latest check's first fault.
     hints: Vec<String>,
+    pub(crate) deliberations: Vec<Deliberation>,
 }
 
 impl<'a> Stage<'a> {
@@ -67,6 +68,7 @@ impl<'a> Stage<'a> {
             hash,
             draft: None,
             hints,
+            deliberations: Vec::new(),
         };
         stage.deadline = stage.end_check(start).saturating_add(MAX_REPAIR_TIME);
         stage
@@ -201,43 +203,37 @@ impl<'a> Stage<'a> {
     }
 
     fn propose(&mut self, fault: &Fault, file: &SourceFile) -> Result<Patch, Obstacle> {
-        match self.proposal(fault, file).ok_or(Obstacle::OverBudget)? {
-            Proposal::Patch(patch) => {
-                let spent = self.draft.as_ref().map_or(0, Draft::characters);
-                let fits = spent + patch.characters() <= MAX_EDITED_CHARACTERS;
-                fits.then_some(patch).ok_or(Obstacle::OverBudget)
-            }
-            Proposal::Refused { readings } => {
-                for reading in readings {
-                    let (line, column) = match &self.draft {
-                        Some(draft) => draft.original_position(reading.offset),
-                        None => file.text().position(reading.offset),
-                    };
-                    let description = reading.description;
-                    self.hints.push(format!("line {line}, column {column}: {description}"));
-                }
-                Err(if fault.code.is_html() {
-                    Obstacle::NoSafeMarkupPatch
-                } else {
-                    Obstacle::NoSafePatch
-                })
-            }
+        let is_out_of_time = || self.in_time().is_err();
+        let proposal =
+            consult::propose(&self.checked.model, fault, file, self.cache, &is_out_of_time);
+        let proposal = proposal.ok_or(Obstacle::OverBudget)?;
+        let to_original =
+            |offset| self.draft.as_ref().map_or(offset, |it| it.original_offset(offset));
+        self.deliberations.push(Deliberation::of(
+            file.name(),
+            fault.span.start,
+            &proposal,
+            to_original,
+        ));
+
+        let spent = self.draft.as_ref().map_or(0, Draft::characters);
+        let obstacle = match proposal.decision {
+            Ok(patch) if spent + patch.characters <= MAX_EDITED_CHARACTERS => return Ok(patch),
+            Ok(_) | Err(Refusal::Doubted(Objection::LargeLayer(_))) => Obstacle::OverBudget,
+            Err(_) if fault.code.is_html() => Obstacle::NoSafeMarkupPatch,
+            Err(_) => Obstacle::NoSafePatch,
+        };
+        let original = self.draft.as_ref().map_or(file, Draft::original).text();
+        for reading in proposal.readings.iter().filter(|reading| reading.is_hint) {
+            let (line, column) = original.position(to_original(reading.offset));
+            self.hints.push(format!("line {line}, column {column}: {}", reading.description));
         }
+        Err(obstacle)
     }
 
-    /// `None` if time ran out. Pages that share a broken script share the work on it.
-    fn proposal(&self, fault: &Fault, file: &SourceFile) -> Option<Proposal> {
-        let out_of_time = || self.in_time().is_err();
-        let propose = || {
-            let proposal = pagegate_repair::propose(file.text().as_str(), fault, &out_of_time);
-            (!out_of_time()).then_some(proposal)
-        };
-        match &fault.script {
-            Some(script) if file.markup().is_none() && fault.error.is_some() => {
-                self.cache.proposals.get_or((file.text().digest(), script.grammar), propose)
-            }
-            _ => propose(),
-        }
+    /// Whether the last refusal has something to say.
+    pub(crate) fn has_hints(&self) -> bool {
+        !self.hints.is_empty()
     }
 
     fn apply(&mut self, patch: &Patch, file: &SourceFile) -> Result<SourceFile, Obstacle> {

@@ -49,8 +49,9 @@ pub use candidate::Candidate;
 pub use gate::Gate;
 pub use pagegate_contract as contract;
 pub use pagegate_core::{
-    AppliedPatch, Cache, Codes, Limits, Obstacle, OnBroken, Outcome, Repair, Replacement, Report,
-    Settings, Severity, SkipReason, is_code_file, is_page_file,
+    AppliedPatch, Cache, Codes, Deliberation, Fate, Limits, Obstacle, OnBroken, Outcome, Refusal,
+    Repair, Replacement, Report, Settings, Severity, SkipReason, WeighedReading, is_code_file,
+    is_page_file,
 };
 pub use project::with_real_folder;
 pub use stamp::FileStamp;

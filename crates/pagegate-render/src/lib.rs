@@ -3,6 +3,7 @@
 mod concise;
 mod diff;
 mod excerpt;
+mod explanation;
 mod github;
 mod json;
 mod printer;

@@ -7,7 +7,7 @@ use pagegate_core::{Outcome, Report, SkipReason};
 use crate::diff::Diff;
 use crate::summary::Heading;
 use crate::view::View;
-use crate::{concise, github, harmless, json, sarif, text};
+use crate::{concise, explanation, github, harmless, json, sarif, text};
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -29,6 +29,7 @@ pub struct Renderer {
     pub(crate) format: Format,
     pub(crate) quiet: bool,
     with_diffs: bool,
+    explains: bool,
     /// Files under this folder are named from it.
     base: PathBuf,
 }
@@ -66,7 +67,19 @@ impl Renderer {
         let checkout = checkout.filter(|top| {
             matches!(format, Format::Github | Format::Sarif) && current_dir.starts_with(top)
         });
-        Self { format, quiet, with_diffs, base: checkout.unwrap_or_else(|| current_dir.to_owned()) }
+        Self {
+            format,
+            quiet,
+            with_diffs,
+            explains: false,
+            base: checkout.unwrap_or_else(|| current_dir.to_owned()),
+        }
+    }
+
+    /// Adds the readings of each fault to text and to JSON.
+    #[must_use]
+    pub fn explaining(self, explains: bool) -> Self {
+        Self { explains, ..self }
     }
 
     pub fn render(&self, page: Subject<'_>, report: &Report) -> Rendered {
@@ -75,9 +88,18 @@ impl Renderer {
             View { report, root: root.strip_prefix(&self.base).unwrap_or(root), base: &self.base };
         let mut diff = report.repair().filter(|_| self.with_diffs).map(|it| Diff::new(view, it));
         let text = match self.format {
-            Format::Text => text::render(view, Some(page.name), self.quiet),
+            Format::Text => {
+                let readings =
+                    if self.explains { explanation::as_text(view) } else { String::new() };
+                text::render(view, Some(page.name), self.quiet) + &readings
+            }
             Format::Concise => concise::render(view),
-            Format::Json => json::render(page.given, report, diff.take().as_ref().map(Diff::text)),
+            Format::Json => json::render(
+                page.given,
+                report,
+                diff.take().as_ref().map(Diff::text),
+                self.explains,
+            ),
             Format::Github => github::render(view),
             Format::Sarif => String::new(),
         };

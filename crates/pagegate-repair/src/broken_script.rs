@@ -1,9 +1,10 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use pagegate_syntax::scan::{self, Bracket, Brackets, Kind, Layout, Token};
+use pagegate_syntax::scan::{self, Bracket, Brackets, Kind, Layout, Scanner, Token};
 use pagegate_syntax::{Grammar, ParseError, ParseErrorKind, with_program};
 
+use crate::Context;
 use crate::names::Names;
 
 /// How far from the error, in bytes, a fault is looked for on a very long line.
@@ -15,6 +16,7 @@ const TOKEN_REACH: usize = 16 << 10;
 pub(crate) struct BrokenScript<'a> {
     pub(crate) code: &'a str,
     pub(crate) grammar: Grammar,
+    pub(crate) context: &'a dyn Context,
     pub(crate) tokens: Vec<Token>,
     pub(crate) brackets: Brackets,
     /// The offset of the token at which the parser stopped, or the code's length.
@@ -26,6 +28,8 @@ pub(crate) struct BrokenScript<'a> {
     /// Filled in by `names()`, on first use.
     pub(crate) names: OnceCell<Names<'a>>,
     layout: OnceCell<Layout>,
+    /// For each kind of bracket, how many more openers than closers the script has.
+    unclosed: [isize; 3],
 }
 
 impl<'a> BrokenScript<'a> {
@@ -35,6 +39,7 @@ impl<'a> BrokenScript<'a> {
         code: &'a str,
         grammar: Grammar,
         checked: Option<ParseError>,
+        context: &'a dyn Context,
     ) -> Option<Self> {
         // A `return` outside its function is only a sign of a `}` too many, which shows later.
         let checked = checked.filter(|error| !code[error.offset..].starts_with("return"));
@@ -52,10 +57,19 @@ impl<'a> BrokenScript<'a> {
         let reach = token_end.min(error + TOKEN_REACH) + LINE_REACH;
         let end = scan::line_end(code, on_line).min(code.floor_char_boundary(reach));
         let brackets = Brackets::of(&tokens);
+        let mut unclosed = [0; 3];
+        for token in tokens.iter().filter(|_| !brackets.all_pair_up()) {
+            match token.kind {
+                Kind::Open(bracket) => unclosed[bracket as usize] += 1,
+                Kind::Close(bracket) => unclosed[bracket as usize] -= 1,
+                _ => {}
+            }
+        }
         let (names, layout) = (OnceCell::new(), OnceCell::new());
         Some(Self {
             code,
             grammar,
+            context,
             tokens,
             brackets,
             error,
@@ -63,6 +77,7 @@ impl<'a> BrokenScript<'a> {
             line: start..end,
             names,
             layout,
+            unclosed,
         })
     }
 
@@ -130,9 +145,7 @@ impl<'a> BrokenScript<'a> {
 
     /// How many more openers than closers of a kind the script has.
     pub(crate) fn unclosed(&self, bracket: Bracket) -> isize {
-        let count =
-            |kind: Kind| self.tokens.iter().filter(|token| token.kind == kind).count() as isize;
-        count(Kind::Open(bracket)) - count(Kind::Close(bracket))
+        self.unclosed[bracket as usize]
     }
 
     /// Whether a bracket could be at fault: they do not all pair up, and the error does not come
@@ -151,6 +164,13 @@ impl<'a> BrokenScript<'a> {
                 self.text_before(token),
                 "" | ")" | "=>" | ";" | "else" | "try" | "catch" | "finally" | "do"
             )
+    }
+
+    /// The comments between `token` and the one before it. `token` may be one past the last.
+    pub(crate) fn comments_before(&self, token: usize) -> impl Iterator<Item = Range<usize>> {
+        let start = token.checked_sub(1).map_or(0, |previous| self.tokens[previous].end);
+        let end = self.tokens.get(token).map_or(self.code.len(), |token| token.start);
+        Scanner::new(&self.code[start..end], false).map(move |it| start + it.start..start + it.end)
     }
 
     /// Whether nothing but white space and comments follows `offset`.

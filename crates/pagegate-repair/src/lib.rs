@@ -7,50 +7,60 @@
 //!    would, such as a lost `(`, `+` or quote.
 //! 2. A `trial` keeps those that parse past the fault.
 //! 3. `evidence` drops readings that nobody would have written, and casts doubt on odd ones.
-//! 4. The `judge` gives a patch only if one program is left, a rule owns it and nothing doubts it.
+//! 4. If one program is left and a rule owns it, `corroboration` looks for what it leaves
+//!    unexplained, and `rivals` for lost, repeated or swallowed lines that explain the fault too.
+//! 5. The `judge` gives a patch only if nothing came of that.
 
 mod broken_script;
+mod corroboration;
 mod evidence;
 mod finding;
 mod judge;
+mod layer;
 mod names;
-mod page;
+mod patched;
 mod platform;
 mod proposal;
 mod reading;
 mod rivals;
 mod rule;
 mod rules;
-mod script_in_file;
+mod scene;
 mod sites;
 mod trial;
 mod window;
 
-use std::ops::Range;
+use pagegate_syntax::Fault;
 
-use pagegate_syntax::{Fault, ServerTag};
+use crate::broken_script::BrokenScript;
+use crate::scene::Scene;
 
-pub use proposal::{Hint, Patch, Proposal};
-pub use rule::{Example, RuleDoc};
+pub use finding::Objection;
+pub use layer::Layer;
+pub use proposal::{Considered, Fate, Patch, Proposal, Refusal};
+pub use rule::{RefusedExample, RuleDoc};
 pub use rules::rules;
+
+/// What the judge may ask of its caller.
+pub trait Context {
+    /// Whether another of the page's scripts declares `name` for all to use.
+    fn declares(&self, name: &str) -> bool;
+
+    fn is_out_of_time(&self) -> bool;
+}
 
 /// Judges `fault`, the first of the file whose decoded text is `file_text`.
 ///
 /// The work is bounded by size, so the answer does not depend on the machine, except that it is a
-/// refusal once `out_of_time` returns true.
-pub fn propose(file_text: &str, fault: &Fault, out_of_time: &dyn Fn() -> bool) -> Proposal {
-    let refusal = Proposal::Refused { readings: Vec::new() };
-    let Some(script) = &fault.script else { return refusal };
-    // A server replaces its tags before a browser reads the code. What looks like a fault inside
-    // one is none, and an edit there changes the server's program.
-    let is_in_tag =
-        |range: &Range<usize>| ServerTag::at(file_text, range, script.grammar.has_jsx()).is_some();
-    let error = fault.error.map(|error| script.code(file_text).to_file(error.offset));
-    if error.is_some_and(|error| is_in_tag(&(error..error + 1))) {
-        return refusal;
+/// refusal once the time is out.
+pub fn propose(file_text: &str, fault: &Fault, context: &dyn Context) -> Proposal {
+    let Some(script) = &fault.script else { return Proposal::refused(Refusal::NoReading) };
+    let code = script.code(file_text);
+    let broken = BrokenScript::new(code.as_str(), script.grammar, fault.error, context);
+    let scene = Scene { file: file_text, fault, script, broken: broken.as_ref() };
+    let error = fault.error.map(|error| code.to_file(error.offset));
+    if error.is_some_and(|error| scene.is_in_server_tag(&(error..error + 1))) {
+        return Proposal::refused(Refusal::ServerTag);
     }
-    match page::propose(file_text, script, fault.error, out_of_time) {
-        Proposal::Patch(patch) if patch.edits.iter().any(|edit| is_in_tag(&edit.range)) => refusal,
-        proposal => proposal,
-    }
+    Proposal::of(&scene, judge::decide(&scene, context))
 }

@@ -1,33 +1,91 @@
+//! One explanation of a fault.
+
 use std::ops::Range;
 
 use pagegate_contract::RepairRule;
 use pagegate_syntax::{Edit, scan};
 
-use crate::finding::Finding;
+use crate::finding::{Finding, Objection};
+use crate::layer::Layer;
 
-/// One explanation of a fault: the edits that would undo it, in the script's code.
+/// The edits that would undo a fault.
 #[derive(Debug, Clone)]
 pub(crate) struct Reading {
-    /// Sorted, disjoint and never empty.
+    /// Sorted, disjoint and never empty. They count in the script's code, unless the kind edits
+    /// the file.
     pub(crate) edits: Vec<Edit>,
     /// The rule that would commit it; `None` for a rival.
     pub(crate) rule: Option<RepairRule>,
+    pub(crate) kind: EditKind,
     /// The earliest place whose meaning the edits change, such as the opener of an inserted closer.
     pub(crate) anchor: usize,
-    pub(crate) kind: ReadingKind,
-    /// What its rule already holds against it. It still stands against other readings.
+    /// The place up to which it vouches for the code, if that is not the end of its edits.
+    pub(crate) horizon: Option<usize>,
+    /// The kind of bracket that it makes pair up differently.
+    pub(crate) bracket: Option<scan::Bracket>,
+    /// The layer of escaping that it undoes.
+    pub(crate) layer: Option<Layer>,
+    /// What its rule already holds against it.
     pub(crate) finding: Finding,
 }
 
-/// What a reading changes, which decides the evidence that applies to it.
+/// What a reading changes. This, and never the rule, decides how it is tried and what evidence
+/// applies to it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum ReadingKind {
-    /// Where strings and templates start and end, or single tokens.
+pub(crate) enum EditKind {
+    /// Which text is the script, or how the page takes it.
+    Markup,
+    /// A whole statement.
+    Statement,
+    /// The quote that starts or ends a literal.
+    Delimiter,
+    /// A character of a literal's text, which ended the literal.
+    Escape,
+    /// A layer of escaping, over code and literals alike.
+    Layer,
+    /// Operators, names and values.
     Token,
-    /// How brackets pair up.
-    Bracket(scan::Bracket),
+    /// What parts the items of a list.
+    Separator,
+    AddCloser,
+    RemoveCloser,
+    ReplaceCloser,
+    Opener,
     /// The script goes on after its last token; the edit holds the closers that it then lacks.
     CutShort,
+    /// Whole lines. What they held is not known, so the edit only marks the place.
+    Lines(LineDamage),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
+pub(crate) enum LineDamage {
+    #[strum(to_string = "a line that opens a bracket may be lost before this line")]
+    LostOpening,
+    #[strum(to_string = "code may be lost here, along with the bracket or comma that followed it")]
+    LostEnd,
+    #[strum(to_string = "this repeats the code just before it")]
+    Repeated,
+    #[strum(to_string = "this comment may hold code; `//` hides the rest of its line")]
+    Swallowed,
+    #[strum(to_string = "this comment may stand for code that was left out; write that code")]
+    Elided,
+}
+
+impl EditKind {
+    pub(crate) fn edits_file(self) -> bool {
+        matches!(self, Self::Markup | Self::Statement)
+    }
+
+    /// Whether it leaves the shape of the code as the author wrote it.
+    pub(crate) fn keeps_shape(self) -> bool {
+        matches!(self, Self::Delimiter | Self::Escape | Self::Layer)
+    }
+}
+
+/// The characters that `edits` of `text` insert, delete or replace.
+pub(crate) fn characters(edits: &[Edit], text: &str) -> usize {
+    let count = |text: &str| text.chars().count();
+    edits.iter().map(|edit| count(&text[edit.range.clone()]).max(count(&edit.text))).sum()
 }
 
 pub(crate) fn insert(at: usize, text: &str) -> Edit {
@@ -48,7 +106,10 @@ impl Reading {
             anchor: edits[0].range.start,
             edits,
             rule: None,
-            kind: ReadingKind::Token,
+            kind: EditKind::Token,
+            horizon: None,
+            bracket: None,
+            layer: None,
             finding: Finding::None,
         }
     }
@@ -57,25 +118,33 @@ impl Reading {
         Self::new(vec![edit])
     }
 
+    pub(crate) fn of_kind(self, kind: EditKind) -> Self {
+        Self { kind, ..self }
+    }
+
     pub(crate) fn anchored_at(self, anchor: usize) -> Self {
         Self { anchor: anchor.min(self.anchor), ..self }
     }
 
-    pub(crate) fn doubted_if(self, condition: bool, reason: &'static str) -> Self {
-        Self { finding: self.finding.or_worse(Finding::doubts_if(condition, reason)), ..self }
+    pub(crate) fn valid_up_to(self, horizon: usize) -> Self {
+        Self { horizon: Some(horizon), ..self }
+    }
+
+    pub(crate) fn doubted_if(self, condition: bool, objection: Objection) -> Self {
+        Self { finding: self.finding.or_worse(Finding::doubts_if(condition, objection)), ..self }
+    }
+
+    pub(crate) fn ruled_out_if(self, condition: bool, objection: Objection) -> Self {
+        Self { finding: self.finding.or_worse(Finding::rules_out_if(condition, objection)), ..self }
     }
 
     pub(crate) fn pairing(self, bracket: scan::Bracket) -> Self {
-        Self { kind: ReadingKind::Bracket(bracket), ..self }
+        Self { bracket: Some(bracket), ..self }
     }
 
-    /// Whether a rule owns it that only changes where a string or a template starts and ends.
-    pub(crate) fn mends_literal(&self) -> bool {
-        let changes_operator = matches!(
-            self.rule,
-            Some(RepairRule::NormalizeUnicodeLookalike | RepairRule::DecodeHtmlEntityOperator)
-        );
-        self.kind == ReadingKind::Token && self.rule.is_some() && !changes_operator
+    /// Whether it changes how the code nests.
+    pub(crate) fn regroups(&self) -> bool {
+        self.bracket.is_some() || self.kind == EditKind::CutShort
     }
 
     pub(crate) fn offset(&self) -> usize {
@@ -98,8 +167,18 @@ impl Reading {
     }
 
     pub(crate) fn describe(&self, code: &str) -> String {
-        if self.kind == ReadingKind::CutShort {
-            return "the script was cut short here; write the rest of it".to_owned();
+        match (self.kind, self.layer) {
+            (EditKind::CutShort, _) => {
+                return "the script was cut short here; write the rest of it".to_owned();
+            }
+            (EditKind::Lines(damage), _) => return damage.to_string(),
+            (_, Some(layer)) => {
+                return format!(
+                    "the code here is {layer}; undo that in all of it, strings and regular \
+                     expressions included"
+                );
+            }
+            _ => {}
         }
         let first = &self.edits[0];
         let old = &code[first.range.clone()];
@@ -128,6 +207,7 @@ fn quoted(text: &str) -> String {
 /// The last few characters of the line before `offset`.
 fn text_before(code: &str, offset: usize) -> &str {
     const CHARACTERS: usize = 24;
-    let line = &code[scan::line_start(code, offset)..offset];
+    let near = &code[code.floor_char_boundary(offset.saturating_sub(4 * CHARACTERS))..offset];
+    let line = &near[scan::line_start(near, near.len())..];
     line[line.char_indices().rev().nth(CHARACTERS - 1).map_or(0, |(at, _)| at)..].trim()
 }

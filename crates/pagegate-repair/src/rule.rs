@@ -3,24 +3,17 @@
 use std::fmt;
 
 use pagegate_contract::RepairRule;
-use pagegate_syntax::Edit;
 
 use crate::broken_script::BrokenScript;
-use crate::reading::Reading;
-use crate::script_in_file::ScriptInFile;
+use crate::proposal::Refusal;
+use crate::reading::{EditKind, Reading};
+use crate::scene::Scene;
 
 pub(crate) struct Rule {
     pub(crate) doc: RuleDoc,
-    pub(crate) proposer: Proposer,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Proposer {
-    /// Readings of a fault in the code, for the judge to weigh.
-    Code(fn(&BrokenScript<'_>) -> Vec<Reading>),
-    /// Edits to the file that change which text is the script. The text around the script allows
-    /// one such reading at most, so it is given only once it is known to parse.
-    Extent(fn(&ScriptInFile<'_>) -> Option<Vec<Edit>>),
+    /// What all its readings change.
+    pub(crate) kind: EditKind,
+    pub(crate) propose: fn(&Scene<'_>) -> Vec<Reading>,
 }
 
 /// A rule's manual. `Display` gives it as Markdown, for the terminal and the docs alike.
@@ -29,14 +22,13 @@ pub struct RuleDoc {
     pub rule: RepairRule,
     pub(crate) summary: &'static str,
     pub(crate) details: &'static str,
-    /// Each with the repaired text as its result.
-    pub repairs: &'static [Example],
-    /// Each with the reason as its result.
-    pub refuses: &'static [Example],
+    /// Broken and repaired texts. One that starts with `<` is HTML; any other is a script.
+    pub repairs: &'static [(&'static str, &'static str)],
+    pub refuses: &'static [RefusedExample],
 }
 
-/// A broken text and its result. A text that starts with `<` is HTML; any other is a script.
-pub type Example = (&'static str, &'static str);
+/// A broken text, why it has no one repair, and how the judge comes to that.
+pub type RefusedExample = (&'static str, &'static str, Refusal);
 
 impl RuleDoc {
     /// What the rule repairs, in one sentence.
@@ -57,7 +49,7 @@ impl fmt::Display for RuleDoc {
             block(out, "- ", broken)?;
             block(out, "+ ", repaired)?;
         }
-        for (broken, reason) in self.refuses {
+        for (broken, reason, _) in self.refuses {
             writeln!(out, "\nRefuses, because {reason}:\n")?;
             block(out, "", broken)?;
         }

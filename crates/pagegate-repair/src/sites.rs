@@ -256,12 +256,8 @@ pub(crate) fn seams(broken: &BrokenScript<'_>, token: usize) -> Vec<usize> {
     const LONGEST_WORD: usize = 80;
     let (start, word) = (broken.tokens[token].start, broken.text(token));
     let names = broken.names();
-    let is_known = |part: &str| {
-        names.count(part) > 0
-            || scan::is_reserved_word(part)
-            || platform::knows(part)
-            || part.starts_with(|first: char| first.is_ascii_digit())
-    };
+    let is_known =
+        |part: &str| names.knows(part) || part.starts_with(|first: char| first.is_ascii_digit());
     let is_seam = |at: usize| match broken.tokens[token].kind {
         Kind::Word if !names.is_attested(word) => {
             is_known(&word[at..])

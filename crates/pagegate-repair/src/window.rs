@@ -4,12 +4,11 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::Range;
 
-use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::{Bracket, Kind, Scanner, Token};
 use pagegate_syntax::with_program;
 
 use crate::broken_script::{BrokenScript, token_of_error};
-use crate::reading::Reading;
+use crate::reading::{EditKind, Reading};
 
 /// More bytes than the parser reads past an error before it reports it.
 const LOOK_AHEAD: usize = 2000;
@@ -194,7 +193,7 @@ impl Window {
         let past = locate(broken.error.max(reading.end()));
         let least_end = locate(ends.start.max(broken.error + 1));
         let edit_end = locate(reading.end());
-        let mends_quote = reading.rule == Some(RepairRule::NormalizeMismatchedStringQuote);
+        let mends_quote = reading.kind == EditKind::Delimiter;
         let mut tokens: Vec<Token> = Vec::new();
         let mut open: Vec<Kind> = Vec::new();
         let mut must_reach = None;

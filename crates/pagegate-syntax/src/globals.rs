@@ -15,6 +15,11 @@ const UNFORGEABLE: [&str; 7] =
 static WINDOW_PROPERTIES: LazyLock<FxHashSet<&str>> =
     LazyLock::new(|| include_str!("window_properties.txt").split_whitespace().collect());
 
+/// Whether the browser gives every page a global of this name.
+pub fn is_window_property(name: &str) -> bool {
+    WINDOW_PROPERTIES.contains(name)
+}
+
 /// The names declared so far, each with the script that declared it first.
 pub(crate) struct Globals<'a>(FxHashMap<&'a str, (FileScript<'a>, &'a Declaration)>);
 
@@ -51,7 +56,7 @@ impl<'a> Globals<'a> {
             let earlier = self.0.get(&*declaration.name).copied();
             if earlier.is_some_and(|(_, earlier)| {
                 earlier.binding == Binding::Lexical
-                    || (declaration.binding == Binding::Lexical && !is_window_property(earlier))
+                    || (declaration.binding == Binding::Lexical && !is_the_windows_own(earlier))
             }) {
                 return Err(Clash { declaration, earlier });
             }
@@ -67,6 +72,6 @@ impl<'a> Globals<'a> {
 }
 
 /// `var name` declares nothing new, so a later `let name` may still hide the window's property.
-fn is_window_property(declaration: &Declaration) -> bool {
-    declaration.binding == Binding::Variable && WINDOW_PROPERTIES.contains(&*declaration.name)
+fn is_the_windows_own(declaration: &Declaration) -> bool {
+    declaration.binding == Binding::Variable && is_window_property(&declaration.name)
 }

@@ -1,4 +1,4 @@
-//! The faults of one script, of the scripts that share a page, and of a page's end.
+//! The faults of one script, of the scripts that share a page, and of its markup.
 
 use crate::globals::{Clash, Globals};
 use crate::js::{self, Budget};
@@ -37,8 +37,11 @@ pub fn name_clashes<'a>(
     })
 }
 
-/// What is wrong with the way in which a page ends. `index` is its place in the candidate.
-pub fn page_end_fault(index: usize, page: &SourceFile) -> Option<Fault> {
-    let end = page.markup()?.bad_ending.as_ref()?;
-    Some(explain::ending(index, page.text().as_str(), end))
+/// What is wrong with where a page and its scripts end. `index` is its place in the candidate.
+pub fn markup_faults(index: usize, page: &SourceFile) -> Vec<Fault> {
+    let (Some(markup), text) = (page.markup(), page.text().as_str()) else { return Vec::new() };
+    let swallowed = markup.swallowing.iter().map(|script| explain::swallowing(index, text, script));
+    let spilled = markup.spilling(text).map(|it| explain::spilling(index, it.0, it.1));
+    let ending = markup.bad_ending.iter().map(|end| explain::ending(index, text, end));
+    swallowed.chain(spilled).chain(ending).collect()
 }

@@ -11,6 +11,13 @@ pub struct Summary {
     pub imports: Vec<Box<str>>,
 }
 
+impl Summary {
+    /// Whether the script declares `name` in the scope that a page's scripts share.
+    pub fn declares(&self, name: &str) -> bool {
+        self.declarations.iter().any(|declaration| *declaration.name == *name)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Declaration {
     pub(crate) name: Box<str>,

@@ -3,12 +3,9 @@
 use oxc_ast::ast::{Argument, Expression};
 
 use super::values::{usage_of, value_of};
-use crate::finding::Finding;
+use crate::finding::{Finding, Objection};
 use crate::names::{Names, Usage};
 use crate::platform::{self, Value};
-
-const NOT_A_FUNCTION: &str = "it calls something that is no function";
-const ARGUMENT_COUNT: &str = "it gives a function more or fewer arguments than it takes";
 
 pub(super) fn of_call(
     names: &Names<'_>,
@@ -19,7 +16,7 @@ pub(super) fn of_call(
     let count = (!arguments.iter().any(Argument::is_spread)).then_some(arguments.len());
     let calls_callback = |argument: &Argument<'_>| matches!(argument, Argument::CallExpression(call) if matches!(call.callee, Expression::FunctionExpression(_)));
     if arguments.iter().any(calls_callback) {
-        return Finding::RulesOut("it calls a callback where it is passed");
+        return Finding::RulesOut(Objection::CalledCallback);
     }
     let usage = usage_of(names, callee);
     let is_own = match callee {
@@ -49,16 +46,13 @@ pub(super) fn of_call(
             takes_numbers && arguments.iter().filter_map(Argument::as_expression).any(is_no_number);
         return Finding::rules_out_if(
             !is_new && count.is_some_and(|count| !function.arguments.contains(&count)),
-            ARGUMENT_COUNT,
+            Objection::ArgumentCount,
         )
-        .or_worse(Finding::rules_out_if(
-            has_bad_argument,
-            "it gives a comparison or a list where a number belongs",
-        ));
+        .or_worse(Finding::rules_out_if(has_bad_argument, Objection::NumberExpected));
     }
     of_callee(names, callee, usage.filter(|_| !is_new)).or_worse(Finding::doubts_if(
         usage.zip(count).is_some_and(|(usage, count)| breaks_habit(usage, count)),
-        "every other call of the function has another number of arguments",
+        Objection::UnusualArgumentCount,
     ))
 }
 
@@ -95,7 +89,7 @@ fn of_callee(names: &Names<'_>, callee: &Expression<'_>, usage: Option<&Usage>) 
                 })
         }
     };
-    Finding::rules_out_if(is_data, NOT_A_FUNCTION)
+    Finding::rules_out_if(is_data, Objection::NotAFunction)
 }
 
 /// A script's own `size` or `filter` says nothing about the platform's method of that name, and
@@ -118,10 +112,10 @@ fn of_own_function(usage: &Usage, count: usize) -> Finding {
         || breaks_habit(usage, count)
         || (count == 0 && *parameters.start() > 1)
     {
-        Finding::RulesOut(ARGUMENT_COUNT)
+        Finding::RulesOut(Objection::ArgumentCount)
     } else {
         // A trailing argument is often left out even if it has no default.
-        Finding::Doubts(ARGUMENT_COUNT)
+        Finding::Doubts(Objection::ArgumentCount)
     }
 }
 

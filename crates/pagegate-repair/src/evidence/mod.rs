@@ -1,5 +1,4 @@
-//! Reasons to drop or doubt a reading. Each can be stated in a sentence, and the finding carries
-//! that sentence.
+//! Reasons to drop or doubt a reading. Each can be stated in a sentence.
 
 mod calls;
 mod indentation;
@@ -8,7 +7,7 @@ mod shape;
 mod text_brackets;
 mod values;
 
-pub(crate) use indentation::Indentation;
+pub(crate) use indentation::of_indentation;
 pub(crate) use quotes::of_text;
 pub(crate) use shape::of_tree;
 pub(crate) use values::is_lone_operand;

@@ -2,17 +2,16 @@
 
 use std::ops::Range;
 
-use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::{Bracket, Kind, Token};
 
 use super::text_brackets::{self, surplus};
 use crate::broken_script::BrokenScript;
-use crate::finding::{DEAD_PLACEHOLDER, Finding, UNPAIRED};
-use crate::reading::{Reading, ReadingKind};
+use crate::finding::{Finding, Objection};
+use crate::reading::{EditKind, Reading};
 use crate::window::Excerpt;
 
 pub(crate) fn of_text(broken: &BrokenScript<'_>, reading: &Reading, excerpt: &Excerpt) -> Finding {
-    if let ReadingKind::Bracket(bracket) = reading.kind {
+    if let Some(bracket) = reading.bracket {
         return text_brackets::of_reading(reading, excerpt, bracket);
     }
     let edited = excerpt.edited(reading);
@@ -48,8 +47,11 @@ fn of_string(
         // Markup is often built over several statements, and code that escapes text names quotes.
         let is_plausible = is_half_of_attribute(text, other)
             || (text.trim_matches([other, '\\']).is_empty() && handles_quotes(broken));
-        finding =
-            if is_plausible { Finding::Doubts(UNPAIRED) } else { Finding::RulesOut(UNPAIRED) };
+        finding = if is_plausible {
+            Finding::Doubts(Objection::UnpairedQuote)
+        } else {
+            Finding::RulesOut(Objection::UnpairedQuote)
+        };
     }
     let is_curly_unpaired = text.matches('“').count() != text.matches('”').count()
         || text
@@ -57,42 +59,40 @@ fn of_string(
             .any(|(at, quote)| !text[at + quote.len()..].starts_with(char::is_alphabetic))
             && !text.contains('‘');
     finding = finding
-        .or_worse(Finding::rules_out_if(is_curly_unpaired && reading.rule.is_none(), UNPAIRED))
-        .or_worse(Finding::rules_out_if(has_placeholder(text), DEAD_PLACEHOLDER))
-        .or_worse(Finding::doubts_if(
-            holds_concatenation(text),
-            "it turns a concatenation into text",
-        ));
+        .or_worse(Finding::rules_out_if(
+            is_curly_unpaired && !reading.kind.keeps_shape(),
+            Objection::UnpairedQuote,
+        ))
+        .or_worse(Finding::rules_out_if(has_placeholder(text), Objection::DeadPlaceholder))
+        .or_worse(Finding::doubts_if(holds_concatenation(text), Objection::ConcatenationAsText));
 
-    finding.or_worse(match reading.rule {
-        Some(RepairRule::NormalizeMismatchedStringQuote) => {
-            let is_joined = |neighbour: Option<&Token>| {
-                neighbour.is_some_and(|token| matches!(token.text(&excerpt.text), "+" | "+="))
-            };
-            let adds_nothing = text.is_empty() && is_joined(excerpt.tokens.get(at.wrapping_sub(1)));
-            Finding::doubts_if(
-                ends_before_attribute_value(&joined, text),
-                "the quote that it replaces opens an attribute's value",
-            )
-            .or_worse(Finding::doubts_if(adds_nothing, "it appends an empty string"))
-            .or_worse(Finding::doubts_if(is_unpaired(other), UNPAIRED))
-        }
-        Some(RepairRule::NormalizeHtmlAttributeQuotes) => Finding::doubts_if(
-            is_unpaired('"')
-                && other == '\''
-                && !is_half_of_attribute(&text.replace('\\', ""), '"'),
-            UNPAIRED,
+    let is_appended = at > 0 && matches!(excerpt.tokens[at - 1].text(&excerpt.text), "+" | "+=");
+    finding.or_worse(match reading.kind {
+        EditKind::Delimiter => Finding::doubts_if(
+            ends_before_attribute_value(&joined, text),
+            Objection::OpensAttribute,
+        )
+        .or_worse(Finding::doubts_if(text.is_empty() && is_appended, Objection::EmptyAppend))
+        .or_worse(Finding::doubts_if(is_unpaired(other), Objection::UnpairedQuote)),
+        // Attributes quote their values in pairs, and hold calls and lists of their own.
+        EditKind::Escape if other == '\'' && holds_attribute(text) => Finding::doubts_if(
+            is_unpaired('"') && !is_half_of_attribute(&text.replace('\\', ""), '"'),
+            Objection::UnpairedQuote,
         ),
-        Some(RepairRule::EscapeQuoteInsideString) => {
+        EditKind::Escape
+            if text.contains(&format!("\\{}", &literal[..1])) && !holds_attribute(text) =>
+        {
             let ends_call = surplus(text, Bracket::Round).is_none()
                 && ["),", ");", ")."].iter().any(|end| text.contains(end));
-            Finding::doubts_if(
-                holds_list(text) || ends_call,
-                "it turns the rest of a list or a call into text",
-            )
+            Finding::doubts_if(holds_list(text) || ends_call, Objection::ListAsText)
         }
         _ => Finding::None,
     })
+}
+
+/// Whether `text` has an escaped quote that opens or closes an attribute's value.
+fn holds_attribute(text: &str) -> bool {
+    ["=\\\"", "\\\">", "=\\'", "\\'>"].iter().any(|sign| text.contains(sign))
 }
 
 fn content(literal: &str) -> &str {

@@ -1,20 +1,23 @@
 //! What its syntax tree says about a reading: constructs that parse but that nobody writes.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use oxc_ast::AstKind;
-use oxc_ast::ast::{ArrayExpressionElement, Expression, Program, SequenceExpression, Statement};
+use oxc_ast::ast::{
+    ArrayExpressionElement, Expression, ObjectPropertyKind, Program, PropertyKind,
+    SequenceExpression, Statement,
+};
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::operator::UnaryOperator;
-use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::{Bracket, Kind};
 
 use super::{calls, values};
 use crate::broken_script::BrokenScript;
-use crate::finding::Finding;
+use crate::finding::{Finding, Objection};
 use crate::platform;
-use crate::reading::{Reading, ReadingKind};
+use crate::reading::{EditKind, Reading};
 use crate::window::Excerpt;
 
 pub(crate) fn of_tree(
@@ -24,7 +27,7 @@ pub(crate) fn of_tree(
     program: &Program<'_>,
 ) -> Finding {
     // What a cut-off script lacks is not known, so its tree proves nothing.
-    if reading.kind == ReadingKind::CutShort || reading.mends_literal() {
+    if reading.kind == EditKind::CutShort {
         return Finding::None;
     }
     let edited = excerpt.edited(reading);
@@ -33,8 +36,8 @@ pub(crate) fn of_tree(
     let next = excerpt.tokens.iter().find(|token| token.start >= edit.end);
     let near =
         previous.map_or(edit.start, |token| token.end)..next.map_or(edit.end, |token| token.start);
-    let regrouped = match reading.kind {
-        ReadingKind::Bracket(Bracket::Round | Bracket::Square) => {
+    let regrouped = match reading.bracket {
+        Some(Bracket::Round | Bracket::Square) => {
             excerpt.locate(reading, reading.anchor).min(near.start)
                 ..excerpt.locate(reading, broken.error).max(near.end)
         }
@@ -49,16 +52,13 @@ pub(crate) fn of_tree(
         })
         && next.is_some_and(|token| token.text(&excerpt.text) == ";")
         && !broken.code[reading.anchor..reading.end()].contains(['\n', '\r']);
-    let finding = Finding::doubts_if(
-        closes_after_comma,
-        "the list ends with a comma, so an item may be lost too",
-    );
+    let finding = Finding::doubts_if(closes_after_comma, Objection::TrailingComma);
 
     // A lost `(` or `[`, or a placeholder's lost `}`, can run two words together that no seam shows.
-    let is_curly = reading.kind == ReadingKind::Bracket(Bracket::Curly);
-    let may_join_words = match reading.rule {
-        Some(RepairRule::RemoveExtraClosingDelimiter) => !is_curly,
-        Some(RepairRule::ReplaceWrongClosingDelimiter) => is_curly,
+    let is_curly = reading.bracket == Some(Bracket::Curly);
+    let may_join_words = match reading.kind {
+        EditKind::RemoveCloser => !is_curly,
+        EditKind::ReplaceCloser => is_curly,
         _ => next.is_some_and(|token| {
             matches!(token.kind, Kind::TemplateText | Kind::TemplateEnd) || token.is_placeholder()
         }),
@@ -103,10 +103,9 @@ impl<'a> Visit<'a> for Search<'_, '_> {
     fn enter_node(&mut self, kind: AstKind<'a>) {
         let names = self.broken.names();
         let finding = match kind {
-            AstKind::ExpressionStatement(statement) => Finding::rules_out_if(
-                is_discarded(&statement.expression),
-                "it leaves a statement that computes a value and drops it",
-            ),
+            AstKind::ExpressionStatement(statement) => {
+                Finding::rules_out_if(is_discarded(&statement.expression), Objection::DroppedValue)
+            }
             AstKind::SequenceExpression(sequence) if !self.for_clauses.contains(&sequence.span) => {
                 self.of_sequence(sequence)
             }
@@ -115,8 +114,16 @@ impl<'a> Visit<'a> for Search<'_, '_> {
                     .elements
                     .iter()
                     .any(|element| matches!(element, ArrayExpressionElement::Elision(_))),
-                "it needs an array hole",
+                Objection::ArrayHole,
             ),
+            AstKind::ObjectExpression(object) => {
+                let mut keys = HashSet::new();
+                let named = object.properties.iter().filter_map(ObjectPropertyKind::as_property);
+                let mut named = named.filter(|it| it.kind == PropertyKind::Init);
+                let is_repeated =
+                    named.any(|it| it.key.static_name().is_some_and(|key| !keys.insert(key)));
+                Finding::doubts_if(is_repeated, Objection::RepeatedKey)
+            }
             AstKind::ForStatement(node) => {
                 self.for_clauses.extend(
                     node.init
@@ -128,27 +135,29 @@ impl<'a> Visit<'a> for Search<'_, '_> {
                 let is_emptied = matches!(node.body, Statement::BlockStatement(_))
                     && is_empty(&node.body)
                     && !has_comment(&node.body);
-                Finding::rules_out_if(is_emptied, EMPTY_BODY)
-                    .or_worse(Finding::doubts_if(is_empty(&node.body), EMPTY_BODY))
+                Finding::rules_out_if(is_emptied, Objection::EmptyBody)
+                    .or_worse(Finding::doubts_if(is_empty(&node.body), Objection::EmptyBody))
             }
             AstKind::IfStatement(node) => Finding::rules_out_if(
                 meets(node.consequent.span(), &self.near)
                     && is_empty(&node.consequent)
                     && !has_comment(&node.consequent),
-                EMPTY_BODY,
+                Objection::EmptyBody,
             ),
             AstKind::SwitchCase(case) => Finding::rules_out_if(
                 matches!(case.consequent.as_slice(), [first @ Statement::BlockStatement(_), _, ..] if is_empty(first) && !has_comment(first)),
-                EMPTY_BODY,
+                Objection::EmptyBody,
             ),
             AstKind::ForOfStatement(node) => {
-                Finding::rules_out_if(is_empty(&node.body), EMPTY_BODY)
+                Finding::rules_out_if(is_empty(&node.body), Objection::EmptyBody)
             }
-            AstKind::WhileStatement(node) => Finding::doubts_if(is_empty(&node.body), EMPTY_BODY),
+            AstKind::WhileStatement(node) => {
+                Finding::doubts_if(is_empty(&node.body), Objection::EmptyBody)
+            }
             AstKind::LabeledStatement(node) => Finding::rules_out_if(
                 !node.body.is_iteration_statement()
                     && !matches!(node.body, Statement::BlockStatement(_)),
-                "it needs a label",
+                Objection::Label,
             ),
             AstKind::BlockStatement(block) => self.of_statements(&block.body),
             AstKind::FunctionBody(body) => self.of_statements(&body.statements),
@@ -157,7 +166,7 @@ impl<'a> Visit<'a> for Search<'_, '_> {
                 self.may_join_words
                     && meets(name.span, &self.near)
                     && !names.is_attested(&name.name),
-                "it leaves a name beside the edit that the script uses nowhere else",
+                Objection::UnknownName,
             ),
             AstKind::CallExpression(call) => {
                 calls::of_call(names, &call.callee, &call.arguments, false)
@@ -168,19 +177,16 @@ impl<'a> Visit<'a> for Search<'_, '_> {
             AstKind::ParenthesizedExpression(node) => Finding::doubts_if(
                 values::is_lone_operand(&node.expression)
                     && meets(Span::sized(node.span.end - 1, 1), &self.near),
-                "it puts brackets around a lone operand",
+                Objection::LoneOperand,
             ),
-            AstKind::TaggedTemplateExpression(node) => Finding::rules_out_if(
-                !platform::is_template_tag(&node.tag),
-                "it makes a template the argument of something that is no tag",
-            ),
+            AstKind::TaggedTemplateExpression(node) => {
+                Finding::rules_out_if(!platform::is_template_tag(&node.tag), Objection::NotATag)
+            }
             _ => values::of_node(names, kind),
         };
         self.finding = self.finding.or_worse(finding);
     }
 }
-
-const EMPTY_BODY: &str = "it leaves a condition or a loop with nothing to do";
 
 impl Search<'_, '_> {
     fn of_sequence(&self, sequence: &SequenceExpression<'_>) -> Finding {
@@ -196,7 +202,7 @@ impl Search<'_, '_> {
         let is_habit = self.broken.names().uses_comma_statements || is_idiom;
         Finding::unless_habit(
             is_habit && !dropped.iter().any(is_discarded),
-            "it needs a comma operator",
+            Objection::CommaOperator,
         )
     }
 
@@ -224,16 +230,11 @@ impl Search<'_, '_> {
                 && meets(pair[0].span().merge(pair[1].span()), &self.near)
         });
         let has_bare_block = statements.iter().any(|statement| matches!(statement, Statement::BlockStatement(block) if [block.span.start, block.span.end - 1].into_iter().any(|brace| meets(Span::sized(brace, 1), &self.near))));
-        Finding::rules_out_if(is_unreachable, "it leaves code that can never run").or_worse(
-            if has_bare_block {
-                Finding::unless_habit(
-                    self.broken.names().uses_bare_blocks,
-                    "it needs a block that belongs to no statement",
-                )
-            } else {
-                Finding::None
-            },
-        )
+        Finding::rules_out_if(is_unreachable, Objection::Unreachable).or_worse(if has_bare_block {
+            Finding::unless_habit(self.broken.names().uses_bare_blocks, Objection::BareBlock)
+        } else {
+            Finding::None
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use pagegate_syntax::scan::{Bracket, Kind, Token};
 
-use crate::finding::Finding;
+use crate::finding::{Finding, Objection};
 use crate::reading::Reading;
 use crate::window::Excerpt;
 
@@ -38,9 +38,9 @@ pub(super) fn of_reading(reading: &Reading, excerpt: &Excerpt, bracket: Bracket)
 
     Finding::doubts_if(
         is_template_unpaired || may_hide_closer || starts_jsx_text,
-        "it leaves an unpaired bracket in text beside it",
+        Objection::BracketInText,
     )
-    .or_worse(Finding::rules_out_if(is_code_as_text, "it turns code into JSX text"))
+    .or_worse(Finding::rules_out_if(is_code_as_text, Objection::CodeAsJsxText))
 }
 
 /// The text of the innermost template that holds `offset`.

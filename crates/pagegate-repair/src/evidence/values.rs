@@ -4,7 +4,7 @@ use oxc_ast::AstKind;
 use oxc_ast::ast::{BinaryExpression, Expression};
 use oxc_syntax::operator::{BinaryOperator, UnaryOperator};
 
-use crate::finding::Finding;
+use crate::finding::{Finding, Objection};
 use crate::names::{Names, Usage};
 use crate::platform::{self, Value};
 
@@ -82,7 +82,7 @@ pub(super) fn of_node(names: &Names<'_>, kind: AstKind<'_>) -> Finding {
             });
             let lacks_it =
                 value.is_some_and(|value| !platform::has_member(value, &member.property.name));
-            Finding::rules_out_if(lacks_it, "it reads a property that such a value does not have")
+            Finding::rules_out_if(lacks_it, Objection::NoSuchProperty)
         }
         AstKind::ComputedMemberExpression(member) => {
             let is_function = usage_of(names, &member.object).is_some_and(|usage| {
@@ -101,11 +101,8 @@ pub(super) fn of_node(names: &Names<'_>, kind: AstKind<'_>) -> Finding {
                 value_of(&member.expression),
                 Some(Value::Boolean | Value::Array | Value::Object | Value::Function)
             );
-            Finding::rules_out_if(has_no_elements, "it takes an element of a number or a function")
-                .or_worse(Finding::rules_out_if(
-                    is_bad_index,
-                    "it uses a comparison, an assignment or a list as an index",
-                ))
+            Finding::rules_out_if(has_no_elements, Objection::NoElements)
+                .or_worse(Finding::rules_out_if(is_bad_index, Objection::BadIndex))
         }
         AstKind::BinaryExpression(node) => of_operands(node),
         AstKind::LogicalExpression(node) => of_condition(&node.left),
@@ -113,7 +110,7 @@ pub(super) fn of_node(names: &Names<'_>, kind: AstKind<'_>) -> Finding {
         AstKind::IfStatement(node) => of_condition(&node.test),
         AstKind::SpreadElement(node) => Finding::rules_out_if(
             matches!(value_of(&node.argument), Some(Value::Number | Value::Function)),
-            "it spreads a number or a function",
+            Objection::BadSpread,
         ),
         _ => Finding::None,
     }
@@ -153,7 +150,7 @@ fn of_operands(node: &BinaryExpression<'_>) -> Finding {
         }
         _ => false,
     };
-    Finding::rules_out_if(is_bad, "it computes with a value that is no operand for it")
+    Finding::rules_out_if(is_bad, Objection::BadOperand)
 }
 
 fn of_condition(condition: &Expression<'_>) -> Finding {
@@ -168,5 +165,5 @@ fn of_condition(condition: &Expression<'_>) -> Finding {
             | Expression::ObjectExpression(_)
             | Expression::FunctionExpression(_)
     );
-    Finding::rules_out_if(is_constant, "it tests a constant")
+    Finding::rules_out_if(is_constant, Objection::ConstantTest)
 }

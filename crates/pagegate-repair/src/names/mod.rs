@@ -8,10 +8,12 @@ use std::ops::RangeInclusive;
 
 use pagegate_syntax::scan;
 
-use crate::platform;
+use crate::{Context, platform};
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Names<'a> {
+    /// Knows the names of the page's other scripts.
+    page: Option<&'a dyn Context>,
     variables: HashMap<&'a str, Usage>,
     properties: HashMap<&'a str, Usage>,
     /// Some statement joins expressions with the comma operator.
@@ -64,14 +66,27 @@ impl Names<'_> {
     }
 
     /// Whether an expression that starts with `root`, and goes on to a property or not, reads
-    /// something that exists: a variable that the script has elsewhere too, `this` or a global.
+    /// something that exists: a variable that the page has elsewhere too, `this` or a global.
     pub(crate) fn is_live(&self, root: &str, has_property: bool) -> bool {
         self.variable(root).is_some_and(|usage| usage.count > usage.as_text)
             || (has_property && (root == "this" || platform::knows(root)))
+            || self.is_on_page(root)
     }
 
     /// Whether `word`, seen once at the fault, is also known from elsewhere.
     pub(crate) fn is_attested(&self, word: &str) -> bool {
-        self.count(word) > 1 || scan::is_reserved_word(word) || platform::knows(word)
+        self.count(word) > 1
+            || scan::is_reserved_word(word)
+            || platform::knows(word)
+            || self.is_on_page(word)
+    }
+
+    /// Whether `word`, which does not stand at the fault, is known.
+    pub(crate) fn knows(&self, word: &str) -> bool {
+        self.count(word) > 0 || self.is_attested(word)
+    }
+
+    pub(crate) fn is_on_page(&self, name: &str) -> bool {
+        self.page.is_some_and(|page| page.declares(name))
     }
 }

@@ -27,7 +27,7 @@ impl<'a> BrokenScript<'a> {
 
 impl<'a> Names<'a> {
     fn of(broken: &BrokenScript<'a>) -> Self {
-        let mut names = Self::default();
+        let mut names = Self { page: Some(broken.context), ..Self::default() };
         let faulty = faulty_tokens(broken);
         for at in (0..broken.tokens.len()).filter(|&at| broken.tokens[at].kind == Kind::Word) {
             let word = broken.text(at);

@@ -1,85 +1,88 @@
 use pagegate_contract::RepairRule;
-use pagegate_syntax::scan::Kind;
 
 use crate::broken_script::BrokenScript;
-use crate::reading::{Reading, remove, replace};
-use crate::rule::{Proposer, Rule, RuleDoc};
+use crate::finding::Objection;
+use crate::layer::{self, Layer, Mark};
+use crate::proposal::Refusal;
+use crate::reading::{EditKind, Reading};
+use crate::rule::{Rule, RuleDoc};
 
 pub(super) const RULE: Rule = Rule {
-    proposer: Proposer::Code(propose),
+    kind: EditKind::Layer,
+    propose: |scene| scene.in_code(propose),
     doc: RuleDoc {
         rule: RepairRule::DecodeHtmlEntityOperator,
-        summary: "`&lt;`, `&gt;` or `&amp;` stands in code, where HTML does not decode it.",
-        details: "Decodes every one in the script's code as one patch, since `a &lt; b` can also parse, as\n\
-                  `a & lt; b`, and would then stay wrong unnoticed. Those in strings and comments stay.",
+        summary: "Code is escaped for HTML, which does not decode it in a script.",
+        details: "Decodes every entity in the script's code as one patch, since `a &lt; b` can also parse, as\n\
+                  `a & lt; b`. Those in literals nearby are decoded too where an escaped tag shows that the\n\
+                  layer went through them, and stay where a plain `<`, `>` or `&` shows that it ended before.",
         repairs: &[
-            (
-                "for (let i = 0; i &lt; 3; i++) show('&lt;');",
-                "for (let i = 0; i < 3; i++) show('&lt;');",
-            ),
             (
                 "wide = width &gt; 9;\nif (wide &amp;&amp; on) grow();",
                 "wide = width > 9;\nif (wide && on) grow();",
             ),
+            ("if (n &gt; 0) show('&lt;li&gt;' + n);", "if (n > 0) show('<li>' + n);"),
+            (
+                "if (i &lt; 3) safe = text.replace(/</g, '&lt;');",
+                "if (i < 3) safe = text.replace(/</g, '&lt;');",
+            ),
         ],
-        refuses: &[(
-            "let lt = 4;\nfor (let i = mask &lt; i &lt; 3; i++) step();",
-            "`lt` is also a variable",
-        )],
+        refuses: &[
+            (
+                "if (a &amp;&amp; b) title = 'Salt &amp; pepper';",
+                "the entity in the string may be the author's",
+                Refusal::Doubted(Objection::Leftovers(Layer::Html)),
+            ),
+            (
+                "if (n &gt; 0) show('&lt;ul&gt;&lt;li&gt;' + n + '&lt;/li&gt;&lt;/ul&gt;');",
+                "the whole layer is over the budget, and half of it would print the tags",
+                Refusal::Doubted(Objection::LargeLayer(Layer::Html)),
+            ),
+            (
+                "let lt = 4;\nfor (let i = mask &lt; i &lt; 3; i++) step();",
+                "`lt` is also a variable",
+                Refusal::NoReading,
+            ),
+        ],
     },
 };
 
-const ENTITIES: [(&str, &str); 8] = [
+const ENTITIES: [(&str, &str); 14] = [
     ("lt", "<"),
     ("gt", ">"),
     ("amp", "&"),
+    ("quot", "\""),
+    ("apos", "'"),
     ("le", "<="),
     ("ge", ">="),
     ("#60", "<"),
     ("#62", ">"),
     ("#38", "&"),
+    ("#34", "\""),
+    ("#39", "'"),
+    ("#039", "'"),
+    ("#x27", "'"),
 ];
 
 fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
-    if !broken.code[broken.line.clone()].contains('&') {
+    let marks_in = |start: usize, text: &str| -> Vec<Mark> {
+        let mark = |(at, _): (usize, &str)| {
+            let is_named = |name: &str| {
+                text[at + 1..].strip_prefix(name).is_some_and(|it| it.starts_with(';'))
+            };
+            let (name, plain) = ENTITIES.into_iter().find(|(name, _)| is_named(name))?;
+            Some(Mark { range: start + at..start + at + name.len() + 2, plain, layer: Layer::Html })
+        };
+        text.match_indices('&').filter_map(mark).collect()
+    };
+    if marks_in(broken.line.start, &broken.code[broken.line.clone()]).is_empty() {
         return Vec::new();
     }
-    let entities: Vec<(usize, &str)> =
-        (1..broken.tokens.len()).filter_map(|at| Some((at, entity_at(broken, at)?))).collect();
-    let is_at_fault = entities.iter().any(|&(at, _)| broken.line_tokens().contains(&at));
-    let is_also_variable = ENTITIES.iter().any(|(entity, _)| {
-        let as_entity = entities.iter().filter(|&&(name, _)| broken.text(name) == *entity).count();
-        as_entity > 0
-            && broken.names().variable(entity).is_some_and(|usage| usage.count > as_entity)
-    });
-    if !is_at_fault || is_also_variable {
-        return Vec::new();
-    }
-    let edit = |&(name, operator): &(usize, &str)| {
-        let (start, end) = (broken.tokens[name].start, broken.tokens[name].end + 1);
-        if operator == "&" { remove(start..end) } else { replace(start - 1..end, operator) }
+    let is_variable = |at: usize| {
+        ENTITIES.iter().any(|(name, _)| *name == broken.text(at))
+            && !broken.code[..broken.tokens[at].start].ends_with(['&', '.'])
     };
-    // After the `<` of a JSX tag, what the scanner took for code may be text.
-    let opens_tag = |&(name, operator): &(usize, &str)| {
-        operator == "<"
-            && broken.code[broken.tokens[name].end + 1..].starts_with(char::is_alphabetic)
-    };
-    let may_reach_text =
-        broken.grammar.has_jsx() && entities.len() > 1 && entities.iter().any(opens_tag);
-    vec![
-        Reading::new(entities.iter().map(edit).collect())
-            .doubted_if(may_reach_text, "an entity may stand in JSX text"),
-    ]
-}
-
-/// The operator that token `name` names, if `&` and `;` stand tight around it.
-fn entity_at(broken: &BrokenScript<'_>, name: usize) -> Option<&'static str> {
-    let token = broken.tokens[name];
-    let is_tight = token.kind == Kind::Word
-        && broken.code[..token.start].ends_with('&')
-        && broken.code[token.end..].starts_with(';');
-    ENTITIES
-        .iter()
-        .find(|(entity, _)| is_tight && *entity == token.text(broken.code))
-        .map(|(_, operator)| *operator)
+    let is_also_variable = (0..broken.tokens.len()).any(is_variable);
+    let reading = layer::undo(broken, &marks_in(0, broken.code));
+    Vec::from_iter(reading.map(|it| it.doubted_if(is_also_variable, Objection::NameInUse)))
 }

@@ -2,11 +2,13 @@ use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::{Kind, Scanner, line_end, line_start};
 
 use crate::broken_script::BrokenScript;
-use crate::reading::{Reading, insert};
-use crate::rule::{Proposer, Rule, RuleDoc};
+use crate::proposal::Refusal;
+use crate::reading::{EditKind, Reading, insert};
+use crate::rule::{Rule, RuleDoc};
 
 pub(super) const RULE: Rule = Rule {
-    proposer: Proposer::Code(propose),
+    kind: EditKind::Escape,
+    propose: |scene| scene.in_code(propose),
     doc: RuleDoc {
         rule: RepairRule::EscapeBackticksInsideTemplate,
         summary: "Markdown code in a template's text ends the template early.",
@@ -22,10 +24,15 @@ pub(super) const RULE: Rule = Rule {
             ),
         ],
         refuses: &[
-            ("first = `one;\nsecond = `two`;", "the first template has lost its closing backtick"),
+            (
+                "first = `one;\nsecond = `two`;",
+                "the first template has lost its closing backtick",
+                Refusal::NoReading,
+            ),
             (
                 "row = `<b>{on ? `yes` : ''}</b>`;",
                 "the inner template was meant to be live, and a `$` is lost",
+                Refusal::NoReading,
             ),
         ],
     },

@@ -3,12 +3,15 @@ use pagegate_syntax::scan::{Kind, Scanner, Token, is_reserved_word};
 use pagegate_syntax::{Edit, Host};
 
 use crate::broken_script::BrokenScript;
-use crate::reading::insert;
-use crate::rule::{Proposer, Rule, RuleDoc};
-use crate::script_in_file::{ScriptInFile, find_tag};
+use crate::finding::Objection;
+use crate::proposal::Refusal;
+use crate::reading::{EditKind, Reading, insert};
+use crate::rule::{Rule, RuleDoc};
+use crate::scene::{Scene, find_tag};
 
 pub(super) const RULE: Rule = Rule {
-    proposer: Proposer::Extent(propose),
+    kind: EditKind::Markup,
+    propose: |scene| Vec::from_iter(propose(scene)),
     doc: RuleDoc {
         rule: RepairRule::EscapeEmbeddedScriptEndTag,
         summary: "A `</script>` inside a string, template, comment or regular expression ends the script.",
@@ -23,15 +26,21 @@ pub(super) const RULE: Rule = Rule {
                 "<script>function save() {\n  // no </script> here\n}</script>",
                 "<script>function save() {\n  // no <\\/script> here\n}</script>",
             ),
+            (
+                "<script>// Embed with <script src=a.js></script>\nstart();</script>",
+                "<script>// Embed with <script src=a.js><\\/script>\nstart();</script>",
+            ),
         ],
         refuses: &[
             (
                 "<script>page = String.raw`</script>`;</script>",
                 "`String.raw` would keep the backslash",
+                Refusal::NoReading,
             ),
             (
                 "<script>start(); /* set up</script>\n<script>/* later */ finish();</script>",
                 "the comment was never closed, and the next script is a script of its own",
+                Refusal::NoReading,
             ),
         ],
     },
@@ -40,11 +49,10 @@ pub(super) const RULE: Rule = Rule {
 /// One patch escapes at most as many tags as a delivery has characters, and one more to show it.
 const MOST_TAGS: usize = pagegate_contract::MAX_EDITED_CHARACTERS + 1;
 
-fn propose(placed: &ScriptInFile<'_>) -> Option<Vec<Edit>> {
-    let Host::Element { end_tag: Some(end_tag), .. } = &placed.script.host else { return None };
-    let (file, start) = (placed.file, placed.script.range.start);
-    let jsx = placed.script.grammar.has_jsx();
-    let error = placed.broken.filter(|broken| may_end_in_literal(broken))?.error;
+fn propose(scene: &Scene<'_>) -> Option<Reading> {
+    let Host::Element { end_tag: Some(end_tag), .. } = &scene.script.host else { return None };
+    let (file, start) = (scene.file, scene.script.range.start);
+    scene.broken.is_none_or(may_end_in_literal).then_some(())?;
 
     // Every later end tag is escaped for the scan, which then shows the first that stands in code.
     let tags: Vec<usize> =
@@ -54,27 +62,27 @@ fn propose(placed: &ScriptInFile<'_>) -> Option<Vec<Edit>> {
     let last = *tags.last().filter(|_| tags.len() > 1)?;
     let edits: Vec<Edit> = tags.iter().map(|&at| insert(at + 1 - start, "\\")).collect();
     let code = Edit::apply_all(&file[start..last + 1], &edits);
-    let mut scanner = Scanner::new(&code, jsx);
+    let mut scanner = Scanner::new(&code, scene.script.grammar.has_jsx());
     let mut literal = Literal::default();
-    let mut escaped_up_to = 0;
+    let (mut horizon, mut takes_a_script) = (start, false);
     for (count, &tag) in tags.iter().enumerate() {
         let at = tag - start + count;
         if !literal.advance(&mut scanner, &code, at) {
-            let fault_is_the_tag =
-                count > 0 && placed.parses_past(&code[..at], escaped_up_to.max(error).min(at));
+            let edits: Vec<Edit> = tags[..count].iter().map(|&at| insert(at + 1, "\\")).collect();
             let reads_raw = code[..at].contains(".raw") && literal.was_tagged;
-            return (fault_is_the_tag && !reads_raw)
-                .then(|| tags[..count].iter().map(|&at| insert(at + 1, "\\")).collect());
+            return (count > 0).then(|| {
+                Reading::new(edits)
+                    .valid_up_to(horizon.min(tag))
+                    .ruled_out_if(takes_a_script, Objection::ScriptAsText)
+                    .doubted_if(reads_raw, Objection::RawText)
+            });
         }
-        let token = literal.token?;
+        // A page that is text has an end tag for each script. If this text leaves one open up to
+        // the real end tag, it was never closed, and that script is the page's own.
         let next_tag = tags.get(count + 1).map_or(code.len(), |next| next - start + count + 1);
-        // The comment was never closed, and the `<script>` in it starts a script of its own.
-        let holds_next_script =
-            token.end < next_tag && find_tag(&code[..token.end], at, "<script").is_some();
-        if token.kind == Kind::Comment && holds_next_script {
-            return None;
-        }
-        escaped_up_to = token.end.min(next_tag);
+        let end = literal.token?.end;
+        takes_a_script = end < next_tag && find_tag(&code[..end], at, "<script").is_some();
+        horizon = end.min(next_tag) + start - count - 1;
     }
     None
 }

@@ -1,12 +1,14 @@
 use pagegate_contract::RepairRule;
 
 use crate::broken_script::BrokenScript;
-use crate::reading::{Reading, insert};
+use crate::proposal::Refusal;
+use crate::reading::{EditKind, Reading, insert};
 use crate::rivals::reads_as_code;
-use crate::rule::{Proposer, Rule, RuleDoc, quote_of, unescaped};
+use crate::rule::{Rule, RuleDoc, quote_of, unescaped};
 
 pub(super) const RULE: Rule = Rule {
-    proposer: Proposer::Code(propose),
+    kind: EditKind::Escape,
+    propose: |scene| scene.in_code(propose),
     doc: RuleDoc {
         rule: RepairRule::EscapeQuoteInsideString,
         summary: "An apostrophe or a quoted word ends a string early.",
@@ -28,9 +30,14 @@ pub(super) const RULE: Rule = Rule {
             (
                 "let user = load();\nsay('Hello 'user'!');",
                 "`user` is a variable, so two `+` may be lost",
+                Refusal::NoReading,
             ),
-            ("pick(['red' 'green']);", "a comma or a `+` is lost"),
-            ("say('one, 'two');", "the first string has lost its closing quote"),
+            ("pick(['red' 'green']);", "a comma or a `+` is lost", Refusal::NoReading),
+            (
+                "say('one, 'two');",
+                "the first string has lost its closing quote",
+                Refusal::NoReading,
+            ),
         ],
     },
 };
@@ -68,6 +75,10 @@ fn is_prose(code: &str, start: usize, inner: &[usize]) -> bool {
     let mut is_pair_open = false;
     for (index, &at) in inner.iter().enumerate() {
         let (before, after) = (&code[start..at], &code[at + 1..]);
+        // After `\\`, it is the backslash that is one too many.
+        if before.ends_with('\\') {
+            return false;
+        }
         let is_last = index + 1 == inner.len();
         let is_single = code.as_bytes()[at] == b'\'';
         let is_within_word = is_single

@@ -5,23 +5,34 @@ use pagegate_syntax::scan::{
 };
 
 use crate::broken_script::BrokenScript;
-use crate::reading::{Reading, replace};
-use crate::rule::{Proposer, Rule, RuleDoc};
+use crate::proposal::Refusal;
+use crate::reading::{EditKind, Reading, replace};
+use crate::rule::{Rule, RuleDoc};
 
 pub(super) const RULE: Rule = Rule {
-    proposer: Proposer::Code(propose),
+    kind: EditKind::Escape,
+    propose: |scene| scene.in_code(propose),
     doc: RuleDoc {
         rule: RepairRule::EscapeRawNewlineInString,
-        summary: "A string runs over a line break, often because a tool expanded its `\\n`.",
+        summary: "A string or a regular expression runs over a line break, often because a tool expanded its `\\n`.",
         details: "Writes each line break as `\\n`, up to the string's closing quote. All other text, the\n\
                   next line's indentation included, stays in the string.",
         repairs: &[
             ("text = lines.join('\n');", r"text = lines.join('\n');"),
+            ("html = text.replace(/\n/g, '<br>');", r"html = text.replace(/\n/g, '<br>');"),
             ("note = \"Saved.\n\nClose this tab.\";", r#"note = "Saved.\n\nClose this tab.";"#),
         ],
         refuses: &[
-            ("first = 'one;\nsecond = 'two';", "the first string has lost its closing quote"),
-            ("card = '<b>\n${title}</b>';", "the placeholder shows that a template was meant"),
+            (
+                "first = 'one;\nsecond = 'two';",
+                "the first string has lost its closing quote",
+                Refusal::NoReading,
+            ),
+            (
+                "card = '<b>\n${title}</b>';",
+                "the placeholder shows that a template was meant",
+                Refusal::NoReading,
+            ),
         ],
     },
 };
@@ -30,6 +41,9 @@ pub(super) const RULE: Rule = Rule {
 const MOST_BREAKS: usize = 16;
 
 fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
+    if let Some(reading) = in_regex(broken) {
+        return vec![reading];
+    }
     let open = broken
         .strings_before_error()
         .into_iter()
@@ -51,6 +65,55 @@ fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
     if edits.is_empty() { Vec::new() } else { vec![Reading::new(edits).anchored_at(start)] }
 }
 
+/// The line break at `at`, as an escape. One of another kind than the script's own was written
+/// as that kind.
+fn escaped_break(code: &str, at: usize) -> Edit {
+    let break_at = |at: usize| if code[at..].starts_with("\r\n") { "\r\n" } else { &code[at..=at] };
+    let own = break_at(at);
+    let is_usual = code
+        .trim_end()
+        .rfind(['\n', '\r'])
+        .map(|last| last - usize::from(code[..=last].ends_with("\r\n")))
+        .into_iter()
+        .chain([line_end(code, 0)])
+        .all(|other| break_at(other) == own);
+    let escape = match own {
+        "\r\n" if !is_usual => "\\r\\n",
+        "\r" if !is_usual => "\\r",
+        _ => "\\n",
+    };
+    replace(at..at + own.len(), escape)
+}
+
+/// A regular expression that its line ends, and that goes on at the very start of the next.
+fn in_regex(broken: &BrokenScript<'_>) -> Option<Reading> {
+    let code = broken.code;
+    let is_open =
+        |at: &usize| broken.tokens[*at].kind == Kind::Regex && broken.tokens[*at].unterminated;
+    let regex = broken.tokens[broken.line_tokens().find(is_open)?];
+    let (mut edits, mut text, mut end) = (Vec::new(), regex.text(code).to_owned(), regex.end);
+    while end < code.len() && edits.len() < MOST_BREAKS {
+        let edit = escaped_break(code, end);
+        let line = &code[edit.range.end..line_end(code, edit.range.end)];
+        if line.starts_with([' ', '\t'])
+            || text.ends_with([';', '{'])
+            || starts_like_statement(line, false)
+        {
+            return None;
+        }
+        end = edit.range.end + line.len();
+        text.extend([edit.text.as_str(), line]);
+        edits.push(edit);
+        if Scanner::new(&text, false)
+            .next()
+            .is_some_and(|it| it.kind == Kind::Regex && !it.unterminated)
+        {
+            return Some(Reading::new(edits).anchored_at(regex.start));
+        }
+    }
+    None
+}
+
 /// The edits that keep the string at `start` open until its quote comes, and where it then ends.
 fn line_breaks(code: &str, start: usize) -> Option<(Vec<Edit>, usize)> {
     let mut edits = Vec::new();
@@ -59,8 +122,9 @@ fn line_breaks(code: &str, start: usize) -> Option<(Vec<Edit>, usize)> {
         && edits.len() < MOST_BREAKS
         && !ends_like_statement(&code[line.clone()], edits.is_empty())
     {
-        let next = line.end + if code[line.end..].starts_with("\r\n") { 2 } else { 1 };
-        edits.push(replace(line.end..next, "\\n"));
+        let edit = escaped_break(code, line.end);
+        let next = edit.range.end;
+        edits.push(edit);
         line = next..line_end(code, next);
         // Lines of code are in line with each other; text that runs on starts at the margin or deeper.
         let indent = indent_at(code, next);

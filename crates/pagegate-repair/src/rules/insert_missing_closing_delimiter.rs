@@ -3,13 +3,15 @@ use pagegate_syntax::Edit;
 use pagegate_syntax::scan::{Bracket, Kind, indent_at, line_start};
 
 use crate::broken_script::BrokenScript;
-use crate::platform;
-use crate::reading::{Reading, insert};
-use crate::rule::{Proposer, Rule, RuleDoc};
+use crate::finding::Objection;
+use crate::proposal::Refusal;
+use crate::reading::{EditKind, Reading, insert};
+use crate::rule::{Rule, RuleDoc};
 use crate::sites;
 
 pub(super) const RULE: Rule = Rule {
-    proposer: Proposer::Code(propose),
+    kind: EditKind::AddCloser,
+    propose: |scene| scene.in_code(propose),
     doc: RuleDoc {
         rule: RepairRule::InsertMissingClosingDelimiter,
         summary: "One `)`, `]` or `}` is missing.",
@@ -29,12 +31,21 @@ pub(super) const RULE: Rule = Rule {
             ),
         ],
         refuses: &[
-            ("total = (a + b * c;", "the bracket could close after `b` or after `c`"),
+            (
+                "total = (a + b * c;",
+                "the bracket could close after `b` or after `c`",
+                Refusal::NoReading,
+            ),
             (
                 "function run() {\none();\nif (x) {\ntwo();\n}\nthree();",
                 "no indentation places the brace",
+                Refusal::NoReading,
             ),
-            ("function pay() {\n  charge(amount);", "the output may have been cut off"),
+            (
+                "function pay() {\n  charge(amount);",
+                "the output may have been cut off",
+                Refusal::NoReading,
+            ),
         ],
     },
 };
@@ -47,7 +58,7 @@ fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
         && !matches!(broken.text_before(broken.error_token), ";" | "}" | ")");
     let reading = |edit: Edit| {
         let reading = Reading::of(edit).anchored_at(broken.tokens[opener].start).pairing(bracket);
-        reading.doubted_if(ends_abruptly, "the script ends in the middle of a statement")
+        reading.doubted_if(ends_abruptly, Objection::AbruptEnd)
     };
 
     let mut readings = Vec::new();
@@ -57,20 +68,16 @@ fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
             let is_empty = broken.opens_block(site)
                 && broken.tokens[site + 1].leads_line
                 && broken.kind(site + 1) == Some(Kind::Word);
-            let closed = closed.doubted_if(is_empty, "the block may go on without being indented");
-            readings.push(closed.doubted_if(
-                is_out_of_style(broken, site),
-                "the block opens at the end of a line and closes inside one",
-            ));
+            let closed = closed.doubted_if(is_empty, Objection::AgainstIndentation);
+            readings.push(
+                closed.doubted_if(is_out_of_style(broken, site), Objection::AgainstIndentation),
+            );
         }
         let seams = sites::seams(broken, site).into_iter();
         readings.extend(seams.map(|at| {
             let first = &broken.code[broken.tokens[site].start..at];
-            let is_new = broken.kind(site) == Some(Kind::Word)
-                && broken.names().count(first) == 0
-                && !platform::knows(first);
-            reading(insert(at, bracket.closer()))
-                .doubted_if(is_new, "it makes a name that the script uses nowhere")
+            let is_new = broken.kind(site) == Some(Kind::Word) && !broken.names().knows(first);
+            reading(insert(at, bracket.closer())).doubted_if(is_new, Objection::UnknownName)
         }));
     }
     readings

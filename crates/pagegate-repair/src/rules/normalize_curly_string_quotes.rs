@@ -1,27 +1,38 @@
-use pagegate_contract::RepairRule;
+use std::ops::Range;
+
+use pagegate_contract::{MAX_EDITED_CHARACTERS, RepairRule};
 use pagegate_syntax::Edit;
-use pagegate_syntax::scan::{Kind, Scanner};
+use pagegate_syntax::scan::{Kind, Scanner, Token, line_end};
 
 use crate::broken_script::BrokenScript;
-use crate::reading::{Reading, replace};
+use crate::finding::Objection;
+use crate::layer::Layer;
+use crate::proposal::Refusal;
+use crate::reading::{EditKind, Reading, replace};
 use crate::rivals::reads_as_code;
-use crate::rule::{Proposer, Rule, RuleDoc, quote_of, unescaped};
+use crate::rule::{Rule, RuleDoc, quote_of, unescaped};
 
 pub(super) const RULE: Rule = Rule {
-    proposer: Proposer::Code(propose),
+    kind: EditKind::Delimiter,
+    propose: |scene| scene.in_code(propose),
     doc: RuleDoc {
         rule: RepairRule::NormalizeCurlyStringQuotes,
         summary: "A string opens or closes with a typographic quote.",
-        details: "Straightens the quotes that delimit strings on the fault's line. Curly quotes and\n\
-                  apostrophes inside the text stay.",
+        details: "Straightens the quotes that delimit strings, from the fault to the next straight quote, and\n\
+                  those around the values of attributes in them.",
         repairs: &[
-            ("greet(“Hello”, ‘it’s me’);", "greet(\"Hello\", 'it’s me');"),
+            ("greet(“Hello”, ‘you’);", "greet(\"Hello\", 'you');"),
+            ("show(‘<div class=“card”>’);", "show('<div class=\"card\">');"),
             ("label = \"Start”;", "label = \"Start\";"),
         ],
-        refuses: &[(
-            "label = \"Press “Start”;",
-            "the curly quotes are a pair, and the closing quote is lost",
-        )],
+        refuses: &[
+            ("greet(‘it’s me’);", "the apostrophe may have been straight too", Refusal::NoReading),
+            (
+                "label = \"Press “Start”;",
+                "the curly quotes are a pair, and the closing quote is lost",
+                Refusal::NoReading,
+            ),
+        ],
     },
 };
 
@@ -39,7 +50,7 @@ fn straighten(at: usize, curly: char, quote: char) -> Edit {
 }
 
 fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
-    let mut readings: Vec<Reading> = curly_openers(broken).map(Reading::new).into_iter().collect();
+    let mut readings: Vec<Reading> = curly_openers(broken).into_iter().collect();
     for string in broken.strings_before_error() {
         let (token, quote) = (broken.tokens[string], quote_of(broken, string));
         for at in unescaped(broken, token.start + 1, |character| straight(character) == Some(quote))
@@ -60,37 +71,75 @@ fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
     readings
 }
 
-/// Straightens each string, from the error to the end of its line, that opens with a curly quote.
-fn curly_openers(broken: &BrokenScript<'_>) -> Option<Vec<Edit>> {
-    let line = &broken.code[..broken.line.end];
+/// Straightens each string, from the error on, that opens with a curly quote.
+fn curly_openers(broken: &BrokenScript<'_>) -> Option<Reading> {
+    let code = broken.code;
+    code[broken.error..].chars().next().and_then(straight)?;
     let mut edits = Vec::new();
     let mut from = broken.error;
-    while let Some(stray) =
-        Scanner::new(line.get(from..)?, false).find(|token| token.kind == Kind::Stray)
-    {
-        let open = from + stray.start;
-        let opener = line[open..].chars().next()?;
-        let Some(quote) = straight(opener).filter(|_| !edits.is_empty() || open == broken.error)
+    while edits.len() <= MAX_EDITED_CHARACTERS {
+        let is_quote = |token: &Token| matches!(token.kind, Kind::Stray | Kind::String);
+        let Some(next) = Scanner::new(&code[from..], false).find(is_quote) else { break };
+        let open = from + next.start;
+        let opener = code[open..].chars().next()?;
+        let Some(quote) = straight(opener) else { break };
+        let text = open + opener.len_utf8();
+        let Some((close, closer)) = closing_quote(&code[..line_end(code, text)], text, quote)
         else {
             break;
         };
-        let text = open + opener.len_utf8();
-        let (close, closer) = closing_quote(broken, text, quote)?;
         edits.push(straighten(open, opener, quote));
+        edits.extend(around_attributes(code, text..close, quote));
         edits.extend((closer != quote).then(|| straighten(close, closer, quote)));
         from = close + closer.len_utf8();
     }
-    (!edits.is_empty()).then_some(edits)
+    let (start, end) = (edits.first()?.range.start, from);
+    // The word processor went no further than the nearest straight quotes.
+    let is_straight = |it: char| matches!(it, '\'' | '"');
+    let reach = code[..start].rfind(is_straight).unwrap_or(0)
+        ..code[end..].find(is_straight).map_or(code.len(), |at| end + at);
+    let is_in_comment =
+        |at: usize| broken.tokens.get(broken.token_at(at)).is_none_or(|it| it.start > at);
+    let has_leftovers =
+        code[reach.clone()].match_indices(|it| straight(it).is_some()).any(|(at, _)| {
+            !edits.iter().any(|edit| edit.range.start == reach.start + at)
+                && !is_in_comment(reach.start + at)
+        });
+    let layer = Layer::SmartQuotes;
+    let is_large = edits.len() > MAX_EDITED_CHARACTERS;
+    let reading = Reading { layer: Some(layer), ..Reading::new(edits) };
+    Some(
+        reading
+            .doubted_if(is_large, Objection::LargeLayer(layer))
+            .doubted_if(has_leftovers, Objection::Leftovers(layer)),
+    )
 }
 
-/// The first quote of the string's kind that closes no inner pair and that code can follow.
-fn closing_quote(broken: &BrokenScript<'_>, text: usize, quote: char) -> Option<(usize, char)> {
+/// The edits for each `name=“value”` in the text of a string whose own quote is `outer`.
+fn around_attributes(code: &str, text: Range<usize>, outer: char) -> Vec<Edit> {
+    let is_inner = |it: char| straight(it).is_some_and(|quote| quote != outer);
+    let mut quotes = code[text.clone()].char_indices().filter(|&(_, it)| is_inner(it));
+    let mut edits = Vec::new();
+    while let Some(open) = quotes.find(|&(at, _)| code[..text.start + at].ends_with('='))
+        && let Some(close) = quotes.next()
+    {
+        let edit = |(at, curly)| Some(straighten(text.start + at, curly, straight(curly)?));
+        edits.extend([open, close].into_iter().filter_map(edit));
+    }
+    edits
+}
+
+/// The first quote of the string's kind that closes no inner pair and that code can follow, in
+/// `code` that ends with the string's line.
+fn closing_quote(code: &str, text: usize, quote: char) -> Option<(usize, char)> {
     let mut inner_pairs = 0;
-    for at in unescaped(broken, text, |character| {
-        character == quote || straight(character) == Some(quote)
-    }) {
-        let character = broken.code[at..].chars().next()?;
-        let rest = broken.code[at + character.len_utf8()..broken.line.end].trim_start();
+    let is_of_kind = |&(at, it): &(usize, char)| {
+        (it == quote || straight(it) == Some(quote)) && !code[..at].ends_with('\\')
+    };
+    for (at, character) in
+        code[text..].char_indices().map(|(at, it)| (text + at, it)).filter(is_of_kind)
+    {
+        let rest = code[at + character.len_utf8()..].trim_start();
         let code_follows = rest.is_empty()
             || rest.starts_with([
                 '+', ',', ';', ')', ']', '}', ':', '.', '?', '=', '!', '|', '&', '/',

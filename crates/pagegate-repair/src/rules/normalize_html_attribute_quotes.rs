@@ -2,11 +2,14 @@ use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::is_word_character;
 
 use crate::broken_script::BrokenScript;
-use crate::reading::{Reading, insert};
-use crate::rule::{Proposer, Rule, RuleDoc, quote_of, unescaped};
+use crate::finding::Objection;
+use crate::proposal::Refusal;
+use crate::reading::{EditKind, Reading, insert};
+use crate::rule::{Rule, RuleDoc, quote_of, unescaped};
 
 pub(super) const RULE: Rule = Rule {
-    proposer: Proposer::Code(propose),
+    kind: EditKind::Escape,
+    propose: |scene| scene.in_code(propose),
     doc: RuleDoc {
         rule: RepairRule::NormalizeHtmlAttributeQuotes,
         summary: "Markup in a string quotes its attributes with the string's own quote.",
@@ -27,13 +30,23 @@ pub(super) const RULE: Rule = Rule {
             (
                 r#"tag = "<i data-n="' + count() + '">n</i>";"#,
                 "escaping would turn a call into text",
+                Refusal::NoReading,
             ),
             (
                 r#"row = (item) => "<img src="item.url">";"#,
                 "`item.url` is data, and two `+` are lost",
+                Refusal::NoReading,
             ),
-            (r#"tag = "<i class="new title="wide">n</i>";"#, "the quotes do not pair up"),
-            (r#"tag = "<a href="${url}">Open</a>";"#, "the placeholder was meant to be live"),
+            (
+                r#"tag = "<i class="new title="wide">n</i>";"#,
+                "the quotes do not pair up",
+                Refusal::NoReading,
+            ),
+            (
+                r#"tag = "<a href="${url}">Open</a>";"#,
+                "the placeholder was meant to be live",
+                Refusal::NoReading,
+            ),
         ],
     },
 };
@@ -47,10 +60,7 @@ fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
             let Some(inner) = inner_quotes(broken, string, starts_in_value) else { continue };
             let is_live = inner.windows(2).any(|pair| is_live_value(broken, pair[0], pair[1]));
             let reading = Reading::new(inner.into_iter().map(|at| insert(at, "\\")).collect())
-                .doubted_if(
-                    is_live,
-                    "the value is an expression that has lost the `+` on each side",
-                );
+                .doubted_if(is_live, Objection::DataAsText);
             if readings.iter().all(|known| known.edits != reading.edits) {
                 readings.push(reading.anchored_at(broken.tokens[string].start));
             }

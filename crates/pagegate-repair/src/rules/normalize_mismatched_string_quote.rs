@@ -2,12 +2,14 @@ use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::{Kind, is_reserved_word, line_end};
 
 use crate::broken_script::BrokenScript;
-use crate::reading::{Reading, replace};
+use crate::proposal::Refusal;
+use crate::reading::{EditKind, Reading, replace};
 use crate::rivals::reads_as_code;
-use crate::rule::{Proposer, Rule, RuleDoc, quote_of, unescaped};
+use crate::rule::{Rule, RuleDoc, quote_of, unescaped};
 
 pub(super) const RULE: Rule = Rule {
-    proposer: Proposer::Code(propose),
+    kind: EditKind::Delimiter,
+    propose: |scene| scene.in_code(propose),
     doc: RuleDoc {
         rule: RepairRule::NormalizeMismatchedStringQuote,
         summary: "A string opens with one kind of quote and closes with another.",
@@ -24,12 +26,17 @@ pub(super) const RULE: Rule = Rule {
             ("title = `Level ${level}';", "title = `Level ${level}`;"),
         ],
         refuses: &[
-            (r#"const value = 'a" + "b";"#, "this is one string or two"),
+            (r#"const value = 'a" + "b";"#, "this is one string or two", Refusal::NoReading),
             (
                 r#"html += ' class="wide";"#,
                 "the quote belongs to the text, and the closing one is lost",
+                Refusal::NoReading,
             ),
-            (r#"link = '<a href=" + url + '">';"#, "the quote opens an attribute's value"),
+            (
+                r#"link = '<a href=" + url + '">';"#,
+                "the quote opens an attribute's value",
+                Refusal::NoReading,
+            ),
         ],
     },
 };
@@ -66,8 +73,8 @@ fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
     readings
 }
 
-/// A template that runs on to the error, though its first line ends a statement after an
-/// unpaired quote.
+/// A template that runs on to the error, though its first line has an unpaired quote that code
+/// follows to the end of a statement.
 fn template_closed_by_quote(broken: &BrokenScript<'_>) -> Option<Reading> {
     const NEAR: usize = 4;
     let is_template =
@@ -76,14 +83,14 @@ fn template_closed_by_quote(broken: &BrokenScript<'_>) -> Option<Reading> {
         (broken.error_token.saturating_sub(NEAR)..broken.error_token + NEAR).find(is_template)?;
     let start = broken.tokens[broken.template_start(near)?].start;
     let line = &broken.code[start + 1..line_end(broken.code, start)];
-    let text = line.trim_end().strip_suffix(';')?.trim_end_matches(')');
-    let quote = text.chars().next_back().filter(|last| matches!(last, '\'' | '"'))?;
-    let before = &text[..text.len() - 1];
+    let closer = line.trim_end().strip_suffix(';')?.rfind(['\'', '"'])?;
+    let (before, quote, rest) = (&line[..closer], &line[closer..=closer], &line[closer + 1..]);
     let is_closer = before.matches(quote).count() % 2 == 0
-        && !before.contains('`')
+        && rest.starts_with([';', ')', ','])
+        && !line.contains('`')
         && !before.ends_with(['=', '\\'])
         && !before.is_empty();
-    let at = start + text.len();
+    let at = start + 1 + closer;
     is_closer.then(|| Reading::of(replace(at..at + 1, "`")).anchored_at(start))
 }
 

@@ -2,11 +2,13 @@ use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::{Kind, is_word_character};
 
 use crate::broken_script::BrokenScript;
-use crate::reading::{Reading, replace};
-use crate::rule::{Proposer, Rule, RuleDoc};
+use crate::proposal::Refusal;
+use crate::reading::{EditKind, Reading, replace};
+use crate::rule::{Rule, RuleDoc};
 
 pub(super) const RULE: Rule = Rule {
-    proposer: Proposer::Code(propose),
+    kind: EditKind::Token,
+    propose: |scene| scene.in_code(propose),
     doc: RuleDoc {
         rule: RepairRule::NormalizeUnicodeLookalike,
         summary: "A Unicode look-alike stands where an operator or a bracket belongs.",
@@ -17,8 +19,12 @@ pub(super) const RULE: Rule = Rule {
             ("move（left，top）；", "move(left,top);"),
         ],
         refuses: &[
-            ("if (a ≠ b) swap();", "`≠` is `!=` or `!==`"),
-            ("start();\n注意：先保存，再退出", "this is a comment that has lost its `//`"),
+            ("if (a ≠ b) swap();", "`≠` is `!=` or `!==`", Refusal::NoReading),
+            (
+                "start();\n注意：先保存，再退出",
+                "this is a comment that has lost its `//`",
+                Refusal::NoReading,
+            ),
         ],
     },
 };

@@ -2,12 +2,14 @@ use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::is_word_character;
 
 use crate::broken_script::BrokenScript;
-use crate::reading::{Reading, remove, replace};
-use crate::rule::{Proposer, Rule, RuleDoc};
+use crate::proposal::Refusal;
+use crate::reading::{EditKind, Reading, remove, replace};
+use crate::rule::{Rule, RuleDoc};
 use crate::sites;
 
 pub(super) const RULE: Rule = Rule {
-    proposer: Proposer::Code(propose),
+    kind: EditKind::RemoveCloser,
+    propose: |scene| scene.in_code(propose),
     doc: RuleDoc {
         rule: RepairRule::RemoveExtraClosingDelimiter,
         summary: "One `)`, `]` or `}` is too many.",
@@ -21,9 +23,17 @@ pub(super) const RULE: Rule = Rule {
             ),
         ],
         refuses: &[
-            ("mean = a + b) / 2;", "a `(` may be lost"),
-            ("roll = Math.floorMath.random());", "a `(` was lost between two names"),
-            ("if (ready)\n  prepare();\n  start();\n}", "indentation shows that a `{` is lost"),
+            ("mean = a + b) / 2;", "a `(` may be lost", Refusal::NoReading),
+            (
+                "roll = Math.floorMath.random());",
+                "a `(` was lost between two names",
+                Refusal::NoReading,
+            ),
+            (
+                "if (ready)\n  prepare();\n  start();\n}",
+                "indentation shows that a `{` is lost",
+                Refusal::NoReading,
+            ),
         ],
     },
 };

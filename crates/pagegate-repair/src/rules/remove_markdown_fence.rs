@@ -1,15 +1,16 @@
 use std::ops::Range;
 
 use pagegate_contract::RepairRule;
-use pagegate_syntax::Edit;
 use pagegate_syntax::scan::{line_end, line_start};
 
-use crate::reading::remove;
-use crate::rule::{Proposer, Rule, RuleDoc};
-use crate::script_in_file::ScriptInFile;
+use crate::proposal::Refusal;
+use crate::reading::{EditKind, Reading, remove};
+use crate::rule::{Rule, RuleDoc};
+use crate::scene::Scene;
 
 pub(super) const RULE: Rule = Rule {
-    proposer: Proposer::Extent(propose),
+    kind: EditKind::Markup,
+    propose: |scene| Vec::from_iter(propose(scene)),
     doc: RuleDoc {
         rule: RepairRule::RemoveMarkdownFence,
         summary: "A script is wrapped in the fence of a Markdown code block.",
@@ -22,29 +23,26 @@ pub(super) const RULE: Rule = Rule {
         refuses: &[(
             "<script>\n```js\nstart();\n</script>",
             "the block never ends, so the output may have been cut off",
+            Refusal::NoReading,
         )],
     },
 };
 
-fn propose(placed: &ScriptInFile<'_>) -> Option<Vec<Edit>> {
-    let text = placed.text();
+fn propose(scene: &Scene<'_>) -> Option<Reading> {
+    let text = scene.text();
     let first = text.len() - text.trim_start().len();
     let last = text.trim_end().len().max(first);
     let closing = fence(text, line_start(text, last).max(first)..last)
         .filter(|fence| text[fence.clone()].ends_with('`'))?;
     let opening =
         fence(text, first..line_end(text, first)).filter(|opening| opening.end < closing.start);
-    // A lone closing fence is the end of a block that held the whole page, or of a template's text.
-    let is_fence =
-        opening.is_some() || (placed.broken.is_some() && placed.parses(&text[..closing.start]));
-    let start = placed.script.range.start;
-    is_fence.then(|| {
-        opening
-            .into_iter()
-            .chain([closing])
-            .map(|fence| remove(start + fence.start..start + fence.end))
-            .collect()
-    })
+    let start = scene.script.range.start;
+    // What lies between two fences is code, sound or not. A lone closing one is the end of a block
+    // that held the whole page, or of a template's text, so the code before it must be whole.
+    let horizon = start + opening.as_ref().unwrap_or(&closing).end;
+    let edits =
+        opening.into_iter().chain([closing]).map(|it| remove(start + it.start..start + it.end));
+    Some(Reading::new(edits.collect()).valid_up_to(horizon))
 }
 
 /// The backticks and language name of `line`, if it holds nothing else.

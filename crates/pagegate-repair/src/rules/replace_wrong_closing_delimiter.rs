@@ -2,11 +2,14 @@ use pagegate_contract::RepairRule;
 use pagegate_syntax::scan::{Kind, indent_at};
 
 use crate::broken_script::BrokenScript;
-use crate::reading::{Reading, replace};
-use crate::rule::{Proposer, Rule, RuleDoc};
+use crate::finding::Objection;
+use crate::proposal::Refusal;
+use crate::reading::{EditKind, Reading, replace};
+use crate::rule::{Rule, RuleDoc};
 
 pub(super) const RULE: Rule = Rule {
-    proposer: Proposer::Code(propose),
+    kind: EditKind::ReplaceCloser,
+    propose: |scene| scene.in_code(propose),
     doc: RuleDoc {
         rule: RepairRule::ReplaceWrongClosingDelimiter,
         summary: "A bracket is closed by one of another kind, or two closers have changed places.",
@@ -21,7 +24,7 @@ pub(super) const RULE: Rule = Rule {
                 "rows.forEach((row) => {\n  draw(row);\n});",
             ),
         ],
-        refuses: &[("cell = lookup(key];", "this is a call or an index")],
+        refuses: &[("cell = lookup(key];", "this is a call or an index", Refusal::NoReading)],
     },
 };
 
@@ -55,16 +58,13 @@ fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
         let swapped =
             Reading::new(vec![correct, replace(broken.tokens[closer + 1].range(), found.closer())]);
         let is_uneven = broken.unclosed(wanted) != 0 || broken.unclosed(found) != 0;
-        let swapped =
-            swapped.doubted_if(is_uneven, "there is a closer too many or too few as well");
+        let swapped = swapped.doubted_if(is_uneven, Objection::MoreBrackets);
         readings.push(swapped.anchored_at(broken.tokens[outer].start).pairing(wanted));
     }
     let is_misplaced = !is_in_place(broken, opener, closer);
     readings
         .into_iter()
-        .map(|reading| {
-            reading.doubted_if(is_misplaced, "one closer may be lost, and this one extra")
-        })
+        .map(|reading| reading.doubted_if(is_misplaced, Objection::MoreBrackets))
         .collect()
 }
 

@@ -1,20 +1,23 @@
 use std::ops::Range;
 
 use pagegate_contract::RepairRule;
-use pagegate_syntax::scan::{Kind, Scanner, Token, line_end};
-use pagegate_syntax::{Edit, Host};
+use pagegate_syntax::scan::{Kind, Scanner, line_end};
+use pagegate_syntax::{Edit, Host, Markup};
 
-use crate::reading::{insert, remove, replace};
-use crate::rule::{Proposer, Rule, RuleDoc};
-use crate::script_in_file::{ScriptInFile, find_tag};
+use crate::finding::Objection;
+use crate::proposal::Refusal;
+use crate::reading::{EditKind, Reading, insert, remove, replace};
+use crate::rule::{Rule, RuleDoc};
+use crate::scene::{Scene, find_tag};
 
 pub(super) const RULE: Rule = Rule {
-    proposer: Proposer::Extent(propose),
+    kind: EditKind::Markup,
+    propose,
     doc: RuleDoc {
         rule: RepairRule::RestoreScriptEndTag,
         summary: "The script's own end tag is escaped, mistyped or misplaced.",
         details: "Corrects or moves the tag, where the code before it is a whole script and only markup\n\
-                  follows. An end tag is never added where there is no trace of one.",
+                  follows. An end tag is added only to a script that has a `src`, and so no code to lose.",
         repairs: &[
             ("<script>start();<\\/script>\n</body>", "<script>start();</script>\n</body>"),
             ("<script>start();\n</section>\n</body>", "<script>start();\n</script>\n</body>"),
@@ -23,16 +26,30 @@ pub(super) const RULE: Rule = Rule {
                 "<script>if (ready) {\n  start();\n</script>\n}\n</script>",
                 "<script>if (ready) {\n  start();\n\n}\n</script>",
             ),
+            (
+                "<script src=\"a.js\" />\n<script>go();</script>",
+                "<script src=\"a.js\"></script>\n<script>go();</script>",
+            ),
+            (
+                "<script src=\"a.js\">\n<script>go();</script>",
+                "<script src=\"a.js\"></script>\n<script>go();</script>",
+            ),
         ],
         refuses: &[
             (
                 "<script>start();\n</body>",
                 "`</body>` is the page's own tag, and the end of the script may be lost",
+                Refusal::NoReading,
             ),
-            ("<script>if (ready) {\n<\\/script>\n</body>", "the code before the tag is not whole"),
+            (
+                "<script>if (ready) {\n<\\/script>\n</body>",
+                "the code before the tag is not whole",
+                Refusal::NoReading,
+            ),
             (
                 "<script>app.ini\n</body></script>",
                 "the code stops at a word, which may be half of one",
+                Refusal::NoReading,
             ),
         ],
     },
@@ -40,31 +57,59 @@ pub(super) const RULE: Rule = Rule {
 
 const END_TAG: &str = "</script>";
 
-fn propose(placed: &ScriptInFile<'_>) -> Option<Vec<Edit>> {
-    let Host::Element { end_tag, .. } = &placed.script.host else { return None };
-    let start = placed.script.range.start;
-    let in_script = || {
-        let tag = tags_near_error(placed)
-            .into_iter()
-            .find(|tag| is_whole_script(placed, &placed.file[start..tag.start]))?;
-        let rest = &placed.file[tag.end..placed.script.range.end];
-        match end_tag {
+fn propose(scene: &Scene<'_>) -> Vec<Reading> {
+    let Host::Element { start_tag, end_tag } = &scene.script.host else { return Vec::new() };
+    let start = scene.script.range.start;
+    let in_script = |tag: Range<usize>| {
+        let code = &scene.file[start..tag.start];
+        let rest = &scene.file[tag.end..scene.script.range.end];
+        let edits = match end_tag {
             Some(end_tag) if find_tag(rest, 0, "<script").is_none() => {
-                move_end_tag(placed.file, tag, end_tag.clone())
+                move_end_tag(scene.file, tag, end_tag.clone())
             }
-            _ => correct_tag(placed, tag),
-        }
+            _ => correct_tag(scene, tag),
+        };
+        let reading = Reading::new(edits?).valid_up_to(start + code.len());
+        Some(reading.doubted_if(ends_openly(scene, code), Objection::AbruptEnd))
     };
-    in_script().or_else(|| remove_early_end_tag(placed, end_tag.clone()?))
+    let is_in_code = |tag: &Range<usize>| !is_inside_something(scene, tag.start - start);
+    // Once the first tag ends the script, the later ones are markup.
+    let mended = tags_near_error(scene).into_iter().find(is_in_code).and_then(in_script);
+    let mended =
+        match Markup::parse(&format!("{}{END_TAG}", &scene.file[start_tag.clone()])).loads() {
+            [] => mended,
+            _ if scene.file[start_tag.clone()].ends_with("/>") => close_at_once(scene, start_tag),
+            _ => mended
+                .filter(|it| scene.file[start..it.offset()].trim().len() < END_TAG.len())
+                .or_else(|| close_at_once(scene, start_tag)),
+        };
+    mended
+        .into_iter()
+        .chain(end_tag.clone().and_then(|it| remove_early_end_tag(scene, it)))
+        .collect()
+}
+
+/// A script with a `src` has no text of its own, so the markup after its start tag is the page's.
+fn close_at_once(scene: &Scene<'_>, start_tag: &Range<usize>) -> Option<Reading> {
+    let tag = &scene.file[start_tag.clone()];
+    if let Some(open) = tag.strip_suffix("/>") {
+        let end = start_tag.start + open.trim_end().len();
+        return Some(Reading::of(replace(end..start_tag.end, &format!(">{END_TAG}"))));
+    }
+    let rest = &scene.file[start_tag.end..];
+    let page_goes_on =
+        ["</script", "</body", "</html"].iter().any(|tag| find_tag(rest, 0, tag).is_some());
+    (rest.trim_start().starts_with('<') && page_goes_on)
+        .then(|| Reading::of(insert(start_tag.end, END_TAG)))
 }
 
 /// Text that looks like a tag, on the line of the error or the one before it.
-fn tags_near_error(placed: &ScriptInFile<'_>) -> Vec<Range<usize>> {
+fn tags_near_error(scene: &Scene<'_>) -> Vec<Range<usize>> {
     const LONGEST_TAG: usize = 20;
     const NEAR: usize = 200;
-    let (file, script) = (placed.file, &placed.script.range);
+    let (file, script) = (scene.file, &scene.script.range);
     // Without an error there is no code to go by, as in a script that has a `src`.
-    let error = script.start + placed.broken.map_or(0, |broken| broken.error);
+    let error = script.start + scene.broken.map_or(0, |broken| broken.error);
     let from = file.floor_char_boundary(error.saturating_sub(NEAR)).max(script.start);
     let to = line_end(file, error).min(script.end).min(file.floor_char_boundary(error + NEAR));
     let tag_at = |at: usize| {
@@ -86,24 +131,22 @@ fn tags_near_error(placed: &ScriptInFile<'_>) -> Vec<Range<usize>> {
     tags.chain(unbracketed.map(|(at, text)| from + at..from + at + text.len())).collect()
 }
 
-fn is_whole_script(placed: &ScriptInFile<'_>, code: &str) -> bool {
-    // Most text that looks like a tag is markup in a string, and the tokens show that at no cost.
-    let is_inside_something = placed.broken.is_some_and(|broken| {
-        let next = broken.token_at(code.len());
+/// Most text that looks like a tag is markup in a string, and the tokens show that at no cost.
+fn is_inside_something(scene: &Scene<'_>, offset: usize) -> bool {
+    scene.broken.is_some_and(|broken| {
+        let next = broken.token_at(offset);
+        let is_in_comment = || broken.comments_before(next).any(|it| it.contains(&offset));
         broken.brackets.open_before(next).is_some()
-            || broken.tokens.get(next).is_some_and(|token| token.start < code.len())
-    });
-    // A last word may be half of one, and a line comment would swallow the tag's place.
-    let ends_openly = || {
-        let tokens: Vec<Token> = Scanner::new(code, placed.script.grammar.has_jsx()).collect();
-        let last_code = tokens.iter().rfind(|token| token.kind != Kind::Comment);
-        let ends_in_comment = tokens.last().is_some_and(|last| {
-            last.kind == Kind::Comment && last.end == code.len() && !code.ends_with("*/")
-        });
-        ends_in_comment
-            || last_code.is_some_and(|last| matches!(last.kind, Kind::Word | Kind::Number))
-    };
-    !is_inside_something && placed.parses(code) && !ends_openly()
+            || broken.tokens.get(next).is_some_and(|token| token.start < offset)
+            || is_in_comment()
+    })
+}
+
+/// A last word may be half of one.
+fn ends_openly(scene: &Scene<'_>, code: &str) -> bool {
+    let tokens = Scanner::new(code, scene.script.grammar.has_jsx());
+    let last = tokens.filter(|token| token.kind != Kind::Comment).last();
+    last.is_some_and(|last| matches!(last.kind, Kind::Word | Kind::Number))
 }
 
 fn name_of(tag: &str) -> String {
@@ -114,12 +157,12 @@ fn name_of(tag: &str) -> String {
 }
 
 /// The tag stands where the end tag belongs, and no other element needs it.
-fn correct_tag(placed: &ScriptInFile<'_>, tag: Range<usize>) -> Option<Vec<Edit>> {
-    let (file, text) = (placed.file, &placed.file[tag.clone()]);
+fn correct_tag(scene: &Scene<'_>, tag: Range<usize>) -> Option<Vec<Edit>> {
+    let (file, text) = (scene.file, &scene.file[tag.clone()]);
     let (name, rest) = (name_of(text), file[tag.end..].trim_start());
     let count = |prefix: &str| {
         std::iter::successors(find_tag(file, 0, prefix), |&at| find_tag(file, at + 1, prefix))
-            .filter(|at| !(placed.script.range.start..tag.start).contains(at))
+            .filter(|at| !(scene.script.range.start..tag.start).contains(at))
             .count()
     };
     let is_needed = name != "script"
@@ -151,20 +194,20 @@ fn move_end_tag(file: &str, first: Range<usize>, end_tag: Range<usize>) -> Optio
 }
 
 /// The end tag comes in the middle of the code, whose rest has an end tag of its own.
-fn remove_early_end_tag(placed: &ScriptInFile<'_>, end_tag: Range<usize>) -> Option<Vec<Edit>> {
-    let file = placed.file;
+fn remove_early_end_tag(scene: &Scene<'_>, end_tag: Range<usize>) -> Option<Reading> {
+    let file = scene.file;
     let rest = &file[end_tag.end..find_tag(file, end_tag.end, "</script")?];
     let is_own_line = file[..end_tag.start].trim_end_matches([' ', '\t']).ends_with(['\n', '\r'])
         && rest.trim_start_matches([' ', '\t']).starts_with(['\n', '\r']);
     let ends_between_tokens = || {
-        Scanner::new(placed.text(), placed.script.grammar.has_jsx())
+        Scanner::new(scene.text(), scene.script.grammar.has_jsx())
             .last()
             .is_some_and(|token| !token.unterminated && token.kind != Kind::JsxText)
     };
-    let is_rest_of_code = placed.broken.is_some()
+    let is_rest_of_code = scene.broken.is_some()
         && is_own_line
         && find_tag(rest, 0, "<script").is_none()
         && ends_between_tokens();
-    (is_rest_of_code && placed.parses(&format!("{}{rest}", placed.text())))
-        .then(|| vec![remove(end_tag)])
+    let horizon = end_tag.end + rest.len();
+    is_rest_of_code.then(|| Reading::of(remove(end_tag)).valid_up_to(horizon))
 }

@@ -1,6 +1,7 @@
 //! Tries a reading on the few statements around the fault, so that its cost does not grow with
 //! the script and another fault elsewhere does not get in its way.
 
+mod page;
 mod tree;
 
 use std::cell::Cell;
@@ -9,10 +10,12 @@ use std::ops::Range;
 use pagegate_syntax::with_program;
 
 use crate::broken_script::BrokenScript;
-use crate::evidence;
 use crate::finding::Finding;
+use crate::patched::Patched;
 use crate::reading::Reading;
+use crate::scene::Scene;
 use crate::window::{Cut, Excerpt, Window, Windows};
+use crate::{Context, evidence};
 
 /// The bytes that the readings of one fault may have scanned and parsed in all: a few hundredths
 /// of a second's work, and some passes over the script however long it is. A limit by size makes a
@@ -24,7 +27,8 @@ const WORK_LIMIT_IN_PASSES: usize = 12;
 #[derive(Debug)]
 pub(crate) struct Viable {
     pub(crate) reading: Reading,
-    pub(crate) window: Window,
+    /// Where the code that it was tried on starts.
+    pub(crate) start: usize,
     pub(crate) result: TrialResult,
     pub(crate) finding: Finding,
 }
@@ -58,76 +62,90 @@ impl TrialResult {
 pub(crate) struct Exhausted;
 
 pub(crate) struct Trials<'s, 'a> {
-    broken: &'s BrokenScript<'a>,
+    scene: &'s Scene<'a>,
+    context: &'s dyn Context,
     windows: Windows,
     work: Cell<usize>,
-    out_of_time: &'s dyn Fn() -> bool,
 }
 
 impl<'s, 'a> Trials<'s, 'a> {
-    pub(crate) fn new(broken: &'s BrokenScript<'a>, out_of_time: &'s dyn Fn() -> bool) -> Self {
-        Self { broken, windows: Windows::default(), work: Cell::new(0), out_of_time }
+    pub(crate) fn new(scene: &'s Scene<'a>, context: &'s dyn Context) -> Self {
+        Self { scene, context, windows: Windows::default(), work: Cell::new(0) }
     }
 
     /// Counts `bytes` of work against the limit.
     pub(crate) fn spend(&self, bytes: usize) -> Result<(), Exhausted> {
         self.work.set(self.work.get() + bytes);
-        let limit = WORK_LIMIT + WORK_LIMIT_IN_PASSES * self.broken.code.len();
-        if self.work.get() > limit || (self.out_of_time)() { Err(Exhausted) } else { Ok(()) }
+        let limit = WORK_LIMIT + WORK_LIMIT_IN_PASSES * self.scene.script.range.len();
+        if self.work.get() > limit || self.context.is_out_of_time() {
+            Err(Exhausted)
+        } else {
+            Ok(())
+        }
     }
 
-    /// Tries `reading` in the smallest window that holds it.
+    pub(crate) fn patched(
+        &self,
+        broken: &BrokenScript<'_>,
+        reading: &Reading,
+    ) -> Result<Patched, Exhausted> {
+        self.spend(broken.code.len())?;
+        Ok(Patched::of(broken, reading))
+    }
+
     pub(crate) fn run(&self, reading: &Reading) -> Result<Option<Viable>, Exhausted> {
+        if reading.kind.edits_file() {
+            self.spend(self.scene.script.range.len())?;
+            return Ok(page::run(self.scene, reading));
+        }
         self.run_over(reading, reading.anchor..reading.end())
     }
 
-    /// Tries `reading` in the smallest window that holds `extent` of the code too.
+    /// Tries a reading of the code in the smallest window that holds it and `extent` too.
     pub(crate) fn run_over(
         &self,
         reading: &Reading,
         extent: Range<usize>,
     ) -> Result<Option<Viable>, Exhausted> {
-        let mut next =
-            self.windows.around(self.broken, reading.anchor.min(extent.start), reading.end());
+        let Some(broken) = self.scene.broken else { return Ok(None) };
+        let mut next = self.windows.around(broken, reading.anchor.min(extent.start), reading.end());
         while let Some(window) = next {
-            let (cut, scanned) = window.cut(self.broken, reading, extent.end);
+            let (cut, scanned) = window.cut(broken, reading, extent.end);
             self.spend(scanned)?;
             next = match cut {
-                Cut::Excerpt(excerpt) => return Ok(self.parse(reading, window, &excerpt)),
+                Cut::Excerpt(excerpt) => return Ok(parse(broken, reading, window, &excerpt)),
                 Cut::Malformed => None,
-                Cut::Overflows => self.windows.wider(self.broken, window),
+                Cut::Overflows => self.windows.wider(broken, window),
             };
         }
         Ok(None)
     }
+}
 
-    fn parse(&self, reading: &Reading, window: Window, excerpt: &Excerpt) -> Option<Viable> {
-        let parsed = with_program(&excerpt.text, self.broken.grammar, |program| {
-            let finding = match evidence::of_text(self.broken, reading, excerpt) {
-                ruled_out @ Finding::RulesOut(_) => ruled_out,
-                finding => {
-                    finding.or_worse(evidence::of_tree(self.broken, reading, excerpt, program))
-                }
-            };
-            (tree::fingerprint(program), finding)
-        });
-        let (result, finding) = match parsed {
-            Ok((print, finding)) => {
-                let end = excerpt.to_code(reading, excerpt.body.end);
-                (TrialResult::Parsed { tree: print.hash, clutter: print.clutter, end }, finding)
-            }
-            Err(error) if error.offset >= excerpt.must_reach => {
-                let stop = excerpt.to_code(reading, excerpt.valid_up_to(error.offset));
-                (TrialResult::Stopped(stop), evidence::of_text(self.broken, reading, excerpt))
-            }
-            Err(_) => return None,
-        };
-
-        Some(Viable {
-            reading: reading.clone(),
-            window,
-            result,
-            finding: finding.or_worse(reading.finding),
-        })
-    }
+fn parse(
+    broken: &BrokenScript<'_>,
+    reading: &Reading,
+    window: Window,
+    excerpt: &Excerpt,
+) -> Option<Viable> {
+    let of_text = || evidence::of_text(broken, reading, excerpt).or_worse(reading.finding);
+    let parsed = with_program(&excerpt.text, broken.grammar, |program| {
+        let mut finding = of_text();
+        if finding.ruling().is_none() && !reading.kind.keeps_shape() {
+            finding = finding.or_worse(evidence::of_tree(broken, reading, excerpt, program));
+        }
+        (tree::fingerprint(program), finding)
+    });
+    let (result, finding) = match parsed {
+        Ok((print, finding)) => {
+            let end = excerpt.to_code(reading, excerpt.body.end);
+            (TrialResult::Parsed { tree: print.hash, clutter: print.clutter, end }, finding)
+        }
+        Err(error) if error.offset >= excerpt.must_reach => {
+            let stop = excerpt.to_code(reading, excerpt.valid_up_to(error.offset));
+            (TrialResult::Stopped(stop), of_text())
+        }
+        Err(_) => return None,
+    };
+    Some(Viable { reading: reading.clone(), start: window.start, result, finding })
 }

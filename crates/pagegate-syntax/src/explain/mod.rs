@@ -8,10 +8,12 @@ mod error_site;
 mod foreign;
 mod literals;
 mod page_end;
+mod script_end;
 mod wording;
 
 use error_site::ErrorSite;
 pub(crate) use page_end::ending;
+pub(crate) use script_end::{spilling, swallowing};
 use wording::{quoted, sentence};
 
 use pagegate_contract::DiagnosticCode;

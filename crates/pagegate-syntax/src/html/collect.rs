@@ -7,6 +7,7 @@ use encoding_rs::Encoding;
 use html5gum::State;
 use rustc_hash::FxHashSet;
 
+use super::script_ends::swallows_a_script;
 use super::structure::{Element, Structure};
 use super::tags::{self, Listener, Next, Tag, Unfinished};
 use super::{Load, Markup, PageEnd, entities, handlers, script_type};
@@ -179,12 +180,22 @@ impl<S: Structure> Collector<'_, S> {
     }
 
     fn close(&mut self, end_tag: &Tag<'_>) {
+        if self.open.is_none() && end_tag.name == b"script" {
+            self.page.spare_end_tags.push(end_tag.range.clone());
+        }
         self.close_svg_script(end_tag);
         let closed = self.open.take_if(|open| !matches!(open.content, Content::SvgScript(_)));
-        if let Some(Open { start_tag, grammar: Some(grammar), .. }) = closed {
-            let range = start_tag.end..end_tag.range.start;
-            let host = Host::Element { start_tag, end_tag: Some(end_tag.range.clone()) };
-            self.page.scripts.push(Script::new(range, grammar, host));
+        let Some(Open { start_tag, grammar, .. }) = closed else { return };
+        let range = start_tag.end..end_tag.range.start;
+        let swallows = self.page.loads.last().is_some_and(|load| load.tag == start_tag)
+            && swallows_a_script(&self.text[start_tag.clone()], &self.text[range.clone()]);
+        let host = Host::Element { start_tag, end_tag: Some(end_tag.range.clone()) };
+        match grammar {
+            Some(grammar) => self.page.scripts.push(Script::new(range, grammar, host)),
+            None if swallows => {
+                self.page.swallowing.push(Script::new(range, Grammar::Classic, host))
+            }
+            None => {}
         }
     }
 

@@ -14,6 +14,10 @@ pub struct Markup {
     /// Where the first `<base>` with an address stands, and that address.
     pub(super) base: Option<(usize, String)>,
     pub(crate) bad_ending: Option<PageEnd>,
+    /// Scripts with a `src` that were not closed, so that their ignored text holds another script.
+    pub(crate) swallowing: Vec<Script>,
+    /// Each `</script>` that closes nothing.
+    pub(super) spare_end_tags: Vec<Range<usize>>,
 }
 
 /// How a page ends, where it does not end well.
@@ -69,6 +73,15 @@ impl Markup {
     /// The `<base>` that applies to an address at `offset`.
     pub fn base_at(&self, offset: usize) -> Option<&str> {
         self.base.as_ref().filter(|(start, _)| *start < offset).map(|(_, base)| base.as_str())
+    }
+
+    /// The scripts that no end tag of their own closes.
+    pub fn unended_scripts(&self) -> impl Iterator<Item = &Script> {
+        let last = match &self.bad_ending {
+            Some(PageEnd::InScript { script, .. }) => Some(script),
+            _ => None,
+        };
+        self.swallowing.iter().chain(last)
     }
 
     /// The script that the page ends in, if an end tag would have run it.

@@ -9,6 +9,7 @@ mod entities;
 mod handlers;
 mod markup;
 mod regions;
+mod script_ends;
 mod script_type;
 mod shortcut;
 mod structure;

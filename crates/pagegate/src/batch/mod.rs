@@ -45,13 +45,23 @@ struct PageOutput {
     record: Option<Record>,
 }
 
-pub(crate) fn run(options: &Options, mode: Mode, record_file: Option<&Path>) -> Result<Exit> {
+pub(crate) fn run(
+    options: &Options,
+    mode: Mode,
+    record_file: Option<&Path>,
+    explains: bool,
+) -> Result<Exit> {
     // The gate contains its own panics. One from elsewhere must still end in a documented code.
-    catch_unwind(|| gate_all(options, mode, record_file))
+    catch_unwind(|| gate_all(options, mode, record_file, explains))
         .unwrap_or_else(|_| bail!("an internal error stopped the work; please report it"))
 }
 
-fn gate_all(options: &Options, mode: Mode, record_file: Option<&Path>) -> Result<Exit> {
+fn gate_all(
+    options: &Options,
+    mode: Mode,
+    record_file: Option<&Path>,
+    explains: bool,
+) -> Result<Exit> {
     let current_dir = std::env::current_dir().context("cannot find the current folder")?;
     let choice = select::select(options, &current_dir)?;
     if let Some(path) = record_file {
@@ -64,7 +74,8 @@ fn gate_all(options: &Options, mode: Mode, record_file: Option<&Path>) -> Result
     let stdin = choice.pages.first().filter(|page| page.path == *STDIN);
     let prints_diffs = mode == Mode::Diff && options.format != Format::Json;
     let stdout_is_data = prints_diffs || (mode == Mode::Fix && stdin.is_some());
-    let renderer = Renderer::new(options.format, options.quiet, mode == Mode::Diff, &current_dir);
+    let renderer = Renderer::new(options.format, options.quiet, mode == Mode::Diff, &current_dir)
+        .explaining(explains);
     let mut printer = Printer::new(&renderer, stdout_is_data);
     let batch = Batch { options, mode, current_dir, renderer, cache: Arc::default(), record_file };
     match stdin {

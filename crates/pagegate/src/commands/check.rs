@@ -18,6 +18,6 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<crate::exit::Exit> {
-        batch::run(&self.options, Mode::Check, None)
+        batch::run(&self.options, Mode::Check, None, false)
     }
 }

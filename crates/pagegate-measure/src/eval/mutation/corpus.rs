@@ -42,7 +42,8 @@ pub(super) fn read_pages(data: &Path, part: Part) -> Result<Vec<Vec<Subject>>> {
 
     let mut files = Vec::new();
     for path in files_in(folder.clone(), "html")? {
-        let is_aside = sources.iter().any(|it| path.ends_with(&it.file) && aside.contains(&&*it.repo));
+        let is_aside =
+            sources.iter().any(|it| path.ends_with(&it.file) && aside.contains(&&*it.repo));
         if part == Part::All || is_aside == (part == Part::Aside) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             files.push(SourceFile::page(&name, read(&path)?));

@@ -120,7 +120,8 @@ fn joined_to_comment(subject: &Subject, random: &mut Rng) -> Option<Mutation> {
 /// A block was replaced, and the old one's last lines stay behind it.
 fn old_tail(subject: &Subject, random: &mut Rng) -> Option<Mutation> {
     const TRIES: usize = 20;
-    let closing_depth = |end: &Range<usize>| subject.code[end.clone()].lines().last().map(indentation);
+    let closing_depth =
+        |end: &Range<usize>| subject.code[end.clone()].lines().last().map(indentation);
     let new = block_end(subject, random, 1..=1)?;
     let old = (0..TRIES)
         .filter_map(|_| block_end(subject, random, 1..=4))
@@ -131,7 +132,8 @@ fn old_tail(subject: &Subject, random: &mut Rng) -> Option<Mutation> {
 /// A patch was written out, and not applied.
 fn diff_lines(subject: &Subject, random: &mut Rng) -> Option<Mutation> {
     let lines = subject.some_lines(random, 1..=3)?;
-    let marked = |sign: char| subject.code[lines.clone()].lines().map(move |it| format!("{sign}{it}\n"));
+    let marked =
+        |sign: char| subject.code[lines.clone()].lines().map(move |it| format!("{sign}{it}\n"));
     let old = marked('-').take(random.usize(..2));
     broken(vec![edit(lines.clone(), &old.chain(marked('+')).collect::<String>())])
 }

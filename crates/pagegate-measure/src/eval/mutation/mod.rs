@@ -154,7 +154,12 @@ fn score(pages: &[Vec<Subject>], options: &Options) -> Result<Vec<Score>> {
         });
         Ok(Score { kind, results: results.collect::<Result<_>>()? })
     };
-    [slips::KINDS, edits::KINDS, tools::KINDS].into_iter().flatten().filter(is_wanted).map(score_kind).collect()
+    [slips::KINDS, edits::KINDS, tools::KINDS]
+        .into_iter()
+        .flatten()
+        .filter(is_wanted)
+        .map(score_kind)
+        .collect()
 }
 
 /// The `index`th mutant of a kind. A mutation that leaves the page valid is drawn again, since

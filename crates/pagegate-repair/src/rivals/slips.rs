@@ -1,10 +1,10 @@
-//! Readings that no rule would commit. They are here to stand against the rules' readings: if one
-//! of them explains the fault as well, the fault has no one repair.
+//! Slips of one token that no rule repairs.
 
 use pagegate_syntax::scan::{Bracket, Kind, Scanner, is_reserved_word};
 
 use crate::broken_script::BrokenScript;
-use crate::reading::{Reading, ReadingKind, insert, remove, replace};
+use crate::finding::Objection;
+use crate::reading::{EditKind, Reading, insert, remove, replace};
 use crate::sites;
 
 pub(crate) fn of(broken: &BrokenScript<'_>) -> Vec<Reading> {
@@ -15,8 +15,10 @@ pub(crate) fn of(broken: &BrokenScript<'_>) -> Vec<Reading> {
     lost_opening_quote(broken, &mut rivals);
     doubled_quote(broken, &mut rivals);
     if broken.may_be_bracket_fault() {
-        lost_opener(broken, &mut rivals);
-        extra_or_wrong_opener(broken, &mut rivals);
+        let mut of_openers = Vec::new();
+        lost_opener(broken, &mut of_openers);
+        extra_or_wrong_opener(broken, &mut of_openers);
+        rivals.extend(of_openers.into_iter().map(|rival| rival.of_kind(EditKind::Opener)));
     }
     rivals
 }
@@ -33,7 +35,7 @@ fn cut_short(broken: &BrokenScript<'_>) -> Option<Reading> {
         open.iter().filter_map(|&opener| broken.bracket(opener)).map(Bracket::closer).collect();
     let reading = Reading::of(insert(broken.tokens.last()?.end, &closers))
         .anchored_at(broken.tokens[*open.last()?].start);
-    Some(Reading { kind: ReadingKind::CutShort, ..reading })
+    Some(reading.of_kind(EditKind::CutShort))
 }
 
 /// A `+`, comma or other joint is missing just before the error, or around a name between two strings.
@@ -47,7 +49,13 @@ fn lost_operator(broken: &BrokenScript<'_>, rivals: &mut Vec<Reading>) {
     if broken.code[..gap].ends_with("=\"") && broken.code[gap..].starts_with("\">") {
         return;
     }
-    rivals.extend([" +", ",", ":", ";"].map(|joint| Reading::of(insert(gap, joint))));
+    let halves = [broken.text(error - 1), broken.text(error)];
+    let is_split_name = broken.kind(error - 1) == Some(Kind::Word)
+        && broken.names().knows(&halves.concat())
+        && !halves.iter().all(|half| broken.names().is_attested(half));
+    let joined_by =
+        |joint| Reading::of(insert(gap, joint)).ruled_out_if(is_split_name, Objection::UnknownName);
+    rivals.extend([" +", ",", ":", ";"].map(joined_by));
 
     let is_own_name = broken.kind(error - 1) == Some(Kind::String)
         && broken.kind(error) == Some(Kind::Word)

@@ -1,0 +1,75 @@
+//! Comments that have swallowed code, or that stand in for it.
+
+use std::ops::Range;
+
+use pagegate_syntax::scan::{Bracket, indent_at, line_start};
+
+use crate::broken_script::BrokenScript;
+use crate::reading::{EditKind, LineDamage, Reading};
+
+pub(super) fn against(broken: &BrokenScript<'_>, reading: &Reading) -> Option<(LineDamage, usize)> {
+    // The opener of a closer too many may have stood anywhere before it.
+    let start = if reading.kind == EditKind::RemoveCloser { 0 } else { reading.anchor };
+    let after_edit = broken.token_at(reading.end());
+    let rest_of_line = broken.tokens[after_edit.max(broken.error_token).min(broken.tokens.len())..]
+        .iter()
+        .skip(1)
+        .take_while(|token| !token.leads_line);
+    let last =
+        (after_edit.max(broken.error_token) + 1 + rest_of_line.count()).min(broken.tokens.len());
+    (broken.token_at(start)..=last).find_map(|token| {
+        let comments: Vec<Range<usize>> = broken.comments_before(token).collect();
+        let first = comments.first()?;
+        let text: String = comments.iter().map(|it| &broken.code[it.clone()]).collect();
+        let is_at_edit = token == after_edit;
+        if holds_what_is_missing(reading, &text, is_at_edit) {
+            return Some((LineDamage::Swallowed, first.start));
+        }
+        let is_elision = |comment: &&Range<usize>| {
+            (first.start >= reading.anchor
+                && starts_with_ellipsis(&broken.code[(*comment).clone()]))
+                || (is_at_edit && ends_the_group(broken, reading, comment))
+        };
+        comments.iter().find(is_elision).map(|comment| (LineDamage::Elided, comment.start))
+    })
+}
+
+/// Whether the comments between two tokens hold the very bracket or comma that the code lacks.
+fn holds_what_is_missing(reading: &Reading, text: &str, is_at_edit: bool) -> bool {
+    let (opens, closes) = (|it| unpaired(text, it).0 > 0, |it| unpaired(text, it).1 > 0);
+    match (reading.kind, reading.bracket) {
+        (EditKind::AddCloser, Some(bracket)) => closes(bracket),
+        (EditKind::RemoveCloser, Some(bracket)) => opens(bracket),
+        (EditKind::Separator, _) => is_at_edit && text.contains([',', '}', ']']),
+        _ => Bracket::ALL.into_iter().any(|bracket| opens(bracket) || closes(bracket)),
+    }
+}
+
+/// The openers and the closers of one kind that have no partner in `text`.
+fn unpaired(text: &str, bracket: Bracket) -> (usize, usize) {
+    let (opener, closer) = (bracket.opener().as_bytes()[0], bracket.closer().as_bytes()[0]);
+    text.bytes().fold((0, 0), |(open, stray), byte| match byte {
+        _ if byte == opener => (open + 1, stray),
+        _ if byte == closer && open > 0 => (open - 1, stray),
+        _ if byte == closer => (0, stray + 1),
+        _ => (open, stray),
+    })
+}
+
+/// `// ... rest unchanged`, in any language. Dots after words, as in `// wait...`, are prose.
+fn starts_with_ellipsis(comment: &str) -> bool {
+    let text = comment.trim_start_matches(['/', '*', ' ', '(', '[']);
+    ["...", "…", "。。。", "⋯"].iter().any(|dots| text.starts_with(dots))
+}
+
+/// A comment in the place of a lost closer, or just before it, is the last thing in its group. It
+/// describes no code, so whatever its language it may stand for some.
+fn ends_the_group(broken: &BrokenScript<'_>, reading: &Reading, comment: &Range<usize>) -> bool {
+    let has_own_line =
+        broken.code[line_start(broken.code, comment.start)..comment.start].trim().is_empty();
+    let is_inside = indent_at(broken.code, comment.start) > indent_at(broken.code, reading.anchor);
+    reading.kind == EditKind::AddCloser
+        && has_own_line
+        && (comment.start < reading.offset()
+            || (is_inside && reading.bracket != Some(Bracket::Curly)))
+}

@@ -1,0 +1,87 @@
+use pagegate_contract::RepairRule;
+use pagegate_syntax::scan::Kind;
+
+use crate::broken_script::BrokenScript;
+use crate::finding::Objection;
+use crate::proposal::Refusal;
+use crate::reading::{EditKind, Reading, insert};
+use crate::rule::{Rule, RuleDoc};
+
+pub(super) const RULE: Rule = Rule {
+    kind: EditKind::Token,
+    propose: |scene| scene.in_code(propose),
+    doc: RuleDoc {
+        rule: RepairRule::QuoteCssValue,
+        summary: "A CSS value stands in the code without quotes.",
+        details: "Quotes every `var(--name)` and `#colour` from the fault on, and a length that is given to a `style`.",
+        repairs: &[
+            ("theme = { ok: var(--ok), bad: #f44 };", "theme = { ok: 'var(--ok)', bad: '#f44' };"),
+            ("box.style.width = 50%;", "box.style.width = '50%';"),
+        ],
+        refuses: &[
+            ("ctx.fillStyle = var(--ink);", "a canvas knows no CSS variables", Refusal::NoReading),
+            ("size = { width: 50px };", "this is the number or the text", Refusal::NoReading),
+        ],
+    },
+};
+
+fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
+    /// The parser may stop at any token of the value.
+    const LONGEST: usize = 2;
+    let first = broken.error_token.saturating_sub(LONGEST);
+    let value_at = |at: usize| Some((at, end_of_value(broken, at)?));
+    if (first..=broken.error_token).find_map(value_at).is_none() {
+        return Vec::new();
+    }
+    let values: Vec<(usize, usize)> = (first..broken.tokens.len()).filter_map(value_at).collect();
+    let quote = |&(first, last): &(usize, usize)| {
+        [insert(broken.tokens[first].start, "'"), insert(broken.tokens[last].end, "'")]
+    };
+    let may_be_wrong = |&(first, _): &(usize, usize)| match broken.text(first) {
+        "var" => (broken.line_leader(first)..first).any(|at| {
+            matches!(broken.text(at), "fillStyle" | "strokeStyle" | "shadowColor" | "addColorStop")
+        }),
+        // A script that writes its colours as numbers may want one here.
+        colour => colour.starts_with('#') && broken.code.contains("0x"),
+    };
+    let reading = Reading::new(values.iter().flat_map(quote).collect());
+    vec![reading.doubted_if(values.iter().any(may_be_wrong), Objection::UnsureOfValue)]
+}
+
+/// The last token of the CSS value that starts at `at`, if one does and it is a whole operand.
+fn end_of_value(broken: &BrokenScript<'_>, at: usize) -> Option<usize> {
+    let text = broken.text(at);
+    let last = match broken.kind(at)? {
+        Kind::Word
+            if text == "var" && broken.text(at + 1) == "(" && broken.text(at + 2) == "--" =>
+        {
+            broken.brackets.partner(at + 1).filter(|&closer| {
+                let name = &broken.code[broken.tokens[at + 2].start..broken.tokens[closer].start];
+                name.chars().all(|it| it.is_ascii_alphanumeric() || matches!(it, '-' | '_'))
+            })?
+        }
+        Kind::Word => {
+            let digits = text.strip_prefix('#')?;
+            (matches!(digits.len(), 3 | 4 | 6 | 8)
+                && digits.bytes().all(|it| it.is_ascii_hexdigit()))
+            .then_some(at)?
+        }
+        Kind::Number if at >= 4 && broken.text(at - 4) == "style" && broken.text(at - 1) == "=" => {
+            let unit = text.trim_start_matches(|it: char| it.is_ascii_digit() || it == '.');
+            match unit {
+                "" => (broken.text(at + 1) == "%").then_some(at + 1)?,
+                _ => {
+                    matches!(unit, "px" | "em" | "rem" | "vh" | "vw" | "s" | "ms").then_some(at)?
+                }
+            }
+        }
+        _ => return None,
+    };
+    let starts_operand = matches!(
+        broken.text_before(at),
+        ":" | "=" | "," | "(" | "[" | "?" | "||" | "${" | "return"
+    );
+    let ends_operand = matches!(broken.text(last + 1), "," | ";" | ")" | "]" | "}" | ":" | "")
+        || broken.tokens[last + 1].leads_line;
+    (starts_operand && ends_operand).then_some(last)
+}
