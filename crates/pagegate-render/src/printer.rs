@@ -37,11 +37,12 @@ impl Printer {
             writeln!(Pipe(io::stderr()), "{notice}")?;
         }
         self.sarif.extend(page.sarif);
-        let Some(diff) = page.diff else { return self.reports.write_all(page.text.as_bytes()) };
-        // The diff shows a reader what the text would.
-        if self.format != Format::Text {
+        // A diff shows a reader what the text would.
+        if page.diff.is_none() || self.format != Format::Text {
             self.reports.write_all(page.text.as_bytes())?;
         }
+        self.reports.write_all(page.explanation.as_bytes())?;
+        let Some(diff) = page.diff else { return Ok(()) };
         self.flush()?;
         if self.diffed.insert(diff.path.clone()) { diff.print() } else { Ok(()) }
     }

@@ -49,6 +49,8 @@ pub struct Subject<'a> {
 pub struct Rendered {
     pub(crate) heading: Heading,
     pub(crate) text: String,
+    /// The readings of its faults, if they were asked for as text.
+    pub(crate) explanation: String,
     pub(crate) sarif: Vec<serde_json::Value>,
     pub(crate) diff: Option<Diff>,
     /// For standard error, even with `--quiet`.
@@ -88,11 +90,7 @@ impl Renderer {
             View { report, root: root.strip_prefix(&self.base).unwrap_or(root), base: &self.base };
         let mut diff = report.repair().filter(|_| self.with_diffs).map(|it| Diff::new(view, it));
         let text = match self.format {
-            Format::Text => {
-                let readings =
-                    if self.explains { explanation::as_text(view) } else { String::new() };
-                text::render(view, Some(page.name), self.quiet) + &readings
-            }
+            Format::Text => text::render(view, Some(page.name), self.quiet),
             Format::Concise => concise::render(view),
             Format::Json => json::render(
                 page.given,
@@ -113,6 +111,8 @@ impl Renderer {
             )
         });
         let sarif = if self.format == Format::Sarif { sarif::results(view) } else { Vec::new() };
-        Rendered { heading: Heading::of(report), text, sarif, diff, notice }
+        let explains = self.explains && self.format == Format::Text;
+        let explanation = if explains { explanation::as_text(view) } else { String::new() };
+        Rendered { heading: Heading::of(report), text, explanation, sarif, diff, notice }
     }
 }

@@ -59,6 +59,8 @@ pub enum Objection {
     Unreachable,
     #[strum(to_string = "it leaves a condition or a loop with nothing to do")]
     EmptyBody,
+    #[strum(to_string = "it leaves a `;` that ends no statement")]
+    EmptyStatement,
     #[strum(to_string = "it needs an array hole")]
     ArrayHole,
     #[strum(to_string = "it needs a label")]

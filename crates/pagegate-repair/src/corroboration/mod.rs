@@ -6,5 +6,5 @@ mod scopes;
 mod text;
 
 pub(crate) use nesting::unexplained as in_nesting;
-pub(crate) use scopes::unexplained as in_scopes;
+pub(crate) use scopes::{names_are_whole, unexplained as in_scopes};
 pub(crate) use text::unexplained as in_text;

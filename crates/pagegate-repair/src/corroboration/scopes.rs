@@ -1,5 +1,6 @@
 //! Names that do not fit the blocks as a reading draws them.
 
+use oxc_ast::ast::Program;
 use oxc_semantic::{Scoping, SemanticBuilder, SymbolFlags};
 use pagegate_syntax::scan::Bracket;
 use pagegate_syntax::{is_window_property, with_program};
@@ -9,7 +10,7 @@ use crate::finding::Objection;
 use crate::patched::Patched;
 use crate::reading::{EditKind, Reading};
 
-/// Only a brace changes a scope. A script that still has a fault has no scopes to look at.
+/// Only a brace changes a scope.
 pub(crate) fn unexplained(
     broken: &BrokenScript<'_>,
     reading: &Reading,
@@ -26,10 +27,7 @@ pub(crate) fn unexplained(
                 .then_some(Objection::UnusedName)
         }
     };
-    let found = with_program(&patched.code, broken.grammar, |program| {
-        look(SemanticBuilder::new().build(program).semantic.scoping())
-    });
-    found.ok().flatten()
+    with_scopes(broken, patched, look).flatten()
 }
 
 /// A name that is declared in the block around the edit, and is used where nothing declares it.
@@ -58,4 +56,39 @@ fn has_unused_name(patched: &Patched, scoping: &Scoping) -> bool {
             && scoping.symbol_is_unused(symbol)
             && patched.brackets.open_before(token) == block
     })
+}
+
+/// Whether no name shows that code is lost: each one that is used is declared, and each function
+/// and variable below the top level is used. A library's names start with a capital.
+pub(crate) fn names_are_whole(broken: &BrokenScript<'_>, patched: &Patched) -> bool {
+    let are_whole = |scoping: &Scoping| {
+        let is_supplied = |name: &str| {
+            name.starts_with(char::is_uppercase)
+                || matches!(name, "arguments" | "$" | "_" | "d3" | "p5")
+                || is_window_property(name)
+                || broken.names().is_on_page(name)
+        };
+        let is_idle = |symbol| {
+            let token = patched
+                .tokens
+                .partition_point(|it| it.end <= scoping.symbol_span(symbol).start as usize);
+            matches!(patched.text(token.wrapping_sub(1)), "const" | "let" | "var" | "function")
+                && scoping.symbol_scope_id(symbol) != scoping.root_scope_id()
+                && scoping.symbol_is_unused(symbol)
+        };
+        scoping.root_unresolved_references().keys().all(|name| is_supplied(name))
+            && !scoping.symbol_ids().any(is_idle)
+    };
+    with_scopes(broken, patched, are_whole) == Some(true)
+}
+
+/// `None` for a script that still has a fault.
+fn with_scopes<T>(
+    broken: &BrokenScript<'_>,
+    patched: &Patched,
+    look: impl FnOnce(&Scoping) -> T,
+) -> Option<T> {
+    let build =
+        |program: &Program<'_>| look(SemanticBuilder::new().build(program).semantic.scoping());
+    with_program(&patched.code, broken.grammar, build).ok()
 }

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use pagegate_syntax::scan::{Kind, line_end, line_start};
+use pagegate_syntax::scan::{Bracket, Kind, line_end, line_start};
 
 use crate::broken_script::BrokenScript;
 use crate::finding::Objection;
 use crate::layer::{Layer, is_doubled_class};
-use crate::reading::Reading;
+use crate::reading::{EditKind, Reading};
 
 /// How far around the edits to look.
 const NEAR_LINES: usize = 12;
@@ -24,13 +24,59 @@ pub(crate) fn unexplained(broken: &BrokenScript<'_>, reading: &Reading) -> Optio
         return Some(Objection::LostCharacters);
     }
     let tokens = &broken.tokens[broken.token_at(near.start)..broken.token_at(near.end)];
-    let mut in_regexes =
-        tokens.iter().filter(|token| token.kind == Kind::Regex).flat_map(|regex| {
-            regex.text(broken.code).match_indices("\\\\").map(|(at, _)| regex.start + at)
-        });
-    in_regexes
+    let backslashes_in = |kind: Kind| {
+        let literals = tokens.iter().filter(move |token| token.kind == kind && !token.unterminated);
+        literals.flat_map(|it| escapes(it.text(broken.code)).map(|at| it.start + at))
+    };
+    let layer = if backslashes_in(Kind::Regex)
         .any(|at| is_doubled_class(broken.code, at) && !is_edited(at))
-        .then_some(Objection::Leftovers(Layer::Backslashes))
+    {
+        Layer::Backslashes
+    } else if reading.kind == EditKind::Escape
+        && backslashes_in(Kind::String).any(|at| was_doubled(broken.code, reading, at))
+    {
+        Layer::Expanded
+    } else if reading.bracket == Some(Bracket::Curly)
+        && has_doubled_neighbour(broken.code, reading.offset())
+    {
+        Layer::FormatString
+    } else {
+        return None;
+    };
+    Some(Objection::Leftovers(layer))
+}
+
+/// The offsets of the backslashes that escape something.
+fn escapes(text: &str) -> impl Iterator<Item = usize> {
+    let mut is_escaped = false;
+    text.bytes().enumerate().filter_map(move |(at, byte)| {
+        is_escaped = !is_escaped && byte == b'\\';
+        is_escaped.then_some(at)
+    })
+}
+
+/// Whether the escape at `at` in a string is what a tool leaves of a doubled backslash: it escapes
+/// nothing, or it is a `\n` that the tool would have expanded along with the one just before it.
+fn was_doubled(code: &str, reading: &Reading, at: usize) -> bool {
+    const LINES_AFTER: usize = 2;
+    let escaped = code[at + 1..].chars().next().unwrap_or_default();
+    let has_survived = || {
+        let between = code.get(reading.end()..at).filter(|it| it.contains(['"', '\'']));
+        reading.edits[0].text == "\\n"
+            && between.is_some_and(|it| it.lines().count() <= LINES_AFTER)
+    };
+    !"nrtbfv0xu\\'\"`/\r\n".contains(escaped) || (escaped == 'n' && has_survived())
+}
+
+/// Whether the brace at `place` is one of two, and so is the nearest other brace on either side.
+fn has_doubled_neighbour(code: &str, place: usize) -> bool {
+    const BRACES: [char; 2] = ['{', '}'];
+    let (before, after) =
+        (code[..place].trim_end_matches('}'), code[place..].trim_start_matches('}'));
+    let is_doubled = |text: &str| text.starts_with("{{") || text.starts_with("}}");
+    let next = after.find(BRACES).map(|at| &after[at..]);
+    let previous = before.rfind(BRACES).and_then(|at| before.get(at.checked_sub(1)?..));
+    code.len() - before.len() - after.len() > 1 && next.into_iter().chain(previous).any(is_doubled)
 }
 
 fn lines_around(code: &str, edits: Range<usize>) -> Range<usize> {

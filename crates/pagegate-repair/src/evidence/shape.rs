@@ -63,8 +63,15 @@ pub(crate) fn of_tree(
             matches!(token.kind, Kind::TemplateText | Kind::TemplateEnd) || token.is_placeholder()
         }),
     };
-    let mut search =
-        Search { broken, may_join_words, near, regrouped, for_clauses: Vec::new(), finding };
+    let mut search = Search {
+        broken,
+        may_join_words,
+        reading,
+        near,
+        regrouped,
+        for_clauses: Vec::new(),
+        finding,
+    };
     search.visit_program(program);
     search.finding
 }
@@ -74,6 +81,7 @@ struct Search<'s, 'c> {
     broken: &'s BrokenScript<'c>,
     /// Whether the fault may have run two words together.
     may_join_words: bool,
+    reading: &'s Reading,
     /// The edits and the white space around them.
     near: Range<usize>,
     /// The text whose brackets pair up differently from one reading to the next.
@@ -115,6 +123,10 @@ impl<'a> Visit<'a> for Search<'_, '_> {
                     .iter()
                     .any(|element| matches!(element, ArrayExpressionElement::Elision(_))),
                 Objection::ArrayHole,
+            ),
+            AstKind::EmptyStatement(_) => Finding::doubts_if(
+                self.reading.kind == EditKind::RemoveCloser,
+                Objection::EmptyStatement,
             ),
             AstKind::ObjectExpression(object) => {
                 let mut keys = HashSet::new();
@@ -175,7 +187,8 @@ impl<'a> Visit<'a> for Search<'_, '_> {
                 calls::of_call(names, &call.callee, &call.arguments, true)
             }
             AstKind::ParenthesizedExpression(node) => Finding::doubts_if(
-                values::is_lone_operand(&node.expression)
+                self.reading.bracket.is_some()
+                    && values::is_lone_operand(&node.expression)
                     && meets(Span::sized(node.span.end - 1, 1), &self.near),
                 Objection::LoneOperand,
             ),

@@ -31,6 +31,8 @@ pub enum Layer {
     Shell,
     #[strum(to_string = "written with doubled backslashes")]
     Backslashes,
+    #[strum(to_string = "short of backslashes that a tool has used up")]
+    Expanded,
     #[strum(to_string = "written with a word processor's quotes")]
     SmartQuotes,
     #[strum(to_string = "escaped for a format string, with doubled braces")]

@@ -51,6 +51,7 @@ fn matters(code: &str, sorted: &Sorted<'_>, mark: &Mark, kind: Kind) -> bool {
         (_, Kind::Comment) => false,
         _ if mark.layer == Layer::Html => true,
         ("\\", _) | ("!" | "$", Kind::Regex) | (_, Kind::JsxText) => true,
+        ("\"" | "'" | "`", Kind::Regex) => has_loud(sorted, mark.plain),
         ("$", Kind::TemplateText) => code[mark.range.end..].starts_with('{'),
         _ => false,
     }
@@ -102,7 +103,7 @@ fn is_telling(code: &str, sorted: &Sorted<'_>, mark: &Mark, kind: Kind) -> bool 
     let rest = &code[mark.range.end..];
     match mark.plain {
         "\\" => kind == Kind::Regex && is_doubled_class(code, mark.range.start),
-        "!" => kind == Kind::Regex,
+        "!" | "\"" | "'" | "`" => kind == Kind::Regex && mark.layer != Layer::Html,
         "<" => {
             let starts_tag = rest.trim_start_matches('/').starts_with(char::is_alphabetic);
             starts_tag && sorted.loud.iter().any(|loud| is_on_line(code, loud, mark))

@@ -7,7 +7,11 @@ use pagegate_syntax::scan::{Bracket, indent_at, line_start};
 use crate::broken_script::BrokenScript;
 use crate::reading::{EditKind, LineDamage, Reading};
 
-pub(super) fn against(broken: &BrokenScript<'_>, reading: &Reading) -> Option<(LineDamage, usize)> {
+pub(super) fn against(
+    broken: &BrokenScript<'_>,
+    reading: &Reading,
+    opener: usize,
+) -> Option<(LineDamage, usize)> {
     // The opener of a closer too many may have stood anywhere before it.
     let start = if reading.kind == EditKind::RemoveCloser { 0 } else { reading.anchor };
     let after_edit = broken.token_at(reading.end());
@@ -26,9 +30,8 @@ pub(super) fn against(broken: &BrokenScript<'_>, reading: &Reading) -> Option<(L
             return Some((LineDamage::Swallowed, first.start));
         }
         let is_elision = |comment: &&Range<usize>| {
-            (first.start >= reading.anchor
-                && starts_with_ellipsis(&broken.code[(*comment).clone()]))
-                || (is_at_edit && ends_the_group(broken, reading, comment))
+            (first.start >= opener && starts_with_ellipsis(&broken.code[(*comment).clone()]))
+                || (is_at_edit && ends_the_group(broken, reading, opener, comment))
         };
         comments.iter().find(is_elision).map(|comment| (LineDamage::Elided, comment.start))
     })
@@ -64,12 +67,18 @@ fn starts_with_ellipsis(comment: &str) -> bool {
 
 /// A comment in the place of a lost closer, or just before it, is the last thing in its group. It
 /// describes no code, so whatever its language it may stand for some.
-fn ends_the_group(broken: &BrokenScript<'_>, reading: &Reading, comment: &Range<usize>) -> bool {
+fn ends_the_group(
+    broken: &BrokenScript<'_>,
+    reading: &Reading,
+    opener: usize,
+    comment: &Range<usize>,
+) -> bool {
     let has_own_line =
         broken.code[line_start(broken.code, comment.start)..comment.start].trim().is_empty();
-    let is_inside = indent_at(broken.code, comment.start) > indent_at(broken.code, reading.anchor);
+    let is_inside = indent_at(broken.code, comment.start) > indent_at(broken.code, opener);
+    let ends_line =
+        !broken.code[line_start(broken.code, reading.offset())..reading.offset()].trim().is_empty();
     reading.kind == EditKind::AddCloser
         && has_own_line
-        && (comment.start < reading.offset()
-            || (is_inside && reading.bracket != Some(Bracket::Curly)))
+        && (comment.start < reading.offset() || (is_inside && ends_line))
 }

@@ -4,6 +4,7 @@ use pagegate_syntax::scan::{Bracket, Kind, indent_at};
 
 use super::habits::Habits;
 use crate::broken_script::BrokenScript;
+use crate::corroboration::names_are_whole;
 use crate::patched::Patched;
 use crate::reading::{EditKind, LineDamage, Reading};
 
@@ -13,52 +14,116 @@ pub(super) fn against(
     patched: &Patched,
 ) -> Option<(LineDamage, usize)> {
     let habits = Habits::of(patched);
-    match (reading.kind, reading.bracket) {
-        (EditKind::AddCloser, Some(bracket)) => may_have_lost_end(patched, &habits, bracket)
-            .then_some((LineDamage::LostEnd, reading.offset())),
+    let lost_end = (LineDamage::LostEnd, reading.offset());
+    let (trace, damage) = match (reading.kind, reading.bracket) {
+        (EditKind::AddCloser, Some(bracket)) => (of_added(patched, &habits, bracket), lost_end),
         (EditKind::RemoveCloser, Some(bracket)) => {
-            lost_opening(broken, reading, patched, &habits, bracket)
-                .map(|at| (LineDamage::LostOpening, at))
+            let (trace, at) = of_removed(broken, reading, patched, &habits, bracket);
+            (trace, (LineDamage::LostOpening, broken.tokens[at].start))
         }
-        (EditKind::Separator, _) => {
-            may_go_on(patched).then_some((LineDamage::LostEnd, reading.offset()))
-        }
-        _ => None,
+        (EditKind::Separator, _) => (Trace::unless(may_go_on(patched)), lost_end),
+        _ => return None,
+    };
+    let stands = match trace {
+        Trace::OfSlip => false,
+        Trace::OfMiscount => !names_are_whole(broken, patched),
+        Trace::None => true,
+    };
+    stands.then_some(damage)
+}
+
+/// What speaks against lost lines at the place of a bracket.
+#[derive(Clone, Copy)]
+enum Trace {
+    /// The rest of the bracket's own line shows that only the bracket is wrong.
+    OfSlip,
+    /// It stands where authors miscount closers. That will do if no name misses a partner.
+    OfMiscount,
+    None,
+}
+
+impl Trace {
+    fn unless(may_be_lost: bool) -> Self {
+        if may_be_lost { Self::None } else { Self::OfSlip }
     }
 }
 
-/// Whether the inserted closer stands where lines could have stood, with more than it in them.
-fn may_have_lost_end(patched: &Patched, habits: &Habits, bracket: Bracket) -> bool {
-    let closer = patched.edited;
-    let Some(opener) = patched.brackets.partner(closer) else { return true };
-    if !patched.ends_line(closer) {
-        // The rest of its line is still there, unless such a line is whole without it.
-        let is_whole = |at: usize| {
-            patched.tokens[at].leads_line && patched.text(at) == patched.text(closer + 1)
+fn of_added(patched: &Patched, habits: &Habits, bracket: Bracket) -> Trace {
+    // Within a run of like closers, it is as if the last one were added.
+    let is_twin = |&at: &usize| !patched.ends_line(at - 1) && patched.text(at) == bracket.closer();
+    let closer = (patched.edited + 1..).take_while(is_twin).last().unwrap_or(patched.edited);
+    let Some(opener) = patched.brackets.partner(closer) else { return Trace::None };
+    let has_own_lines =
+        patched.ends_line(opener) || (opener + 1 == closer && patched.ends_line(closer));
+    // A comma at the end of the line may belong inside the group.
+    let is_last = patched.ends_line(closer)
+        || (patched.text(closer + 1) == ","
+            && patched.ends_line(closer + 1)
+            && !patched.follows_closers(closer));
+
+    if patched.follows_closers(closer) && !patched.tokens[closer].leads_line {
+        let lacks_semicolon = is_last
+            && bracket != Bracket::Curly
+            && lacks_semicolon(patched, habits, opener, closer);
+        return match (is_last && has_own_lines, lacks_semicolon) {
+            (true, _) => without_its_line(patched, habits, opener, closer),
+            (false, true) => Trace::OfMiscount,
+            (false, false) => Trace::OfSlip,
         };
-        return patched.tokens[closer].leads_line
-            && patched.tokens[closer + 1].kind == Kind::Word
-            && (0..patched.tokens.len()).any(is_whole);
     }
     if patched.tokens[closer].leads_line {
-        return !left_its_line(patched, closer);
-    }
-    let lacks_semicolon = bracket != Bracket::Curly
-        && habits.has_semicolons
-        && !patched.follows_closers(closer)
-        && patched
-            .tokens
-            .get(closer + 1)
-            .is_none_or(|next| next.kind == Kind::Word || next.kind == Kind::Close(Bracket::Curly))
-        && patched.brackets.open_before(opener).is_none_or(|outer| patched.text(outer) == "{");
-    let spans_lines = patched.line_leader(closer) > opener;
-    let is_hugging = patched.follows_closers(closer) && !patched.ends_line(opener);
-    lacks_semicolon
-        || if spans_lines {
-            !is_hugging
+        let starts_a_line = |at: usize| {
+            patched.tokens[at].leads_line && patched.text(at) == patched.text(closer + 1)
+        };
+        let has_left_a_trace = match is_last {
+            true => left_its_line(patched, closer),
+            // The rest of its line is still there, unless such a line is whole without it.
+            false => {
+                patched.tokens[closer + 1].kind != Kind::Word
+                    || !(0..patched.tokens.len()).any(starts_a_line)
+            }
+        };
+        return if has_left_a_trace {
+            Trace::OfSlip
         } else {
-            habits.hangs(bracket) || patched.ends_line(opener)
-        }
+            without_its_line(patched, habits, opener, closer)
+        };
+    }
+    if has_own_lines {
+        return if is_last {
+            without_its_line(patched, habits, opener, closer)
+        } else {
+            Trace::unless(!habits.trails(bracket))
+        };
+    }
+    let spans_lines = patched.line_leader(closer) > opener;
+    let lacks_semicolon =
+        bracket != Bracket::Curly && lacks_semicolon(patched, habits, opener, closer);
+    Trace::unless(is_last && (spans_lines || habits.hangs(bracket) || lacks_semicolon))
+}
+
+/// Whether `closer` ends a statement with no `;`, in a script whose statements have one.
+fn lacks_semicolon(patched: &Patched, habits: &Habits, opener: usize, closer: usize) -> bool {
+    let next = patched.tokens.get(closer + 1).map(|token| token.kind);
+    habits.has_semicolons
+        && matches!(next, None | Some(Kind::Word | Kind::Close(Bracket::Curly)))
+        && patched.brackets.open_before(opener).is_none_or(|outer| patched.text(outer) == "{")
+}
+
+/// A closer that went with its whole line may have taken more lines along. That is unlikely only
+/// where its block ends in another block, or in a jump.
+fn without_its_line(patched: &Patched, habits: &Habits, opener: usize, closer: usize) -> Trace {
+    let is_block = patched.text(opener) == "{"
+        && matches!(patched.text(opener.saturating_sub(1)), ")" | "else" | "try");
+    let last_line = patched.line_leader(closer - 1);
+    let ends_in_block = patched.text(closer - 1) == "}" && last_line == closer - 1;
+    let ends_in_jump = matches!(patched.text(last_line), "return" | "break" | "continue" | "throw")
+        && patched.text(closer - 1) == ";";
+    let is_miscount = is_block
+        && last_line > opener
+        && (ends_in_block || ends_in_jump)
+        && !habits.trails(Bracket::Curly);
+    if is_miscount { Trace::OfMiscount } else { Trace::None }
 }
 
 /// Whether the blank line that `closer` was put on is what is left of its own: the script has no
@@ -84,29 +149,45 @@ fn left_its_line(patched: &Patched, closer: usize) -> bool {
     own.is_some() && !others.any(|at| shape(patched, patched.gap_before(at), at) == own)
 }
 
-/// The start of a line before which the removed closer's opener may have stood.
-fn lost_opening(
+/// Also gives the first token of the line before which the closer's opener may have stood.
+fn of_removed(
     broken: &BrokenScript<'_>,
     reading: &Reading,
     patched: &Patched,
     habits: &Habits,
     bracket: Bracket,
-) -> Option<usize> {
+) -> (Trace, usize) {
     let closer = broken.token_at(reading.offset());
     let leader = broken.line_leader(closer);
     let is_closer = |at: usize| matches!(broken.kind(at), Some(Kind::Close(_)));
-    let ends_lines = (leader..closer).all(is_closer);
+    let follows_closers = (leader..closer).all(is_closer);
     let has_twin = (leader..)
         .take_while(|&at| is_closer(at) && (at == leader || !broken.tokens[at].leads_line))
         .any(|at| at != closer && broken.kind(at) == Some(Kind::Close(bracket)));
     let depth = |token: usize| indent_at(broken.code, broken.tokens[token].start);
 
-    if ends_lines && !has_twin && (closer == leader || bracket == Bracket::Curly) {
-        // It has a line to itself, as the end of a block has, and what it ended is gone or above it.
+    if follows_closers && !has_twin && (closer == leader || bracket == Bracket::Curly) {
+        // It has a line to itself, as the end of a block has. What it ended is above it, or gone.
         let is_body = |&at: &usize| !broken.tokens[at].leads_line || depth(at) > depth(leader);
-        let first =
+        let body =
             (0..leader).rev().take_while(is_body).filter(|&at| broken.tokens[at].leads_line).last();
-        return Some(broken.tokens[first.unwrap_or(leader)].start);
+        let repeats_a_closer = leader > 0
+            && broken.text(leader - 1) == bracket.closer()
+            && broken.tokens[leader - 1].leads_line
+            && depth(leader - 1) == depth(leader)
+            && broken.comments_before(leader).next().is_none()
+            && patched.is_consistent();
+        return (
+            if repeats_a_closer { Trace::OfMiscount } else { Trace::None },
+            body.unwrap_or(leader),
+        );
+    }
+    // After a statement on its line it ends a block too, whose header may have stood on any line.
+    let ends_statement = matches!(broken.text_before(closer), ";" | "}" | ")" | "{")
+        && !matches!(broken.text(closer + 1), ";" | "," | ")" | "]" | ".")
+        || broken.text_before(closer) == ";";
+    if bracket == Bracket::Curly && !follows_closers && ends_statement {
+        return (Trace::None, leader);
     }
     // Otherwise the statement that it ends may be only the last lines of one.
     let mut first = patched.line_leader(patched.edited);
@@ -114,8 +195,10 @@ fn lost_opening(
         first = patched.line_leader(opener);
     }
     let may_be_level = habits.trails(bracket) && !patched.is_consistent();
-    (first > 0 && (may_be_level || steps_in(patched, habits, first)))
-        .then(|| broken.tokens[first].start)
+    (
+        Trace::unless(first > 0 && (may_be_level || steps_in(patched, habits, first))),
+        first.min(leader),
+    )
 }
 
 /// The earliest opener on another line that a closer of `leader`'s line, up to the edit, pairs with.

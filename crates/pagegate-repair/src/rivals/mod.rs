@@ -21,8 +21,13 @@ pub(crate) fn lines(
     reading: &Reading,
     patched: &Patched,
 ) -> Option<Reading> {
-    let (damage, at) = comments::against(broken, reading)
-        .or_else(|| repeated_lines::against(broken, reading))
+    // Where the group that the reading closes starts.
+    let partner =
+        patched.brackets.partner(patched.edited).filter(|_| reading.kind == EditKind::AddCloser);
+    let opener =
+        partner.map_or(reading.anchor, |at| patched.tokens[at].start.min(reading.offset()));
+    let (damage, at) = comments::against(broken, reading, opener)
+        .or_else(|| repeated_lines::against(broken, reading, opener))
         .or_else(|| lost_lines::against(broken, reading, patched))?;
     Some(Reading::of(insert(at, "")).of_kind(EditKind::Lines(damage)))
 }

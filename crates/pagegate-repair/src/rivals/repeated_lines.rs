@@ -10,8 +10,12 @@ use crate::reading::{LineDamage, Reading};
 /// The longest run of lines that is looked for.
 const LONGEST: usize = 12;
 
-pub(super) fn against(broken: &BrokenScript<'_>, reading: &Reading) -> Option<(LineDamage, usize)> {
-    [reading.offset(), reading.anchor]
+pub(super) fn against(
+    broken: &BrokenScript<'_>,
+    reading: &Reading,
+    opener: usize,
+) -> Option<(LineDamage, usize)> {
+    [reading.offset(), opener]
         .into_iter()
         .find_map(|place| repeated_near(broken.code, place))
         .map(|at| (LineDamage::Repeated, at))
