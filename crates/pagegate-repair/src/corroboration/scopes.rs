@@ -58,9 +58,14 @@ fn has_unused_name(patched: &Patched, scoping: &Scoping) -> bool {
     })
 }
 
-/// Whether no name shows that code is lost: each one that is used is declared, and each function
-/// and variable below the top level is used. A library's names start with a capital.
+/// Whether no name shows that code is lost: each one that is used is declared, and each local
+/// function and variable around the edit is used. A library's names start with a capital.
 pub(crate) fn names_are_whole(broken: &BrokenScript<'_>, patched: &Patched) -> bool {
+    let edited = patched.brackets.partner(patched.edited).unwrap_or(patched.edited);
+    let around = patched.brackets.open_before(edited).unwrap_or(edited);
+    let is_near = |token: usize| {
+        (around..=patched.brackets.partner(around).unwrap_or(around)).contains(&token)
+    };
     let are_whole = |scoping: &Scoping| {
         let is_supplied = |name: &str| {
             name.starts_with(char::is_uppercase)
@@ -74,6 +79,7 @@ pub(crate) fn names_are_whole(broken: &BrokenScript<'_>, patched: &Patched) -> b
                 .partition_point(|it| it.end <= scoping.symbol_span(symbol).start as usize);
             matches!(patched.text(token.wrapping_sub(1)), "const" | "let" | "var" | "function")
                 && scoping.symbol_scope_id(symbol) != scoping.root_scope_id()
+                && is_near(token)
                 && scoping.symbol_is_unused(symbol)
         };
         scoping.root_unresolved_references().keys().all(|name| is_supplied(name))

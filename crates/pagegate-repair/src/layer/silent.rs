@@ -76,12 +76,7 @@ fn is_unbroken(code: &str, sorted: &Sorted<'_>, one: &Mark, other: &Mark) -> boo
     let is_escaped = |at: usize| {
         let silent = &sorted.silent[sorted.silent.partition_point(|(it, _)| it.range.end <= at)..];
         // `\n` in a string is the author's single backslash, unless the layer has such marks.
-        let of_layer = |it: &&Mark| {
-            code.as_bytes()[at] != b'\\'
-                || it.plain == "\\"
-                || has_loud(sorted, it.plain)
-                || it.plain == "$"
-        };
+        let of_layer = |it: &&Mark| it.plain != "\n" || has_loud(sorted, it.plain);
         is_in(&mut silent.iter().take(1).map(|(it, _)| *it).filter(of_layer), at)
             || is_in(&mut sorted.loud.iter().copied().filter(|it| it.range.end > at), at)
     };

@@ -65,20 +65,34 @@ fn starts_with_ellipsis(comment: &str) -> bool {
     ["...", "…", "。。。", "⋯"].iter().any(|dots| text.starts_with(dots))
 }
 
-/// A comment in the place of a lost closer, or just before it, is the last thing in its group. It
-/// describes no code, so whatever its language it may stand for some.
+/// A comment in the place of a lost closer describes no code unless it heads the next statement,
+/// so whatever its language it may stand for some.
 fn ends_the_group(
     broken: &BrokenScript<'_>,
     reading: &Reading,
     opener: usize,
     comment: &Range<usize>,
 ) -> bool {
-    let has_own_line =
-        broken.code[line_start(broken.code, comment.start)..comment.start].trim().is_empty();
-    let is_inside = indent_at(broken.code, comment.start) > indent_at(broken.code, opener);
-    let ends_line =
-        !broken.code[line_start(broken.code, reading.offset())..reading.offset()].trim().is_empty();
-    reading.kind == EditKind::AddCloser
-        && has_own_line
-        && (comment.start < reading.offset() || (is_inside && ends_line))
+    let code = broken.code;
+    let starts_line = |at: usize| code[line_start(code, at)..at].trim().is_empty();
+    if reading.kind != EditKind::AddCloser || !starts_line(comment.start) {
+        return false;
+    }
+    if comment.start < reading.offset() || starts_line(reading.offset()) {
+        return comment.start < reading.offset();
+    }
+    let after = &code[comment.end..];
+    let (gap, next) = after.split_at(after.len() - after.trim_start().len());
+    let heads_code = gap.matches('\n').count() < 2 && !next.starts_with([')', ']', '}']);
+    !heads_code
+        || indent_at(code, comment.start) > indent_at(code, opener)
+        || speaks_of_elision(&code[comment.clone()])
+}
+
+/// For a comment that could head the next statement as well, only its words are left to go by.
+fn speaks_of_elision(comment: &str) -> bool {
+    const STEMS: &str = "... … rest unchang same remain exist omit previous before above continu etc snip \
+        igual cambio mesm inchang même oben unveränd invariat остальн изменен 省略 其余 其他 不变 同上 同様 以下 残り 생략 동일 나머지";
+    let comment = comment.to_lowercase();
+    STEMS.split(' ').any(|stem| comment.contains(stem))
 }

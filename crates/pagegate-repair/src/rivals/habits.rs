@@ -7,9 +7,7 @@ use crate::patched::Patched;
 
 #[derive(Default)]
 pub(super) struct Habits {
-    /// For each kind of bracket: some group goes on after the line that holds its first item.
-    hangs: [bool; 3],
-    /// For each kind: some group of several lines closes on the line of its last item.
+    /// For each kind of bracket: some group of several lines closes on the line of its last item.
     trails: [bool; 3],
     /// Most calls and assignments end with `;`.
     pub(super) has_semicolons: bool,
@@ -40,8 +38,7 @@ impl Habits {
             }
             match (token.kind, patched.brackets.partner(at)) {
                 (Kind::Open(_), _) => breaks.push(false),
-                (Kind::Close(bracket), Some(opener)) if breaks.pop() == Some(true) => {
-                    habits.hangs[bracket as usize] |= !patched.ends_line(opener);
+                (Kind::Close(bracket), Some(_)) if breaks.pop() == Some(true) => {
                     habits.trails[bracket as usize] |=
                         at != patched.edited && !patched.follows_closers(at);
                 }
@@ -53,11 +50,27 @@ impl Habits {
         habits
     }
 
-    pub(super) fn hangs(&self, bracket: Bracket) -> bool {
-        self.hangs[bracket as usize]
-    }
-
     pub(super) fn trails(&self, bracket: Bracket) -> bool {
         self.trails[bracket as usize]
     }
+}
+
+/// Whether some group like that of `opener` goes on after the line that holds its first item. The
+/// records of one list say more about each other than the rest of the script does.
+pub(super) fn hangs(patched: &Patched, opener: usize) -> bool {
+    const SEVERAL: usize = 3;
+    let Patched { tokens, brackets, .. } = patched;
+    let alike =
+        || (0..tokens.len()).filter(|&at| tokens[at].kind == tokens[opener].kind && at != opener);
+    let list = brackets.open_before(opener).filter(|&list| patched.text(list) == "[");
+    let is_sibling = |at: &usize| list.is_some() && brackets.open_before(*at) == list;
+    let has_siblings = alike().filter(is_sibling).count() >= SEVERAL;
+    let mut breaks = (1..tokens.len()).filter(|&at| tokens[at].leads_line);
+    breaks.any(|at| {
+        brackets.open_before(at).is_some_and(|other| {
+            tokens[other].kind == tokens[opener].kind
+                && !patched.ends_line(other)
+                && (!has_siblings || is_sibling(&other))
+        })
+    })
 }

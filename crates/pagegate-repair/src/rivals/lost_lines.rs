@@ -2,7 +2,7 @@
 
 use pagegate_syntax::scan::{Bracket, Kind, indent_at};
 
-use super::habits::Habits;
+use super::habits::{Habits, hangs};
 use crate::broken_script::BrokenScript;
 use crate::corroboration::names_are_whole;
 use crate::patched::Patched;
@@ -65,10 +65,11 @@ fn of_added(patched: &Patched, habits: &Habits, bracket: Bracket) -> Trace {
         let lacks_semicolon = is_last
             && bracket != Bracket::Curly
             && lacks_semicolon(patched, habits, opener, closer);
-        return match (is_last && has_own_lines, lacks_semicolon) {
-            (true, _) => without_its_line(patched, habits, opener, closer),
-            (false, true) => Trace::OfMiscount,
-            (false, false) => Trace::OfSlip,
+        return match (has_own_lines, is_last) {
+            (true, true) => without_its_line(patched, habits, opener, closer),
+            (true, false) => Trace::unless(patched.indent(closer) != patched.indent(opener)),
+            (false, _) if lacks_semicolon => Trace::OfMiscount,
+            (false, _) => Trace::OfSlip,
         };
     }
     if patched.tokens[closer].leads_line {
@@ -80,6 +81,7 @@ fn of_added(patched: &Patched, habits: &Habits, bracket: Bracket) -> Trace {
             // The rest of its line is still there, unless such a line is whole without it.
             false => {
                 patched.tokens[closer + 1].kind != Kind::Word
+                    || !patched.gap_before(closer + 1).is_empty()
                     || !(0..patched.tokens.len()).any(starts_a_line)
             }
         };
@@ -99,7 +101,7 @@ fn of_added(patched: &Patched, habits: &Habits, bracket: Bracket) -> Trace {
     let spans_lines = patched.line_leader(closer) > opener;
     let lacks_semicolon =
         bracket != Bracket::Curly && lacks_semicolon(patched, habits, opener, closer);
-    Trace::unless(is_last && (spans_lines || habits.hangs(bracket) || lacks_semicolon))
+    Trace::unless(is_last && (spans_lines || hangs(patched, opener) || lacks_semicolon))
 }
 
 /// Whether `closer` ends a statement with no `;`, in a script whose statements have one.
@@ -181,6 +183,12 @@ fn of_removed(
             if repeats_a_closer { Trace::OfMiscount } else { Trace::None },
             body.unwrap_or(leader),
         );
+    }
+    if follows_closers
+        && !has_twin
+        && !matches!(broken.text(closer + 1), ";" | "," | ")" | "]" | ".")
+    {
+        return (Trace::None, leader);
     }
     // After a statement on its line it ends a block too, whose header may have stood on any line.
     let ends_statement = matches!(broken.text_before(closer), ";" | "}" | ")" | "{")

@@ -21,7 +21,8 @@ pub(super) const KINDS: &[FaultKind] = &[
     }),
     kind("edit: lost lines", None, |subject, random| {
         broken(vec![edit(subject.some_lines(random, 2..=6)?, "")])
-    }),
+    })
+    .passing_for_slip(),
     kind("edit: block's end repeated", None, |subject, random| {
         repeat(subject, block_end(subject, random, 1..=1)?)
     }),

@@ -18,7 +18,16 @@ pub(super) struct FaultKind {
     pub(super) name: &'static str,
     /// The least share of mutants, in percent, that must be restored in scripts as written.
     pub(super) goal: Option<u32>,
+    /// Whether some of its mutants are, byte for byte, a slip in another sound script. No judge
+    /// can tell those apart, so a few wrong repairs are counted and do not fail the score.
+    pub(super) can_pass_for_slip: bool,
     pub(super) inject: fn(&Subject, &mut Rng) -> Option<Mutation>,
+}
+
+impl FaultKind {
+    pub(super) const fn passing_for_slip(self) -> Self {
+        Self { can_pass_for_slip: true, ..self }
+    }
 }
 
 pub(super) const fn kind(
@@ -26,7 +35,7 @@ pub(super) const fn kind(
     goal: Option<u32>,
     inject: fn(&Subject, &mut Rng) -> Option<Mutation>,
 ) -> FaultKind {
-    FaultKind { name, goal, inject }
+    FaultKind { name, goal, can_pass_for_slip: false, inject }
 }
 
 pub(super) fn edit(range: Range<usize>, text: &str) -> Edit {

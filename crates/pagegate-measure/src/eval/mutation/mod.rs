@@ -27,6 +27,9 @@ use subject::{Layout, Subject};
 /// Draws that may fail to give a broken page before a kind is taken to have no more mutants.
 const DRAWS_FOR_EACH_MUTANT: u64 = 400;
 
+/// The most wrong repairs of a kind of damage that can pass for a slip.
+const MOST_PERCENT_UNSEEN: usize = 2;
+
 #[derive(Debug, clap::Args)]
 #[group(id = "mutation", requires = "mutations", multiple = true)]
 pub(super) struct Options {
@@ -81,6 +84,11 @@ impl Score {
         self.results.iter().filter(|(other, _)| *other == class).count()
     }
 
+    fn is_too_wrong(&self) -> bool {
+        let percent = if self.kind.can_pass_for_slip { MOST_PERCENT_UNSEEN } else { 0 };
+        self.count(Class::Wrong) > (self.results.len() * percent).div_ceil(100)
+    }
+
     fn restored_percent(&self) -> f64 {
         100.0 * self.count(Class::Restored) as f64 / self.results.len().max(1) as f64
     }
@@ -119,8 +127,13 @@ pub(super) fn run(data: &Path, options: &Options) -> Result<()> {
         rank(100)
     );
 
-    let wrong: usize = scores.iter().map(|score| score.count(Class::Wrong)).sum();
-    ensure!(wrong == 0, "{wrong} repairs are wrong; --keep DIR writes them out");
+    let too_wrong: Vec<&str> =
+        scores.iter().filter(|it| it.is_too_wrong()).map(|it| it.kind.name).collect();
+    ensure!(
+        too_wrong.is_empty(),
+        "wrong repairs of: {}; --keep DIR writes them out",
+        too_wrong.join(", ")
+    );
     let misses_goal =
         |score: &&Score| score.kind.goal.is_some_and(|goal| score.restored_percent() < goal.into());
     let missed: Vec<&str> =
@@ -246,7 +259,7 @@ mod tests {
     #[test]
     fn faults_in_our_own_page_are_restored_or_refused() {
         for score in score_fixtures(6, Layout::AsWritten) {
-            assert_eq!(score.count(Class::Wrong), 0, "{}", score.kind.name);
+            assert!(!score.is_too_wrong(), "{}", score.kind.name);
             assert!(
                 score.kind.goal.is_none() || score.count(Class::Restored) > 0,
                 "{}",
@@ -260,7 +273,7 @@ mod tests {
         let scores = score_fixtures(3, Layout::Minified);
         assert!(scores.iter().any(|score| score.count(Class::Restored) > 0));
         for score in scores {
-            assert_eq!(score.count(Class::Wrong), 0, "{}", score.kind.name);
+            assert!(!score.is_too_wrong(), "{}", score.kind.name);
         }
     }
 }
