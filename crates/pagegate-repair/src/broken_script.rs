@@ -160,10 +160,7 @@ impl<'a> BrokenScript<'a> {
     pub(crate) fn opens_block(&self, token: usize) -> bool {
         self.text(token) == "{"
             && self.kind(token.wrapping_sub(1)) != Some(Kind::JsxText)
-            && matches!(
-                self.text_before(token),
-                "" | ")" | "=>" | ";" | "else" | "try" | "catch" | "finally" | "do"
-            )
+            && precedes_block(self.text_before(token))
     }
 
     /// The comments between `token` and the one before it. `token` may be one past the last.
@@ -177,6 +174,11 @@ impl<'a> BrokenScript<'a> {
     pub(crate) fn is_after_last_token(&self, offset: usize) -> bool {
         self.tokens.last().is_none_or(|last| offset >= last.end)
     }
+}
+
+/// Whether a `{` after this token holds statements.
+pub(crate) fn precedes_block(token: &str) -> bool {
+    matches!(token, "" | ")" | "=>" | ";" | "else" | "try" | "catch" | "finally" | "do")
 }
 
 /// The token that an error at `offset` is about. The parser reports a stray backslash at the

@@ -41,6 +41,8 @@ pub enum Objection {
     BadOperand,
     #[strum(to_string = "it tests a constant")]
     ConstantTest,
+    #[strum(to_string = "it assigns where a comparison belongs")]
+    AssignmentAsTest,
     #[strum(to_string = "it calls something that is no function")]
     NotAFunction,
     #[strum(to_string = "it calls a callback where it is passed")]
@@ -83,6 +85,8 @@ pub enum Objection {
     NameOutOfScope,
     #[strum(to_string = "it closes a block before a name that the block declares is used")]
     UnusedName,
+    #[strum(to_string = "it ends a function with no result, though a caller uses one")]
+    NoResult,
     #[strum(to_string = "the word that it replaces is also a variable")]
     NameInUse,
     #[strum(to_string = "no other object of the script has those keys")]
@@ -107,6 +111,8 @@ pub enum Objection {
     ForeignCode,
     #[strum(to_string = "it leaves characters nearby that a tool has damaged")]
     LostCharacters,
+    #[strum(to_string = "the line breaks just where a tool would wrap it")]
+    WrappedLine,
     #[strum(to_string = "it takes another of the page's scripts for text")]
     ScriptAsText,
     #[strum(to_string = "the text is read raw, so a backslash would stay in it")]

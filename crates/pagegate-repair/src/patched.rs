@@ -3,7 +3,7 @@
 use pagegate_syntax::Edit;
 use pagegate_syntax::scan::{self, Brackets, Kind, Layout, Token};
 
-use crate::broken_script::BrokenScript;
+use crate::broken_script::{BrokenScript, precedes_block};
 use crate::reading::Reading;
 
 pub(crate) struct Patched {
@@ -34,6 +34,17 @@ impl Patched {
         // The body of a wrapper function is often left flat, so one flat block is no sign of disorder.
         let forgiven = usize::from(flaws.iter().any(|flaw| flaw.kind == scan::FlawKind::Flat));
         *indented_blocks > forgiven && (flaws.len() - forgiven) * LINES_FOR_EACH_FLAW <= *lines
+    }
+
+    /// For a reading that adds a closer. Within a run of like ones, it is as if it added the last.
+    pub(crate) fn added_closer(&self) -> usize {
+        let is_twin =
+            |&at: &usize| !self.ends_line(at - 1) && self.text(at) == self.text(self.edited);
+        (self.edited + 1..).take_while(is_twin).last().unwrap_or(self.edited)
+    }
+
+    pub(crate) fn opens_block(&self, token: usize) -> bool {
+        self.text(token) == "{" && precedes_block(self.text(token.wrapping_sub(1)))
     }
 
     /// The text of a token; empty outside the list.

@@ -1,10 +1,10 @@
 //! Brackets and indentation that are still wrong around a reading.
 
-use pagegate_syntax::scan::Bracket;
+use pagegate_syntax::scan::{Bracket, FlawKind};
 
 use crate::finding::Objection;
 use crate::patched::Patched;
-use crate::reading::Reading;
+use crate::reading::{EditKind, Reading};
 
 /// Bracket faults within this many lines of each other more likely come from one lost line.
 const NEAR_LINES: usize = 12;
@@ -28,8 +28,15 @@ pub(crate) fn unexplained(reading: &Reading, patched: &Patched) -> Option<Object
     let start = patched.tokens.partition_point(|token| token.end <= reading.anchor);
     let next_line =
         (patched.edited + 1..patched.tokens.len()).find(|&at| patched.tokens[at].leads_line);
+    let group = patched
+        .brackets
+        .partner(patched.added_closer())
+        .filter(|_| reading.kind == EditKind::AddCloser);
     let borders = [Some(patched.line_leader(start.min(leader))), Some(leader), next_line];
-    let is_flawed = borders.into_iter().flatten().any(|at| patched.layout.has_flaw_at(at));
+    let is_flawed = borders.into_iter().flatten().any(|at| patched.layout.has_flaw_at(at))
+        || patched.layout.flaws.iter().any(|flaw| {
+            flaw.kind == FlawKind::Outdented && group.is_some() && flaw.opener == group
+        });
     (is_flawed && !is_within_line && patched.layout.indented_blocks > 0)
         .then_some(Objection::AgainstIndentation)
 }

@@ -2,7 +2,7 @@
 
 use oxc_ast::ast::Program;
 use oxc_semantic::{Scoping, SemanticBuilder, SymbolFlags};
-use pagegate_syntax::scan::Bracket;
+use pagegate_syntax::scan::{Bracket, is_reserved_word};
 use pagegate_syntax::{is_window_property, with_program};
 
 use crate::broken_script::BrokenScript;
@@ -18,6 +18,9 @@ pub(crate) fn unexplained(
 ) -> Option<Objection> {
     if reading.bracket != Some(Bracket::Curly) {
         return None;
+    }
+    if reading.kind == EditKind::AddCloser && lacks_result(patched) {
+        return Some(Objection::NoResult);
     }
     let look = |scoping: &Scoping| {
         if has_name_out_of_scope(broken, patched, scoping) {
@@ -48,7 +51,7 @@ fn has_name_out_of_scope(broken: &BrokenScript<'_>, patched: &Patched, scoping: 
 
 /// A variable that the closed block declares, and that nothing reads: its use may be lost too.
 fn has_unused_name(patched: &Patched, scoping: &Scoping) -> bool {
-    let block = patched.brackets.partner(patched.edited);
+    let block = patched.brackets.partner(patched.added_closer());
     scoping.symbol_ids().any(|symbol| {
         let start = scoping.symbol_span(symbol).start as usize;
         let token = patched.tokens.partition_point(|token| token.end <= start);
@@ -56,6 +59,33 @@ fn has_unused_name(patched: &Patched, scoping: &Scoping) -> bool {
             && scoping.symbol_is_unused(symbol)
             && patched.brackets.open_before(token) == block
     })
+}
+
+/// The closed block is a function that returns nothing, and some call uses what it returns.
+fn lacks_result(patched: &Patched) -> bool {
+    let closer = patched.added_closer();
+    let lacks_it = || {
+        let opener = patched.brackets.partner(closer)?;
+        let name = patched.brackets.partner(opener.checked_sub(1)?)?.checked_sub(1)?;
+        let is_used = |at: usize| {
+            let owner = if patched.text(at.wrapping_sub(1)) == "." { 3 } else { 1 };
+            at != name
+                && patched.text(at) == patched.text(name)
+                && patched.text(at + 1) == "("
+                && matches!(
+                    patched.text(at.wrapping_sub(owner)),
+                    "=" | "(" | "," | "+" | "+=" | "${" | ":" | "return"
+                )
+        };
+        let returns =
+            (opener..closer).any(|at| patched.text(at) == "return" && patched.text(at + 1) != ";");
+        Some(
+            !is_reserved_word(patched.text(name))
+                && !returns
+                && (0..patched.tokens.len()).any(is_used),
+        )
+    };
+    lacks_it() == Some(true)
 }
 
 /// Whether no name shows that code is lost: each one that is used is declared, and each local

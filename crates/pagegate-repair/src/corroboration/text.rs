@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pagegate_syntax::scan::{Bracket, Kind, line_end, line_start};
+use pagegate_syntax::scan::{Bracket, Kind, Token, line_end, line_start};
 
 use crate::broken_script::BrokenScript;
 use crate::finding::Objection;
@@ -20,10 +20,19 @@ pub(crate) fn unexplained(broken: &BrokenScript<'_>, reading: &Reading) -> Optio
     let is_damaged = |it: char| {
         (it.is_control() && !it.is_ascii_whitespace()) || matches!(it, '\u{c}' | '\u{fffd}')
     };
-    if broken.code[near.clone()].contains(is_damaged) {
+    let tokens = &broken.tokens[broken.token_at(near.start)..broken.token_at(near.end)];
+    let has_expanded_tab =
+        |token: &Token| token.kind == Kind::Regex && token.text(broken.code).contains('\t');
+    if broken.code[near].contains(is_damaged) || tokens.iter().any(has_expanded_tab) {
         return Some(Objection::LostCharacters);
     }
-    let tokens = &broken.tokens[broken.token_at(near.start)..broken.token_at(near.end)];
+    let first = &reading.edits[0].range;
+    if reading.kind == EditKind::Escape
+        && broken.code[first.clone()].contains('\n')
+        && is_wrap(broken.code, first)
+    {
+        return Some(Objection::WrappedLine);
+    }
     let backslashes_in = |kind: Kind| {
         let literals = tokens.iter().filter(move |token| token.kind == kind && !token.unterminated);
         literals.flat_map(|it| escapes(it.text(broken.code)).map(|at| it.start + at))
@@ -44,6 +53,23 @@ pub(crate) fn unexplained(broken: &BrokenScript<'_>, reading: &Reading) -> Optio
         return None;
     };
     Some(Objection::Leftovers(layer))
+}
+
+/// Whether the line break may be a space at which a tool wrapped the script: it stands between two
+/// words, the second would have made the line longer than any other, and others are as full.
+fn is_wrap(code: &str, line_break: &Range<usize>) -> bool {
+    const NARROWEST: usize = 50;
+    const FULL_LINES: usize = 3;
+    let line = &code[line_start(code, line_break.start)..line_break.start];
+    let word = code[line_break.end..].split(char::is_whitespace).next().unwrap_or_default();
+    let (length, unwrapped) =
+        (line.chars().count(), line.chars().count() + 1 + word.chars().count());
+    // A line of one word stays whole at any width.
+    let lengths = || code.lines().filter(|it| it.trim().contains(' ')).map(|it| it.chars().count());
+    !word.is_empty()
+        && unwrapped > NARROWEST
+        && lengths().all(|other| other < unwrapped)
+        && lengths().filter(|other| other * 5 >= length * 4).count() >= FULL_LINES
 }
 
 /// The offsets of the backslashes that escape something.

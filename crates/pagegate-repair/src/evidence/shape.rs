@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use oxc_ast::AstKind;
 use oxc_ast::ast::{
-    ArrayExpressionElement, Expression, ObjectPropertyKind, Program, PropertyKind,
+    Argument, ArrayExpressionElement, Expression, ObjectPropertyKind, Program, PropertyKind,
     SequenceExpression, Statement,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::operator::UnaryOperator;
-use pagegate_syntax::scan::{Bracket, Kind};
+use pagegate_syntax::scan::{Bracket, Kind, line_end, line_start};
 
 use super::{calls, values};
 use crate::broken_script::BrokenScript;
@@ -19,6 +19,9 @@ use crate::finding::{Finding, Objection};
 use crate::platform;
 use crate::reading::{EditKind, Reading};
 use crate::window::Excerpt;
+
+/// How far along its line, in bytes, the code beside a brace is looked at.
+const LINE_REACH: usize = 80;
 
 pub(crate) fn of_tree(
     broken: &BrokenScript<'_>,
@@ -54,6 +57,15 @@ pub(crate) fn of_tree(
         && !broken.code[reading.anchor..reading.end()].contains(['\n', '\r']);
     let finding = Finding::doubts_if(closes_after_comma, Objection::TrailingComma);
 
+    // A name that ends its line may be what is left of a longer one.
+    let may_be_cut = next.is_none_or(|token| token.leads_line)
+        && previous.is_some_and(|token| {
+            token.kind == Kind::Word && !broken.names().is_attested(token.text(&excerpt.text))
+        });
+    let is_appended = matches!(reading.kind, EditKind::AddCloser | EditKind::Separator);
+    let finding =
+        finding.or_worse(Finding::doubts_if(is_appended && may_be_cut, Objection::UnknownName));
+
     // A lost `(` or `[`, or a placeholder's lost `}`, can run two words together that no seam shows.
     let is_curly = reading.bracket == Some(Bracket::Curly);
     let may_join_words = match reading.kind {
@@ -73,6 +85,14 @@ pub(crate) fn of_tree(
         finding,
     };
     search.visit_program(program);
+    if search.finding == Finding::None && is_curly {
+        // An oddity farther along the line may be the author's, but it may also be the rest of the fault.
+        let line = line_start(&excerpt.text, edit.start)..line_end(&excerpt.text, edit.end);
+        search.near = line.start.max(edit.start.saturating_sub(LINE_REACH))
+            ..line.end.min(edit.end + LINE_REACH);
+        search.visit_program(program);
+        return search.finding.ruling().map_or(Finding::None, Finding::Doubts);
+    }
     search.finding
 }
 
@@ -125,7 +145,7 @@ impl<'a> Visit<'a> for Search<'_, '_> {
                 Objection::ArrayHole,
             ),
             AstKind::EmptyStatement(_) => Finding::doubts_if(
-                self.reading.kind == EditKind::RemoveCloser,
+                matches!(self.reading.kind, EditKind::RemoveCloser | EditKind::ReplaceCloser),
                 Objection::EmptyStatement,
             ),
             AstKind::ObjectExpression(object) => {
@@ -181,7 +201,10 @@ impl<'a> Visit<'a> for Search<'_, '_> {
                 Objection::UnknownName,
             ),
             AstKind::CallExpression(call) => {
+                let assigns =
+                    call.arguments.iter().any(|it| matches!(it, Argument::AssignmentExpression(_)));
                 calls::of_call(names, &call.callee, &call.arguments, false)
+                    .or_worse(Finding::doubts_if(assigns, Objection::AssignmentAsTest))
             }
             AstKind::NewExpression(call) => {
                 calls::of_call(names, &call.callee, &call.arguments, true)

@@ -154,6 +154,7 @@ fn of_operands(node: &BinaryExpression<'_>) -> Finding {
 }
 
 fn of_condition(condition: &Expression<'_>) -> Finding {
+    let assigns = matches!(condition, Expression::AssignmentExpression(_));
     let condition = condition.without_parentheses();
     let is_constant = matches!(
         condition,
@@ -166,4 +167,5 @@ fn of_condition(condition: &Expression<'_>) -> Finding {
             | Expression::FunctionExpression(_)
     );
     Finding::rules_out_if(is_constant, Objection::ConstantTest)
+        .or_worse(Finding::doubts_if(assigns, Objection::AssignmentAsTest))
 }

@@ -70,10 +70,17 @@ pub(crate) fn undo(broken: &BrokenScript<'_>, marks: &[Mark]) -> Option<Reading>
         sorted.loud.iter().copied().chain(taken).map(|mark| mark.undone(broken.code)).collect();
     edits.sort_by_key(|edit| edit.range.start);
     let is_large = !sorted.is_complete || characters(&edits, broken.code) > MAX_EDITED_CHARACTERS;
+    // As an operand, `\n` is a string that has lost its quotes.
+    let is_operand = |mark: &&Mark| {
+        mark.plain == "\n"
+            && broken.code[..mark.range.start].trim_end_matches(' ').ends_with(['(', ',', '=', '+'])
+            && broken.code[mark.range.end..].starts_with([')', ',', ';', '\\'])
+    };
     let reading = Reading { layer: Some(layer), ..Reading::new(edits).of_kind(EditKind::Layer) };
     Some(
         reading
             .doubted_if(is_large, Objection::LargeLayer(layer))
+            .doubted_if(sorted.loud.iter().any(is_operand), Objection::BackslashMayBeText)
             .doubted_if(!is_clear, Objection::Leftovers(layer)),
     )
 }

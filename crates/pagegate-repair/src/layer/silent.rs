@@ -51,7 +51,7 @@ fn matters(code: &str, sorted: &Sorted<'_>, mark: &Mark, kind: Kind) -> bool {
         (_, Kind::Comment) => false,
         _ if mark.layer == Layer::Html => true,
         ("\\", _) | ("!" | "$", Kind::Regex) | (_, Kind::JsxText) => true,
-        ("\"" | "'" | "`", Kind::Regex) => has_loud(sorted, mark.plain),
+        ("\"" | "'" | "`", Kind::Regex) => sorted.loud.iter().any(|loud| loud.layer == mark.layer),
         ("$", Kind::TemplateText) => code[mark.range.end..].starts_with('{'),
         _ => false,
     }

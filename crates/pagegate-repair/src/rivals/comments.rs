@@ -14,7 +14,10 @@ pub(super) fn against(
 ) -> Option<(LineDamage, usize)> {
     // The opener of a closer too many may have stood anywhere before it.
     let start = if reading.kind == EditKind::RemoveCloser { 0 } else { reading.anchor };
-    let after_edit = broken.token_at(reading.end());
+    // A closer that is added before its twins is as good as added after them.
+    let twins = broken.code[reading.end()..]
+        .trim_start_matches(reading.bracket.map_or(",", Bracket::closer));
+    let after_edit = broken.token_at(broken.code.len() - twins.len());
     let rest_of_line = broken.tokens[after_edit.max(broken.error_token).min(broken.tokens.len())..]
         .iter()
         .skip(1)
@@ -78,7 +81,9 @@ fn ends_the_group(
     if reading.kind != EditKind::AddCloser || !starts_line(comment.start) {
         return false;
     }
-    if comment.start < reading.offset() || starts_line(reading.offset()) {
+    if comment.start < reading.offset()
+        || (starts_line(reading.offset()) && !code[reading.offset()..].starts_with([')', ']', '}']))
+    {
         return comment.start < reading.offset();
     }
     let after = &code[comment.end..];

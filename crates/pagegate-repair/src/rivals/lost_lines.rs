@@ -21,7 +21,9 @@ pub(super) fn against(
             let (trace, at) = of_removed(broken, reading, patched, &habits, bracket);
             (trace, (LineDamage::LostOpening, broken.tokens[at].start))
         }
-        (EditKind::Separator, _) => (Trace::unless(may_go_on(patched)), lost_end),
+        (EditKind::Separator, _) => {
+            (Trace::unless(may_go_on(patched) || may_be_swapped(patched)), lost_end)
+        }
         _ => return None,
     };
     let stands = match trace {
@@ -49,9 +51,7 @@ impl Trace {
 }
 
 fn of_added(patched: &Patched, habits: &Habits, bracket: Bracket) -> Trace {
-    // Within a run of like closers, it is as if the last one were added.
-    let is_twin = |&at: &usize| !patched.ends_line(at - 1) && patched.text(at) == bracket.closer();
-    let closer = (patched.edited + 1..).take_while(is_twin).last().unwrap_or(patched.edited);
+    let closer = patched.added_closer();
     let Some(opener) = patched.brackets.partner(closer) else { return Trace::None };
     let has_own_lines =
         patched.ends_line(opener) || (opener + 1 == closer && patched.ends_line(closer));
@@ -68,6 +68,8 @@ fn of_added(patched: &Patched, habits: &Habits, bracket: Bracket) -> Trace {
         return match (has_own_lines, is_last) {
             (true, true) => without_its_line(patched, habits, opener, closer),
             (true, false) => Trace::unless(patched.indent(closer) != patched.indent(opener)),
+            // The header of another block ends its line, where that is not the custom.
+            (false, _) if patched.opens_block(opener) && !hangs(patched, opener) => Trace::None,
             (false, _) if lacks_semicolon => Trace::OfMiscount,
             (false, _) => Trace::OfSlip,
         };
@@ -98,10 +100,20 @@ fn of_added(patched: &Patched, habits: &Habits, bracket: Bracket) -> Trace {
             Trace::unless(!habits.trails(bracket))
         };
     }
+    // Wherever on its line the closer goes, that line may have lost its end.
+    let line_end =
+        (closer..patched.tokens.len()).find(|&at| patched.ends_line(at)).unwrap_or(closer);
+    let stops_short = bracket != Bracket::Curly
+        && !matches!(patched.text(line_end), ";" | "," | "{" | "}" | "(" | "[" | "=>" | "else")
+        && lacks_semicolon(patched, habits, opener, line_end)
+        && patched.indent(line_end) >= patched.indent((line_end + 1).min(patched.tokens.len() - 1));
+    if stops_short || patched.text(closer + 1).starts_with(['\n', '\r']) {
+        return Trace::None;
+    }
     let spans_lines = patched.line_leader(closer) > opener;
-    let lacks_semicolon =
-        bracket != Bracket::Curly && lacks_semicolon(patched, habits, opener, closer);
-    Trace::unless(is_last && (spans_lines || hangs(patched, opener) || lacks_semicolon))
+    Trace::unless(
+        is_last && (spans_lines || hangs(patched, opener) || is_short_record(patched, closer)),
+    )
 }
 
 /// Whether `closer` ends a statement with no `;`, in a script whose statements have one.
@@ -115,13 +127,11 @@ fn lacks_semicolon(patched: &Patched, habits: &Habits, opener: usize, closer: us
 /// A closer that went with its whole line may have taken more lines along. That is unlikely only
 /// where its block ends in another block, or in a jump.
 fn without_its_line(patched: &Patched, habits: &Habits, opener: usize, closer: usize) -> Trace {
-    let is_block = patched.text(opener) == "{"
-        && matches!(patched.text(opener.saturating_sub(1)), ")" | "else" | "try");
     let last_line = patched.line_leader(closer - 1);
     let ends_in_block = patched.text(closer - 1) == "}" && last_line == closer - 1;
     let ends_in_jump = matches!(patched.text(last_line), "return" | "break" | "continue" | "throw")
         && patched.text(closer - 1) == ";";
-    let is_miscount = is_block
+    let is_miscount = patched.opens_block(opener)
         && last_line > opener
         && (ends_in_block || ends_in_jump)
         && !habits.trails(Bracket::Curly);
@@ -184,11 +194,9 @@ fn of_removed(
             body.unwrap_or(leader),
         );
     }
-    if follows_closers
-        && !has_twin
-        && !matches!(broken.text(closer + 1), ";" | "," | ")" | "]" | ".")
-    {
-        return (Trace::None, leader);
+    if follows_closers && !has_twin {
+        let goes_on = matches!(broken.text(closer + 1), ";" | "," | ")" | "]" | ".");
+        return (if goes_on { Trace::OfMiscount } else { Trace::None }, leader);
     }
     // After a statement on its line it ends a block too, whose header may have stood on any line.
     let ends_statement = matches!(broken.text_before(closer), ";" | "}" | ")" | "{")
@@ -238,4 +246,44 @@ fn may_go_on(patched: &Patched) -> bool {
     };
     patched.ends_line(patched.edited)
         && (0..patched.tokens.len()).any(|at| continues(at) && is_in_list(at))
+}
+
+/// Whether the item after the inserted comma may have changed places with the list's last: it ends
+/// the list with a comma, as most lists of the script do not.
+fn may_be_swapped(patched: &Patched) -> bool {
+    let list = patched.brackets.open_before(patched.edited);
+    let Some(end) = list.and_then(|list| patched.brackets.partner(list)) else { return false };
+    let ends_a_list = |&at: &usize| {
+        at != end
+            && patched.tokens[at].leads_line
+            && matches!(patched.text(at), "]" | "}")
+            && patched.brackets.partner(at).is_some_and(|opener| !patched.opens_block(opener))
+    };
+    let others = (1..patched.tokens.len()).filter(ends_a_list);
+    let (with_comma, without): (Vec<_>, Vec<_>) =
+        others.partition(|&at| patched.text(at - 1) == ",");
+    let is_last_line = patched.line_leader(end - 1) == patched.edited + 1;
+    is_last_line && patched.text(end - 1) == "," && with_comma.len() < without.len()
+}
+
+/// Whether the record that `closer` ends has fewer entries than each other one of its list.
+fn is_short_record(patched: &Patched, closer: usize) -> bool {
+    let Patched { tokens, brackets, .. } = patched;
+    let is_short = || {
+        let opener = brackets.partner(closer)?;
+        let list = brackets.open_before(opener).filter(|&list| patched.text(list) == "[")?;
+        let entries = |record: usize| {
+            let is_key =
+                |&at: &usize| patched.text(at) == ":" && brackets.open_before(at) == Some(record);
+            Some((record..brackets.partner(record)?).filter(is_key).count())
+        };
+        let is_other = |&at: &usize| {
+            at != opener
+                && tokens[at].kind == tokens[opener].kind
+                && brackets.open_before(at) == Some(list)
+        };
+        let fewest = (list..brackets.partner(list)?).filter(is_other).filter_map(entries).min()?;
+        Some(entries(opener)? < fewest)
+    };
+    is_short() == Some(true)
 }

@@ -62,5 +62,13 @@ fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
         !leads_line || (depth(first) == depth(next) && broken.line_leader(first) > opener);
     let reading = Reading::of(insert(broken.tokens[next - 1].end, ","))
         .anchored_at(broken.tokens[first].start);
-    vec![reading.doubted_if(!is_in_line, Objection::AgainstIndentation)]
+    // A key that has lost its value would pass for a variable of that name.
+    let is_bare_key = first + 1 == next
+        && broken.text(opener) == "{"
+        && broken.names().variable(broken.text(first)).is_none_or(|it| it.count < 2);
+    vec![
+        reading
+            .doubted_if(!is_in_line, Objection::AgainstIndentation)
+            .doubted_if(is_bare_key, Objection::UnknownName),
+    ]
 }

@@ -13,9 +13,13 @@ pub(super) const RULE: Rule = Rule {
     doc: RuleDoc {
         rule: RepairRule::QuoteCssValue,
         summary: "A CSS value stands in the code without quotes.",
-        details: "Quotes every `var(--name)` and `#colour` from the fault on, and a length that is given to a `style`.",
+        details: "Quotes, from the fault on, every `var(--name)`, every `#colour` in a record that has other strings,\n\
+                  and every length that is given to a `style`.",
         repairs: &[
-            ("theme = { ok: var(--ok), bad: #f44 };", "theme = { ok: 'var(--ok)', bad: '#f44' };"),
+            (
+                "theme = { name: 'day', ok: var(--ok), bad: #f44 };",
+                "theme = { name: 'day', ok: 'var(--ok)', bad: '#f44' };",
+            ),
             ("box.style.width = 50%;", "box.style.width = '50%';"),
         ],
         refuses: &[
@@ -45,7 +49,38 @@ fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
         colour => colour.starts_with('#') && broken.code.contains("0x"),
     };
     let reading = Reading::new(values.iter().flat_map(quote).collect());
-    vec![reading.doubted_if(values.iter().any(may_be_wrong), Objection::UnsureOfValue)]
+    let reading = reading.doubted_if(values.iter().any(may_be_wrong), Objection::UnsureOfValue);
+    vec![reading.doubted_if(may_have_lost_all_quotes(broken, &values), Objection::LostCharacters)]
+}
+
+/// A shell eats every quote of a stretch of code, and most other strings then parse as names or
+/// numbers. A colour is no slip of that kind if its record has a string that is still quoted.
+fn may_have_lost_all_quotes(broken: &BrokenScript<'_>, values: &[(usize, usize)]) -> bool {
+    let has_quoted_neighbour = |at: usize| {
+        let record = broken.brackets.open_before(at).filter(|_| broken.text_before(at) == ":")?;
+        (record..broken.brackets.partner(record)?)
+            .find(|&at| broken.tokens[at].kind == Kind::String)
+    };
+    let is_bare = |at: &usize| broken.tokens[*at].kind != Kind::String;
+    let (first, last) = (values[0].0, values[values.len() - 1].1);
+    let start = (0..first).rev().take_while(is_bare).last().unwrap_or(first);
+    let end = (last..broken.tokens.len()).take_while(is_bare).last().unwrap_or(last);
+    let is_unknown = |at: usize| {
+        let word = broken.text(at);
+        broken.tokens[at].kind == Kind::Word
+            && matches!(
+                broken.text_before(at),
+                "=" | "(" | "," | ":" | "[" | "?" | "+" | "===" | "case"
+            )
+            && broken.text(at + 1) != ":"
+            && !values.iter().any(|&(first, _)| first == at)
+            && (!broken.names().is_attested(word)
+                || matches!(word, "rgb" | "rgba" | "hsl" | "hsla"))
+    };
+    (start..=end).any(is_unknown)
+        || values
+            .iter()
+            .any(|&(at, _)| broken.text(at).starts_with('#') && has_quoted_neighbour(at).is_none())
 }
 
 /// The last token of the CSS value that starts at `at`, if one does and it is a whole operand.

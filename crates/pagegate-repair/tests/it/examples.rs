@@ -24,9 +24,13 @@ fn each_rule_makes_its_repairs_in_one_patch() {
 }
 
 #[test]
-fn each_refused_example_is_broken_and_refused() {
-    let refused = rules().flat_map(|doc| doc.refuses);
-    let failures: Vec<_> =
-        refused.filter_map(|(broken, _)| Some((broken, repair(&page(broken)).ok()?))).collect();
-    assert!(failures.is_empty(), "{failures:#?}");
+fn each_refused_example_is_refused_for_its_reason() {
+    let mut failures = Vec::new();
+    for (broken, why, refusal) in rules().flat_map(|doc| doc.refuses) {
+        let outcome = repair(&page(broken)).map_err(|proposal| proposal.decision.unwrap_err());
+        if outcome != Err(*refusal) {
+            failures.push(format!("{why:?} gave {outcome:?}"));
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }

@@ -1,56 +1,50 @@
 //! Faults that look like one that a rule repairs, and must not be taken for it.
 
-use pagegate_repair::{Proposal, propose};
+use pagegate_repair::Objection::*;
+use pagegate_repair::Refusal::*;
+use pagegate_repair::{Layer, propose};
 use pagegate_syntax::SourceFile;
 
-use crate::{faults, page, repair};
-
-#[track_caller]
-fn refuses(broken: &str) {
-    let outcome = repair(&page(broken));
-    assert!(outcome.is_err(), "{broken:?} gave {outcome:?}");
-}
-
-#[track_caller]
-fn repairs(broken: &str, repaired: &str) {
-    assert_eq!(repair(&page(broken)).map(|(text, _)| text), Ok(page(repaired)));
-}
+use crate::{Alone, IN_TIME, faults, hints, page, refuses, repair, repairs};
 
 #[test]
 fn a_lost_quote_is_no_mismatch_and_no_apostrophe() {
-    refuses(r#"html += '<a href=";"#);
+    refuses(r#"html += '<a href=";"#, NoReading);
     refuses(r#"html += name + ">' + rest;"#);
-    refuses(r#"text = text.replace(/&quot;/g, '");"#);
+    refuses(r#"text = text.replace(/&quot;/g, '");"#, NoReading);
     refuses("grade = a > 9 ? 'top':a>5? ★ good':a>2?'fair':'poor';");
-    refuses("switch(a){case'easy':b=4;break;casehard':b=6;break;case'x':b=8}");
+    refuses("switch(a){case'easy':b=4;break;casehard':b=6;break;case'x':b=8}", NoReading);
     refuses("say(You've got ${count} left`);");
-    refuses(r#"if(c==="'){if(d==='"'){go();}}"#);
+    refuses(r#"if(c==="'){if(d==='"'){go();}}"#, NoReading);
     refuses(
         "<script type=module>import a from'./a.js;import b from'https://b.test/b.js';a(b);\n</script>",
     );
-    refuses("row = {\n  back: 'Verso,\n  empty: Done' };");
+    refuses("row = {\n  back: 'Verso,\n  empty: Done' };", NoReading);
 }
 
 #[test]
 fn a_lost_opener_is_no_extra_closer() {
-    refuses("all = Promise.all(\n  one(),\n  two()\n]);");
+    refuses("all = Promise.all(\n  one(),\n  two()\n]);", NoReading);
     refuses("let p1 = 0, p = [1, 2];\nmove(p[0], p1], p1);");
-    refuses("size = getSize);");
+    refuses("size = getSize);", NoReading);
     refuses("now = moment);\nleft = moment.duration(now);");
     // With this many lines, only the places that indentation points at are tried.
     let lines = "  step();\n".repeat(20);
-    refuses(&format!(
-        "function run() {{\n{lines}  if (a ||\n      b)\n    done = [\n      1];\n  }}\n}}"
-    ));
+    refuses(
+        &format!(
+            "function run() {{\n{lines}  if (a ||\n      b)\n    done = [\n      1];\n  }}\n}}"
+        ),
+        NoReading,
+    );
     refuses("function put() {\n  move(\n    (x + 1) * size,\n    y + 1) * size\n  );\n}");
-    refuses("const up = new THREE.Vector3();\nspeed = up.length);");
+    refuses("const up = new THREE.Vector3();\nspeed = up.length);", NoReading);
     refuses("start = new Date[time);\nDate.now();");
-    refuses("const stop = () =>\n  clear();\n};");
+    refuses("const stop = () =>\n  clear();\n};", NoReading);
 }
 
 #[test]
 fn a_doubled_opener_is_no_missing_closer() {
-    refuses("function run() {{\n  start();\n}\nrun();");
+    refuses("function run() {{\n  start();\n}\nrun();", NoReading);
     refuses("d[[i + 1] = g;\nd[i] = r;");
 }
 
@@ -58,35 +52,36 @@ fn a_doubled_opener_is_no_missing_closer() {
 fn a_block_that_is_not_indented_is_not_taken_for_an_empty_one() {
     refuses(
         "function step() {\n  if (boss) {\n    fight();\n  } else {\n  march();\n  fire();\n  draw();\n}",
+        NoReading,
     );
 }
 
 #[test]
 fn code_is_never_turned_into_text() {
-    refuses("label = `${String{hour).trim()} h`;");
+    refuses("label = `${String{hour).trim()} h`;", NoReading);
     refuses("label = 'Score: 'this.score' pts';");
-    refuses("a = find('time), b = find('msg's');");
+    refuses("a = find('time), b = find('msg's');", NoReading);
     refuses("<script type=text/babel>a = (&lt;b>salt &amp; pepper</b>);</script>");
-    refuses("a=get('one).value;b=get('two').value;c=get(three').value;");
+    refuses("a=get('one).value;b=get('two').value;c=get(three').value;", NoReading);
     let jsx = "<script type=text/babel>a = <b>{on && Array.from({ length: 4 }}, (_, i) => i)}</b>;</script>";
     assert!(repair(jsx).is_err() || repair(jsx).unwrap().0 == jsx.replace("}}", "}"));
-    refuses("label = 'Width: 'window.innerWidth'px';");
+    refuses("label = 'Width: 'window.innerWidth'px';", NoReading);
     refuses(r#"cell = (n) => "<td colspan="n">";"#);
-    refuses("const a = 'red\nconst b = blue'\ngo(a, b)");
+    refuses("const a = 'red\nconst b = blue'\ngo(a, b)", NoReading);
     refuses("let n = 3;\ndraw(); — n\nshow(n);");
-    refuses("one = \\`a\\`;\ntwo = `n is \\${n}`;");
+    refuses("one = \\`a\\`;\ntwo = `n is \\${n}`;", NoReading);
     refuses("label = `~ ${minutesm ${seconds}s`;\nminutes = 1;");
-    refuses("style = { align: 'center' justify: center', gap: 1 };");
+    refuses("style = { align: 'center' justify: center', gap: 1 };", NoReading);
     refuses("label = `${names.join(', '}}`;");
 }
 
 #[test]
 fn a_cut_off_script_is_never_closed() {
-    refuses("function run() {\n  one();\n  two();");
+    refuses("function run() {\n  one();\n  two();", NoReading);
     refuses("total = sum(a + b");
-    refuses("<script>\n");
+    refuses("<script>\n", NoReading);
     refuses("(function () {\nconst a = 1;\nfunction run() {\n  one();\n}\nrun();");
-    refuses("link = '<a href=\"");
+    refuses("link = '<a href=\"", NoReading);
 }
 
 #[test]
@@ -100,12 +95,15 @@ fn what_the_script_says_of_its_names_places_a_bracket() {
         "for (let y = 0; y < 9; y++) grid[y[x] = 0;\nx++;",
         "for (let y = 0; y < 9; y++) grid[y][x] = 0;\nx++;",
     );
-    refuses("if(window.StickStick.create({mode:1});resize();");
+    refuses("if(window.StickStick.create({mode:1});resize();", NoReading);
     refuses("dot = { x: 1 };\ny = scale(result.x[i];");
     // Redundant parentheses hide nothing from the evidence.
-    refuses("time = { hours: 2 };\nn = Number((row.hours.textContent || '0'.trim());");
+    refuses("time = { hours: 2 };\nn = Number((row.hours.textContent || '0'.trim());", NoReading);
     // `i` is a number elsewhere, but not in this callback.
-    refuses("for (let i = 0; i < 3; i++) step();\nrest = all.filter(i => i.word !== one.word;");
+    refuses(
+        "for (let i = 0; i < 3; i++) step();\nrest = all.filter(i => i.word !== one.word;",
+        NoReading,
+    );
 }
 
 #[test]
@@ -148,36 +146,31 @@ fn a_patch_goes_where_an_entity_encoded_handler_has_the_fault() {
 
 #[test]
 fn a_refusal_names_its_rival_readings() {
-    let hints = repair(&page("total = (a + b * c;")).unwrap_err();
-    let descriptions: Vec<&str> = hints.iter().map(|hint| hint.description.as_str()).collect();
     assert_eq!(
-        descriptions,
+        hints("total = (a + b * c;"),
         ["insert `)` after `total = (a + b`", "insert `)` after `total = (a + b * c`"]
     );
-    let hints = repair(&page("function pay() {\n  charge(amount);")).unwrap_err();
-    assert!(hints[0].description.contains("cut short"), "{hints:?}");
+    assert!(hints("function pay() {\n  charge(amount);")[0].contains("cut short"));
 }
 
 #[test]
 fn a_fault_with_thousands_of_places_gets_an_answer() {
-    refuses(&"a = \\`x\\`;\n".repeat(20_000));
+    refuses(&"a = \\`x\\`;\n".repeat(20_000), NoReading);
     let spaced_out =
         |closer| format!("function f() {{\n  a();{closer}{}\nf();", "\n ".repeat(200_000));
     repairs(&spaced_out(""), &spaced_out(" }"));
-    refuses(&"for (i = 0; i &lt; 3; i++);\n".repeat(20_000));
+    refuses(&"for (i = 0; i &lt; 3; i++);\n".repeat(20_000), NoReading);
     refuses(&format!("a = '{}", "+/*".repeat(200_000)));
-    refuses(&format!("(function () {{ {} )();", "a();".repeat(100_000)));
+    refuses(&format!("(function () {{ {} )();", "a();".repeat(100_000)), NoReading);
 }
 
 #[test]
 fn there_is_no_patch_once_the_time_is_up() {
     let file = SourceFile::page("index.html", page(r#"a = 'b";"#).into());
     let fault = &faults(&file)[0];
-    assert!(matches!(propose(file.text().as_str(), fault, &|| false), Proposal::Patch(_)));
-    assert_eq!(
-        propose(file.text().as_str(), fault, &|| true),
-        Proposal::Refused { readings: Vec::new() }
-    );
+    assert!(propose(file.text().as_str(), fault, &IN_TIME).decision.is_ok());
+    let late = propose(file.text().as_str(), fault, &Alone { is_out_of_time: true });
+    assert_eq!(late.decision, Err(Exhausted));
 }
 
 #[test]
@@ -190,9 +183,9 @@ fn nothing_inside_a_servers_tag_is_edited() {
         "@Html.Raw('name')",
         "{{ first\n  or second }}",
     ] {
-        refuses(&format!("fetch('{tag}');"));
+        refuses(&format!("fetch('{tag}');"), NoReading);
         refuses(&format!("fetch(\"{}\");", tag.replace('\'', "\"")));
-        refuses(&format!("<button onclick=\"return confirm('{tag}')\">Delete</button>"));
+        refuses(&format!("<button onclick=\"return confirm('{tag}')\">Delete</button>"), NoReading);
     }
 }
 

@@ -124,9 +124,14 @@ fn old_tail(subject: &Subject, random: &mut Rng) -> Option<Mutation> {
     let closing_depth =
         |end: &Range<usize>| subject.code[end.clone()].lines().last().map(indentation);
     let new = block_end(subject, random, 1..=1)?;
+    let is_tail = |old: &Range<usize>| {
+        let depths =
+            subject.code[old.clone()].lines().filter(|it| !it.trim().is_empty()).map(indentation);
+        depths.filter(|depth| Some(*depth) == closing_depth(old)).count() == 1
+    };
     let old = (0..TRIES)
         .filter_map(|_| block_end(subject, random, 1..=4))
-        .find(|old| closing_depth(old) == closing_depth(&new))?;
+        .find(|old| closing_depth(old) == closing_depth(&new) && is_tail(old))?;
     broken(vec![edit(new.end..new.end, &subject.code[old])])
 }
 

@@ -65,9 +65,7 @@ pub(super) const KINDS: &[FaultKind] = &[
     kind("tool: tags stripped", None, |subject, random| {
         rewrite(subject, random, r"<[^>]*>", |_| String::new())
     }),
-    kind("tool: lines wrapped", None, |subject, random| {
-        rewrite(subject, random, r"(?m)^(.{60,80}) +(\S)", |it| format!("{}\n{}", &it[1], &it[2]))
-    }),
+    kind("tool: lines wrapped", None, wrapped),
     kind("tool: other characters lost", None, |subject, random| {
         // Read as a double-byte encoding, a character takes the byte after it along.
         rewrite(subject, random, r"[^\x00-\x7f][!-~]", |_| "\u{fffd}?".to_owned())
@@ -119,4 +117,25 @@ fn expanded_escapes(subject: &Subject, random: &mut Rng) -> Option<Mutation> {
         };
         expanded.to_owned()
     })
+}
+
+/// The whole script, as mail or a terminal wraps it.
+fn wrapped(subject: &Subject, random: &mut Rng) -> Option<Mutation> {
+    let width = random.choice([72, 80, 100, 120])?;
+    let mut edits = Vec::new();
+    for line in subject.lines() {
+        let text = subject.code[line.clone()].trim_end();
+        let words = text.trim_start();
+        let (mut at, mut length) =
+            (line.start + text.len() - words.len(), text.len() - words.len());
+        for (index, word) in words.split(' ').enumerate() {
+            length += usize::from(index > 0) + word.chars().count();
+            if index > 0 && length > width {
+                edits.push(edit(at - 1..at, "\n"));
+                length = word.chars().count();
+            }
+            at += word.len() + 1;
+        }
+    }
+    (!edits.is_empty()).then(|| broken(edits))?
 }
