@@ -39,6 +39,8 @@ pub enum Objection {
     BadSpread,
     #[strum(to_string = "it computes with a value that is no operand for it")]
     BadOperand,
+    #[strum(to_string = "it makes a sign of an operator that has a space on each side")]
+    SpacedSign,
     #[strum(to_string = "it tests a constant")]
     ConstantTest,
     #[strum(to_string = "it assigns where a comparison belongs")]

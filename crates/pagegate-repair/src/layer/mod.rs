@@ -11,6 +11,7 @@ use std::ops::Range;
 
 use pagegate_contract::MAX_EDITED_CHARACTERS;
 use pagegate_syntax::Edit;
+use pagegate_syntax::scan::line_end;
 
 use crate::broken_script::BrokenScript;
 use crate::finding::Objection;
@@ -54,7 +55,9 @@ impl Mark {
         match &code[self.range.clone()] {
             text if text.ends_with(self.plain) => remove(start..end - self.plain.len()),
             text if text.starts_with(self.plain) => remove(start + self.plain.len()..end),
-            _ if self.plain == "\n" && code.contains("\r\n") => replace(start..end, "\r\n"),
+            _ if self.plain == "\n" && code[line_end(code, 0)..].starts_with("\r\n") => {
+                replace(start..end, "\r\n")
+            }
             _ => replace(start..end, self.plain),
         }
     }
@@ -64,8 +67,11 @@ impl Mark {
 pub(crate) fn undo(broken: &BrokenScript<'_>, marks: &[Mark]) -> Option<Reading> {
     let sorted = loud::sort(broken, marks);
     let layer = sorted.loud.first().filter(|first| first.range.start <= broken.line.end)?.layer;
-    let (taken, is_clear) =
-        if sorted.is_complete { silent::taken(broken.code, &sorted) } else { (Vec::new(), true) };
+    let (taken, is_clear) = if sorted.is_complete {
+        silent::Stretches::new(broken.code, &sorted).taken()
+    } else {
+        (Vec::new(), true)
+    };
     let mut edits: Vec<Edit> =
         sorted.loud.iter().copied().chain(taken).map(|mark| mark.undone(broken.code)).collect();
     edits.sort_by_key(|edit| edit.range.start);

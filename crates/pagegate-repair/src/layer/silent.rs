@@ -1,123 +1,149 @@
 //! Tells the silent marks of a layer from the author's own.
+//!
+//! A layer escapes every occurrence of its characters, so it ended before the nearest one that
+//! stands plain. A silent mark beyond that is the author's. One within reach is the layer's only if
+//! something shows that the layer went through the literals there.
 
-use pagegate_syntax::scan::{Kind, line_end, line_start};
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ops::Range;
+
+use pagegate_syntax::scan::Kind;
 
 use super::loud::Sorted;
 use super::{Layer, Mark, is_doubled_class};
 
-/// The silent marks that belong to the layer, and whether that is certain of all it may have reached.
-pub(super) fn taken<'m>(code: &str, sorted: &Sorted<'m>) -> (Vec<&'m Mark>, bool) {
-    let reached: Vec<(&Mark, Kind)> = sorted
-        .silent
-        .iter()
-        .copied()
-        .filter(|&(mark, kind)| matters(code, sorted, mark, kind) && is_reached(code, sorted, mark))
-        .take(MOST_REACHED + 1)
-        .collect();
-    if matches!(reached[..], [(only, _)] if is_quoted_name(code, sorted, only)) {
-        return (Vec::new(), true);
-    }
-    // Where one shows that the layer went through literals, so it did between there and the loud ones.
-    let is_telling = |&&(mark, kind): &&(&Mark, Kind)| is_telling(code, sorted, mark, kind);
-    let telling: Vec<&Mark> = reached.iter().filter(is_telling).map(|(mark, _)| *mark).collect();
-    let is_vouched_for = |&(mark, kind): &(&Mark, Kind)| {
-        let has_neighbour = |side: fn(usize, usize) -> bool| {
-            let known = sorted.loud.iter().chain(&telling);
-            known
-                .filter(|it| side(it.range.start, mark.range.start))
-                .any(|it| is_unbroken(code, sorted, it, mark))
-        };
-        let shares_line = sorted.loud.iter().chain(&telling).any(|it| is_on_line(code, it, mark));
-        // A backslash before `$` in a pattern may be the author's in one layer and not in the next.
-        let is_plain = !(kind == Kind::Regex && mark.plain == "$") && kind != Kind::Comment;
-        !telling.is_empty()
-            && is_plain
-            && (shares_line || (has_neighbour(|a, b| a <= b) && has_neighbour(|a, b| a >= b)))
-    };
-    if reached.len() <= MOST_REACHED && reached.iter().all(is_vouched_for) {
-        (reached.into_iter().map(|(mark, _)| mark).collect(), true)
-    } else {
-        (Vec::new(), false)
-    }
-}
-
-/// With more than this, the layer could not be undone within the budget anyway.
+/// With more than this within reach, the layer could not be undone within the budget anyway.
 const MOST_REACHED: usize = pagegate_contract::MAX_EDITED_CHARACTERS;
 
-/// Whether the program differs with and without the mark.
-fn matters(code: &str, sorted: &Sorted<'_>, mark: &Mark, kind: Kind) -> bool {
-    match (mark.plain, kind) {
-        ("\n", Kind::Comment) => has_loud(sorted, "\n"),
-        (_, Kind::Comment) => false,
-        _ if mark.layer == Layer::Html => true,
-        ("\\", _) | ("!" | "$", Kind::Regex) | (_, Kind::JsxText) => true,
-        ("\"" | "'" | "`", Kind::Regex) => sorted.loud.iter().any(|loud| loud.layer == mark.layer),
-        ("$", Kind::TemplateText) => code[mark.range.end..].starts_with('{'),
-        _ => false,
+/// How far a layer may have gone from each of its marks.
+pub(super) struct Stretches<'s, 'm> {
+    code: &'s str,
+    sorted: &'s Sorted<'m>,
+    /// By a mark's place and a character: the text around it in which that one is never plain.
+    known: RefCell<HashMap<(usize, &'static str), Range<usize>>>,
+}
+
+impl<'s, 'm> Stretches<'s, 'm> {
+    pub(super) fn new(code: &'s str, sorted: &'s Sorted<'m>) -> Self {
+        Self { code, sorted, known: RefCell::default() }
     }
-}
 
-fn has_loud(sorted: &Sorted<'_>, plain: &str) -> bool {
-    sorted.loud.iter().any(|mark| mark.plain == plain)
-}
+    /// The silent marks that belong to the layer, and whether that is certain of all within reach.
+    pub(super) fn taken(&self) -> (Vec<&'m Mark>, bool) {
+        let silent = self.sorted.silent.iter().copied();
+        let reached: Vec<(&Mark, Kind)> = silent
+            .filter(|&(mark, kind)| self.matters(mark, kind) && self.is_reached(mark))
+            .take(MOST_REACHED + 1)
+            .collect();
+        if matches!(reached[..], [(only, _)] if self.is_quoted_name(only)) {
+            return (Vec::new(), true);
+        }
+        let telling = reached.iter().filter(|&&(mark, kind)| self.is_telling(mark, kind));
+        let mut sure: Vec<&Mark> = telling.map(|(mark, _)| *mark).collect();
+        let went_through_literals = !sure.is_empty();
+        sure.extend(&self.sorted.loud);
+        let is_vouched_for = |&(mark, kind): &(&Mark, Kind)| {
+            let joined = || sure.iter().filter(|it| self.is_unbroken(it, mark));
+            let is_between = joined().any(|it| it.range.start <= mark.range.start)
+                && joined().any(|it| it.range.start >= mark.range.start);
+            // A backslash before `$` in a pattern is the layer's for a shell, and not for a template.
+            let is_plain = !(kind == Kind::Regex && mark.plain == "$") && kind != Kind::Comment;
+            went_through_literals
+                && is_plain
+                && (is_between || sure.iter().any(|it| self.is_on_line(it, mark)))
+        };
+        if reached.len() <= MOST_REACHED && reached.iter().all(is_vouched_for) {
+            (reached.into_iter().map(|(mark, _)| mark).collect(), true)
+        } else {
+            (Vec::new(), false)
+        }
+    }
 
-fn is_reached(code: &str, sorted: &Sorted<'_>, mark: &Mark) -> bool {
-    // A model that escapes some templates by mistake often escapes only the placeholders of others.
-    let is_placeholder = code[mark.range.start..].starts_with("\\${") && has_loud(sorted, "`");
-    is_placeholder || sorted.loud.iter().any(|loud| is_unbroken(code, sorted, loud, mark))
-}
+    /// Whether the program differs with and without the mark.
+    fn matters(&self, mark: &Mark, kind: Kind) -> bool {
+        match (mark.plain, kind) {
+            ("\n", Kind::Comment) => self.has_loud("\n"),
+            (_, Kind::Comment) => false,
+            _ if mark.layer == Layer::Html => true,
+            ("\\", _) | ("!" | "$", Kind::Regex) | (_, Kind::JsxText) => true,
+            ("\"" | "'" | "`", Kind::Regex) => {
+                self.sorted.loud.iter().any(|it| it.layer == mark.layer)
+            }
+            ("$", Kind::TemplateText) => self.code[mark.range.end..].starts_with('{'),
+            _ => false,
+        }
+    }
 
-/// Whether one stretch of escaping can hold both marks: neither's character stands plain between them.
-fn is_unbroken(code: &str, sorted: &Sorted<'_>, one: &Mark, other: &Mark) -> bool {
-    let between = one.range.end.min(other.range.end)..one.range.start.max(other.range.start);
-    let is_in = |marks: &mut dyn Iterator<Item = &Mark>, at: usize| {
-        marks.next().is_some_and(|mark| mark.range.contains(&at))
-    };
-    let is_escaped = |at: usize| {
-        let silent = &sorted.silent[sorted.silent.partition_point(|(it, _)| it.range.end <= at)..];
-        // `\n` in a string is the author's single backslash, unless the layer has such marks.
-        let of_layer = |it: &&Mark| it.plain != "\n" || has_loud(sorted, it.plain);
-        is_in(&mut silent.iter().take(1).map(|(it, _)| *it).filter(of_layer), at)
-            || is_in(&mut sorted.loud.iter().copied().filter(|it| it.range.end > at), at)
-    };
-    let text = code.get(between.clone()).unwrap_or_default();
-    [one.plain, other.plain].into_iter().all(|plain| {
+    fn has_loud(&self, plain: &str) -> bool {
+        self.sorted.loud.iter().any(|mark| mark.plain == plain)
+    }
+
+    fn is_reached(&self, mark: &Mark) -> bool {
+        // A model that escapes some templates by mistake often escapes only the placeholders of others.
+        let is_placeholder =
+            self.code[mark.range.start..].starts_with("\\${") && self.has_loud("`");
+        is_placeholder || self.sorted.loud.iter().any(|loud| self.is_unbroken(loud, mark))
+    }
+
+    /// Whether one stretch can hold both marks: neither's character stands plain between them.
+    fn is_unbroken(&self, sure: &Mark, other: &Mark) -> bool {
+        [sure.plain, other.plain].into_iter().all(|plain| {
+            let mut known = self.known.borrow_mut();
+            let stretch =
+                known.entry((sure.range.start, plain)).or_insert_with(|| self.around(sure, plain));
+            stretch.contains(&other.range.start)
+        })
+    }
+
+    fn around(&self, mark: &Mark, plain: &str) -> Range<usize> {
         // Tools differ on whether a `$` needs a backslash where no `{` follows.
         let plain = if plain == "$" { "${" } else { plain };
-        text.match_indices(plain).all(|(at, _)| is_escaped(between.start + at))
-    })
-}
-
-fn is_on_line(code: &str, one: &Mark, other: &Mark) -> bool {
-    (line_start(code, one.range.start)..line_end(code, one.range.start))
-        .contains(&other.range.start)
-}
-
-/// Whether nobody would write this mark on purpose, so near to loud ones.
-fn is_telling(code: &str, sorted: &Sorted<'_>, mark: &Mark, kind: Kind) -> bool {
-    let rest = &code[mark.range.end..];
-    match mark.plain {
-        "\\" => kind == Kind::Regex && is_doubled_class(code, mark.range.start),
-        "!" | "\"" | "'" | "`" => kind == Kind::Regex && mark.layer != Layer::Html,
-        "<" => {
-            let starts_tag = rest.trim_start_matches('/').starts_with(char::is_alphabetic);
-            starts_tag && sorted.loud.iter().any(|loud| is_on_line(code, loud, mark))
-        }
-        _ => false,
+        let Range { start, end } = mark.range;
+        let mut before = self.code[..start].rmatch_indices(plain).map(|(at, _)| at);
+        let mut after = self.code[end..].match_indices(plain).map(|(at, _)| end + at);
+        let is_plain = |&at: &usize| !self.is_in_mark(at);
+        before.find(is_plain).unwrap_or(0)..after.find(is_plain).unwrap_or(self.code.len())
     }
-}
 
-/// `show('&lt;')` beside one slip: a literal that is the entity alone, and that the code neither
-/// compares nor searches for, is about that entity.
-fn is_quoted_name(code: &str, sorted: &Sorted<'_>, mark: &Mark) -> bool {
-    const SEARCHES: [&str; 7] =
-        ["includes", "ndexOf", "startsWith", "endsWith", "split", "join", "push"];
-    let callee =
-        code[..mark.range.start].strip_suffix(['"', '\'']).and_then(|it| it.strip_suffix('('));
-    let is_alone =
-        code[mark.range.end..].strip_prefix(['"', '\'']).is_some_and(|it| it.starts_with(')'));
-    mark.layer == Layer::Html
-        && matches!(sorted.loud[..], [only] if only.plain == mark.plain)
-        && is_alone
-        && callee.is_some_and(|callee| !SEARCHES.iter().any(|name| callee.ends_with(name)))
+    fn is_in_mark(&self, at: usize) -> bool {
+        let Sorted { loud, silent, .. } = self.sorted;
+        let next =
+            silent.get(silent.partition_point(|(it, _)| it.range.end <= at)).map(|(it, _)| *it);
+        // `\n` in a string is the author's single backslash, unless the layer has such marks.
+        let of_layer = next.filter(|it| it.plain != "\n" || self.has_loud("\n"));
+        of_layer.iter().chain(loud).any(|mark| mark.range.contains(&at))
+    }
+
+    fn is_on_line(&self, one: &Mark, other: &Mark) -> bool {
+        let (one, other) = (one.range.start, other.range.start);
+        !self.code[one.min(other)..one.max(other)].contains(['\n', '\r'])
+    }
+
+    /// Whether nobody would write this mark on purpose, so near to loud ones.
+    fn is_telling(&self, mark: &Mark, kind: Kind) -> bool {
+        match mark.plain {
+            "\\" => kind == Kind::Regex && is_doubled_class(self.code, mark.range.start),
+            "!" | "\"" | "'" | "`" => kind == Kind::Regex && mark.layer != Layer::Html,
+            "<" => {
+                let name = self.code[mark.range.end..].trim_start_matches('/');
+                name.starts_with(char::is_alphabetic)
+                    && self.sorted.loud.iter().any(|it| self.is_on_line(it, mark))
+            }
+            _ => false,
+        }
+    }
+
+    /// `show('&lt;')` beside one slip: a literal that is the entity alone, and that the code neither
+    /// compares nor searches for, is about that entity.
+    fn is_quoted_name(&self, mark: &Mark) -> bool {
+        const SEARCHES: [&str; 7] =
+            ["includes", "ndexOf", "startsWith", "endsWith", "split", "join", "push"];
+        let (before, after) = (&self.code[..mark.range.start], &self.code[mark.range.end..]);
+        let callee = before.strip_suffix(['"', '\'']).and_then(|it| it.strip_suffix('('));
+        mark.layer == Layer::Html
+            && matches!(self.sorted.loud[..], [only] if only.plain == mark.plain)
+            && after.strip_prefix(['"', '\'']).is_some_and(|it| it.starts_with(')'))
+            && callee.is_some_and(|callee| !SEARCHES.iter().any(|name| callee.ends_with(name)))
+    }
 }

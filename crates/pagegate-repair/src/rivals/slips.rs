@@ -55,7 +55,9 @@ fn lost_operator(broken: &BrokenScript<'_>, rivals: &mut Vec<Reading>) {
         && !halves.iter().all(|half| broken.names().is_attested(half));
     let joined_by =
         |joint| Reading::of(insert(gap, joint)).ruled_out_if(is_split_name, Objection::UnknownName);
-    rivals.extend([" +", ",", ":", ";"].map(joined_by));
+    rivals.extend([" +", ",", ";"].map(joined_by));
+    let is_operator = [" - ", " + "].iter().any(|spaced| broken.code[gap..].starts_with(spaced));
+    rivals.push(joined_by(":").ruled_out_if(is_operator, Objection::SpacedSign));
 
     let is_own_name = broken.kind(error - 1) == Some(Kind::String)
         && broken.kind(error) == Some(Kind::Word)

@@ -41,7 +41,7 @@ pub(super) const RULE: Rule = Rule {
             (
                 "let lt = 4;\nfor (let i = mask &lt; i &lt; 3; i++) step();",
                 "`lt` is also a variable",
-                Refusal::NoReading,
+                Refusal::Doubted(Objection::NameInUse),
             ),
         ],
     },

@@ -27,7 +27,7 @@ pub(super) const RULE: Rule = Rule {
             (
                 "first = `one;\nsecond = `two`;",
                 "the first template has lost its closing backtick",
-                Refusal::NoReading,
+                Refusal::SeveralReadings,
             ),
             (
                 "row = `<b>{on ? `yes` : ''}</b>`;",

@@ -35,7 +35,7 @@ pub(super) const RULE: Rule = Rule {
             (
                 "<script>page = String.raw`</script>`;</script>",
                 "`String.raw` would keep the backslash",
-                Refusal::NoReading,
+                Refusal::Doubted(Objection::RawText),
             ),
             (
                 "<script>start(); /* set up</script>\n<script>/* later */ finish();</script>",

@@ -30,14 +30,10 @@ pub(super) const RULE: Rule = Rule {
             (
                 "let user = load();\nsay('Hello 'user'!');",
                 "`user` is a variable, so two `+` may be lost",
-                Refusal::NoReading,
+                Refusal::SeveralReadings,
             ),
-            ("pick(['red' 'green']);", "a comma or a `+` is lost", Refusal::NoReading),
-            (
-                "say('one, 'two');",
-                "the first string has lost its closing quote",
-                Refusal::NoReading,
-            ),
+            ("pick(['red' 'green']);", "a comma or a `+` is lost", Refusal::SeveralReadings),
+            ("say('one, 'two');", "the first string has lost its closing quote", Refusal::NoRule),
         ],
     },
 };

@@ -24,7 +24,7 @@ pub(super) const RULE: Rule = Rule {
         refuses: &[(
             r#"<a onclick="show(" title="Save">Save</a>"#,
             "the quote ends the attribute, and the rest of the call is lost",
-            Refusal::NoReading,
+            Refusal::NoRule,
         )],
     },
 };

@@ -26,12 +26,12 @@ pub(super) const RULE: Rule = Rule {
             (
                 "first = 'one;\nsecond = 'two';",
                 "the first string has lost its closing quote",
-                Refusal::NoReading,
+                Refusal::SeveralReadings,
             ),
             (
                 "card = '<b>\n${title}</b>';",
                 "the placeholder shows that a template was meant",
-                Refusal::NoReading,
+                Refusal::SeveralReadings,
             ),
         ],
     },

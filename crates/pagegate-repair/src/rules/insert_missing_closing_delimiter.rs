@@ -16,8 +16,9 @@ pub(super) const RULE: Rule = Rule {
         rule: RepairRule::InsertMissingClosingDelimiter,
         summary: "One `)`, `]` or `}` is missing.",
         details: "Inserts it where every other place either does not parse or gives code that nobody writes.\n\
-                  A block's `}` goes where the script's consistent indentation ends the block. Nothing is\n\
-                  ever added after the script's last token.",
+                  A block's `}` goes where the script's consistent indentation ends the block. If its whole\n\
+                  line is gone, the block must end in another block or in a jump, and no name may miss its\n\
+                  declaration or its use. Nothing is ever added after the script's last token.",
         repairs: &[
             ("const items = [1, 2;", "const items = [1, 2];"),
             ("if (window.ready {\n  start();\n}", "if (window.ready) {\n  start();\n}"),
@@ -26,25 +27,30 @@ pub(super) const RULE: Rule = Rule {
                 "name = document.getElementById('name').value;",
             ),
             (
-                "function save(form) {\n  if (!form) {\n    return;\n  send(form);\n}",
-                "function save(form) {\n  if (!form) {\n    return; }\n  send(form);\n}",
+                "function save(form) {\n  if (!form) {\n    return;\n  form.submit();\n}",
+                "function save(form) {\n  if (!form) {\n    return; }\n  form.submit();\n}",
             ),
         ],
         refuses: &[
             (
+                "function save() {\n  open();\n\nfunction load() {\n  save();\n}",
+                "more than the `}` may be lost",
+                Refusal::DamagedLines,
+            ),
+            (
                 "total = (a + b * c;",
                 "the bracket could close after `b` or after `c`",
-                Refusal::NoReading,
+                Refusal::SeveralReadings,
             ),
             (
                 "function run() {\none();\nif (x) {\ntwo();\n}\nthree();",
                 "no indentation places the brace",
-                Refusal::NoReading,
+                Refusal::SeveralReadings,
             ),
             (
                 "function pay() {\n  charge(amount);",
                 "the output may have been cut off",
-                Refusal::NoReading,
+                Refusal::NoRule,
             ),
         ],
     },

@@ -19,11 +19,11 @@ pub(super) const RULE: Rule = Rule {
             ("size = {\n  width: 4\n  height: 3\n};", "size = {\n  width: 4,\n  height: 3\n};"),
         ],
         refuses: &[
-            ("lines = [\n  'one'\n  'two'\n];", "a `+` may be lost", Refusal::NoReading),
+            ("lines = [\n  'one'\n  'two'\n];", "a `+` may be lost", Refusal::SeveralReadings),
             (
                 "rows = [\n  { id: 1 }\n  { id: 1 }\n];",
                 "an edit may have written the line twice",
-                Refusal::NoReading,
+                Refusal::DamagedLines,
             ),
         ],
     },

@@ -27,7 +27,7 @@ pub(super) const RULE: Rule = Rule {
         refuses: &[(
             "save({ user.name, this.state });",
             "this may be a list, or a `...` may be lost",
-            Refusal::NoReading,
+            Refusal::Doubted(Objection::NoSuchRecord),
         )],
     },
 };

@@ -23,7 +23,7 @@ pub(super) const RULE: Rule = Rule {
         refuses: &[(
             "let row, Size, rowSize;\nmove(row Size);",
             "both halves are names too, so an operator or a comma may be lost",
-            Refusal::NoReading,
+            Refusal::SeveralReadings,
         )],
     },
 };

@@ -26,11 +26,15 @@ pub(super) const RULE: Rule = Rule {
             ("label = \"Start”;", "label = \"Start\";"),
         ],
         refuses: &[
-            ("greet(‘it’s me’);", "the apostrophe may have been straight too", Refusal::NoReading),
+            (
+                "greet(‘it’s me’);",
+                "the apostrophe may have been straight too",
+                Refusal::Doubted(Objection::Leftovers(Layer::SmartQuotes)),
+            ),
             (
                 "label = \"Press “Start”;",
                 "the curly quotes are a pair, and the closing quote is lost",
-                Refusal::NoReading,
+                Refusal::SeveralReadings,
             ),
         ],
     },

@@ -30,12 +30,12 @@ pub(super) const RULE: Rule = Rule {
             (
                 r#"tag = "<i data-n="' + count() + '">n</i>";"#,
                 "escaping would turn a call into text",
-                Refusal::NoReading,
+                Refusal::Doubted(Objection::ConcatenationAsText),
             ),
             (
                 r#"row = (item) => "<img src="item.url">";"#,
                 "`item.url` is data, and two `+` are lost",
-                Refusal::NoReading,
+                Refusal::Doubted(Objection::DataAsText),
             ),
             (
                 r#"tag = "<i class="new title="wide">n</i>";"#,
@@ -45,7 +45,7 @@ pub(super) const RULE: Rule = Rule {
             (
                 r#"tag = "<a href="${url}">Open</a>";"#,
                 "the placeholder was meant to be live",
-                Refusal::NoReading,
+                Refusal::SeveralReadings,
             ),
         ],
     },

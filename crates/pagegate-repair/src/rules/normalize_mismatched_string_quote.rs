@@ -26,16 +26,16 @@ pub(super) const RULE: Rule = Rule {
             ("title = `Level ${level}';", "title = `Level ${level}`;"),
         ],
         refuses: &[
-            (r#"const value = 'a" + "b";"#, "this is one string or two", Refusal::NoReading),
+            (r#"const value = 'a" + "b";"#, "this is one string or two", Refusal::SeveralReadings),
             (
                 r#"html += ' class="wide";"#,
                 "the quote belongs to the text, and the closing one is lost",
-                Refusal::NoReading,
+                Refusal::SeveralReadings,
             ),
             (
                 r#"link = '<a href=" + url + '">';"#,
                 "the quote opens an attribute's value",
-                Refusal::NoReading,
+                Refusal::SeveralReadings,
             ),
         ],
     },

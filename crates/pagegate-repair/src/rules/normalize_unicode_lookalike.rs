@@ -19,7 +19,7 @@ pub(super) const RULE: Rule = Rule {
             ("move（left，top）；", "move(left,top);"),
         ],
         refuses: &[
-            ("if (a ≠ b) swap();", "`≠` is `!=` or `!==`", Refusal::NoReading),
+            ("if (a ≠ b) swap();", "`≠` is `!=` or `!==`", Refusal::SeveralReadings),
             (
                 "start();\n注意：先保存，再退出",
                 "this is a comment that has lost its `//`",

@@ -1,4 +1,4 @@
-use pagegate_contract::RepairRule;
+use pagegate_contract::{MAX_EDITED_CHARACTERS, RepairRule};
 use pagegate_syntax::scan::Kind;
 
 use crate::broken_script::BrokenScript;
@@ -23,7 +23,11 @@ pub(super) const RULE: Rule = Rule {
             ("box.style.width = 50%;", "box.style.width = '50%';"),
         ],
         refuses: &[
-            ("ctx.fillStyle = var(--ink);", "a canvas knows no CSS variables", Refusal::NoReading),
+            (
+                "ctx.fillStyle = var(--ink);",
+                "a canvas knows no CSS variables",
+                Refusal::Doubted(Objection::UnsureOfValue),
+            ),
             ("size = { width: 50px };", "this is the number or the text", Refusal::NoReading),
         ],
     },
@@ -37,7 +41,8 @@ fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
     if (first..=broken.error_token).find_map(value_at).is_none() {
         return Vec::new();
     }
-    let values: Vec<(usize, usize)> = (first..broken.tokens.len()).filter_map(value_at).collect();
+    let values: Vec<(usize, usize)> =
+        (first..broken.tokens.len()).filter_map(value_at).take(MAX_EDITED_CHARACTERS).collect();
     let quote = |&(first, last): &(usize, usize)| {
         [insert(broken.tokens[first].start, "'"), insert(broken.tokens[last].end, "'")]
     };

@@ -14,25 +14,30 @@ pub(super) const RULE: Rule = Rule {
         rule: RepairRule::RemoveExtraClosingDelimiter,
         summary: "One `)`, `]` or `}` is too many.",
         details: "Removes it, unless removing another one, or restoring a lost opener, gives another program\n\
-                  that someone could have written.",
+                  that someone could have written. A `}` that ends deeper lines or a statement is never extra.",
         repairs: &[
             ("roll = Math.floor(Math.random()));", "roll = Math.floor(Math.random());"),
             (
-                "function stop() {\n  clear();\n}\n}\nstop();",
-                "function stop() {\n  clear();\n}\n\nstop();",
+                "function stop() {\n  clearTimeout(1);\n}\n}\nstop();",
+                "function stop() {\n  clearTimeout(1);\n}\n\nstop();",
             ),
         ],
         refuses: &[
-            ("mean = a + b) / 2;", "a `(` may be lost", Refusal::NoReading),
+            (
+                "if (won) {\n  cheer();\n}\n  sigh();\n}",
+                "the line that opened the second block is lost",
+                Refusal::DamagedLines,
+            ),
+            ("mean = a + b) / 2;", "a `(` may be lost", Refusal::SeveralReadings),
             (
                 "roll = Math.floorMath.random());",
                 "a `(` was lost between two names",
-                Refusal::NoReading,
+                Refusal::SeveralReadings,
             ),
             (
                 "if (ready)\n  prepare();\n  start();\n}",
                 "indentation shows that a `{` is lost",
-                Refusal::NoReading,
+                Refusal::NoRule,
             ),
         ],
     },

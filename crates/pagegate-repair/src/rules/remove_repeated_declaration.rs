@@ -30,7 +30,7 @@ pub(super) const RULE: Rule = Rule {
             (
                 "const STEP = 4;\nmove(STEP);\nconst STEP = 4;\nmove(STEP);",
                 "an edit may have written the call twice as well",
-                Refusal::NoReading,
+                Refusal::Doubted(Objection::RepeatedLines),
             ),
         ],
     },

@@ -17,20 +17,20 @@ pub(super) const RULE: Rule = Rule {
         repairs: &[
             ("dark = hour > 20 or hour < 6;", "dark = hour > 20 || hour < 6;"),
             (
-                "if (a) {\n  one();\n} elif (b and c) {\n  two();\n}",
-                "if (a) {\n  one();\n} else if (b && c) {\n  two();\n}",
+                "if (a) {\n  one();\n} elif (a.b and a.c) {\n  two();\n}",
+                "if (a) {\n  one();\n} else if (a.b && a.c) {\n  two();\n}",
             ),
         ],
         refuses: &[
             (
                 "if (done or next == None) stop();",
                 "`None` would parse, and then throw",
-                Refusal::NoReading,
+                Refusal::Doubted(Objection::ForeignCode),
             ),
             (
                 "start();\nsave and exit",
                 "this is a comment that has lost its `//`",
-                Refusal::NoReading,
+                Refusal::SeveralReadings,
             ),
         ],
     },
@@ -60,7 +60,7 @@ fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
     let is_unknown = |at: usize| {
         let beside = [broken.text_before(at), broken.text(at + 1)];
         beside.iter().any(|word| meaning(word).is_some())
-            && broken.text(at + 1) != "("
+            && !matches!(broken.text(at + 1), "(" | ".")
             && !broken.names().is_attested(broken.text(at))
     };
     // Python's `//` would have turned the rest of the line into a comment.

@@ -24,7 +24,7 @@ pub(super) const RULE: Rule = Rule {
                 "rows.forEach((row) => {\n  draw(row);\n});",
             ),
         ],
-        refuses: &[("cell = lookup(key];", "this is a call or an index", Refusal::NoReading)],
+        refuses: &[("cell = lookup(key];", "this is a call or an index", Refusal::SeveralReadings)],
     },
 };
 

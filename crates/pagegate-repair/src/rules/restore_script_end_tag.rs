@@ -49,7 +49,7 @@ pub(super) const RULE: Rule = Rule {
             (
                 "<script>app.ini\n</body></script>",
                 "the code stops at a word, which may be half of one",
-                Refusal::NoReading,
+                Refusal::Doubted(Objection::AbruptEnd),
             ),
         ],
     },

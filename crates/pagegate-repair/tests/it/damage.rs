@@ -79,7 +79,7 @@ fn a_closer_that_went_with_its_line_may_have_taken_code_along() {
 #[test]
 fn two_lost_closers_are_a_lost_line() {
     let script = "function save(rows) {\n  let xml =\n    rows.map(r => {\n      return r.name;\n  alert(xml);\n}\nsave();";
-    refuses(script, NoReading);
+    refuses(script, DamagedLines);
 }
 
 #[test]

@@ -53,9 +53,7 @@ fn page(text: &str) -> String {
 #[track_caller]
 fn refuses(broken: &str, refusal: Refusal) {
     let outcome = repair(&page(broken)).map_err(|proposal| proposal.decision.unwrap_err());
-    if outcome != Err(refusal) {
-        println!("FIXUP {} {:?}", std::panic::Location::caller(), outcome);
-    } //TEMP
+    assert_eq!(outcome, Err(refusal), "{broken:?}");
 }
 
 #[track_caller]

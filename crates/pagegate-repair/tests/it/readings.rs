@@ -9,79 +9,86 @@ use crate::{Alone, IN_TIME, faults, hints, page, refuses, repair, repairs};
 
 #[test]
 fn a_lost_quote_is_no_mismatch_and_no_apostrophe() {
-    refuses(r#"html += '<a href=";"#, NoReading);
-    refuses(r#"html += name + ">' + rest;"#);
-    refuses(r#"text = text.replace(/&quot;/g, '");"#, NoReading);
-    refuses("grade = a > 9 ? 'top':a>5? ★ good':a>2?'fair':'poor';");
-    refuses("switch(a){case'easy':b=4;break;casehard':b=6;break;case'x':b=8}", NoReading);
-    refuses("say(You've got ${count} left`);");
-    refuses(r#"if(c==="'){if(d==='"'){go();}}"#, NoReading);
+    refuses(r#"html += '<a href=";"#, SeveralReadings);
+    refuses(r#"html += name + ">' + rest;"#, SeveralReadings);
+    refuses(r#"text = text.replace(/&quot;/g, '");"#, SeveralReadings);
+    refuses("grade = a > 9 ? 'top':a>5? ★ good':a>2?'fair':'poor';", NoRule);
+    refuses("switch(a){case'easy':b=4;break;casehard':b=6;break;case'x':b=8}", NoRule);
+    refuses("say(You've got ${count} left`);", NoReading);
+    refuses(r#"if(c==="'){if(d==='"'){go();}}"#, SeveralReadings);
     refuses(
         "<script type=module>import a from'./a.js;import b from'https://b.test/b.js';a(b);\n</script>",
+        SeveralReadings,
     );
-    refuses("row = {\n  back: 'Verso,\n  empty: Done' };", NoReading);
+    refuses("row = {\n  back: 'Verso,\n  empty: Done' };", NoRule);
 }
 
 #[test]
 fn a_lost_opener_is_no_extra_closer() {
-    refuses("all = Promise.all(\n  one(),\n  two()\n]);", NoReading);
-    refuses("let p1 = 0, p = [1, 2];\nmove(p[0], p1], p1);");
-    refuses("size = getSize);", NoReading);
-    refuses("now = moment);\nleft = moment.duration(now);");
+    refuses("all = Promise.all(\n  one(),\n  two()\n]);", SeveralReadings);
+    refuses("let p1 = 0, p = [1, 2];\nmove(p[0], p1], p1);", SeveralReadings);
+    refuses("size = getSize);", SeveralReadings);
+    refuses("now = moment);\nleft = moment.duration(now);", SeveralReadings);
     // With this many lines, only the places that indentation points at are tried.
     let lines = "  step();\n".repeat(20);
     refuses(
         &format!(
             "function run() {{\n{lines}  if (a ||\n      b)\n    done = [\n      1];\n  }}\n}}"
         ),
-        NoReading,
+        SeveralReadings,
     );
-    refuses("function put() {\n  move(\n    (x + 1) * size,\n    y + 1) * size\n  );\n}");
-    refuses("const up = new THREE.Vector3();\nspeed = up.length);", NoReading);
-    refuses("start = new Date[time);\nDate.now();");
-    refuses("const stop = () =>\n  clear();\n};", NoReading);
+    refuses(
+        "function put() {\n  move(\n    (x + 1) * size,\n    y + 1) * size\n  );\n}",
+        SeveralReadings,
+    );
+    refuses("const up = new THREE.Vector3();\nspeed = up.length);", SeveralReadings);
+    refuses("start = new Date[time);\nDate.now();", SeveralReadings);
+    refuses("const stop = () =>\n  clear();\n};", SeveralReadings);
 }
 
 #[test]
 fn a_doubled_opener_is_no_missing_closer() {
-    refuses("function run() {{\n  start();\n}\nrun();", NoReading);
-    refuses("d[[i + 1] = g;\nd[i] = r;");
+    refuses("function run() {{\n  start();\n}\nrun();", NoRule);
+    refuses("d[[i + 1] = g;\nd[i] = r;", NoReading);
 }
 
 #[test]
 fn a_block_that_is_not_indented_is_not_taken_for_an_empty_one() {
     refuses(
         "function step() {\n  if (boss) {\n    fight();\n  } else {\n  march();\n  fire();\n  draw();\n}",
-        NoReading,
+        DamagedLines,
     );
 }
 
 #[test]
 fn code_is_never_turned_into_text() {
-    refuses("label = `${String{hour).trim()} h`;", NoReading);
-    refuses("label = 'Score: 'this.score' pts';");
-    refuses("a = find('time), b = find('msg's');", NoReading);
-    refuses("<script type=text/babel>a = (&lt;b>salt &amp; pepper</b>);</script>");
-    refuses("a=get('one).value;b=get('two').value;c=get(three').value;", NoReading);
+    refuses("label = `${String{hour).trim()} h`;", Doubted(BracketInText));
+    refuses("label = 'Score: 'this.score' pts';", SeveralReadings);
+    refuses("a = find('time), b = find('msg's');", Doubted(ListAsText));
+    refuses(
+        "<script type=text/babel>a = (&lt;b>salt &amp; pepper</b>);</script>",
+        Doubted(Leftovers(Layer::Html)),
+    );
+    refuses("a=get('one).value;b=get('two').value;c=get(three').value;", Doubted(ListAsText));
     let jsx = "<script type=text/babel>a = <b>{on && Array.from({ length: 4 }}, (_, i) => i)}</b>;</script>";
     assert!(repair(jsx).is_err() || repair(jsx).unwrap().0 == jsx.replace("}}", "}"));
-    refuses("label = 'Width: 'window.innerWidth'px';", NoReading);
-    refuses(r#"cell = (n) => "<td colspan="n">";"#);
-    refuses("const a = 'red\nconst b = blue'\ngo(a, b)", NoReading);
-    refuses("let n = 3;\ndraw(); — n\nshow(n);");
-    refuses("one = \\`a\\`;\ntwo = `n is \\${n}`;", NoReading);
-    refuses("label = `~ ${minutesm ${seconds}s`;\nminutes = 1;");
-    refuses("style = { align: 'center' justify: center', gap: 1 };", NoReading);
-    refuses("label = `${names.join(', '}}`;");
+    refuses("label = 'Width: 'window.innerWidth'px';", SeveralReadings);
+    refuses(r#"cell = (n) => "<td colspan="n">";"#, Doubted(DataAsText));
+    refuses("const a = 'red\nconst b = blue'\ngo(a, b)", NoRule);
+    refuses("let n = 3;\ndraw(); — n\nshow(n);", NoReading);
+    refuses("one = \\`a\\`;\ntwo = `n is \\${n}`;", Doubted(Leftovers(Layer::Template)));
+    refuses("label = `~ ${minutesm ${seconds}s`;\nminutes = 1;", Doubted(UnknownName));
+    refuses("style = { align: 'center' justify: center', gap: 1 };", Doubted(ListAsText));
+    refuses("label = `${names.join(', '}}`;", SeveralReadings);
 }
 
 #[test]
 fn a_cut_off_script_is_never_closed() {
-    refuses("function run() {\n  one();\n  two();", NoReading);
-    refuses("total = sum(a + b");
+    refuses("function run() {\n  one();\n  two();", NoRule);
+    refuses("total = sum(a + b", SeveralReadings);
     refuses("<script>\n", NoReading);
-    refuses("(function () {\nconst a = 1;\nfunction run() {\n  one();\n}\nrun();");
-    refuses("link = '<a href=\"", NoReading);
+    refuses("(function () {\nconst a = 1;\nfunction run() {\n  one();\n}\nrun();", NoRule);
+    refuses("link = '<a href=\"", NoRule);
 }
 
 #[test]
@@ -95,14 +102,17 @@ fn what_the_script_says_of_its_names_places_a_bracket() {
         "for (let y = 0; y < 9; y++) grid[y[x] = 0;\nx++;",
         "for (let y = 0; y < 9; y++) grid[y][x] = 0;\nx++;",
     );
-    refuses("if(window.StickStick.create({mode:1});resize();", NoReading);
-    refuses("dot = { x: 1 };\ny = scale(result.x[i];");
+    refuses("if(window.StickStick.create({mode:1});resize();", Doubted(EmptyBody));
+    refuses("dot = { x: 1 };\ny = scale(result.x[i];", SeveralReadings);
     // Redundant parentheses hide nothing from the evidence.
-    refuses("time = { hours: 2 };\nn = Number((row.hours.textContent || '0'.trim());", NoReading);
+    refuses(
+        "time = { hours: 2 };\nn = Number((row.hours.textContent || '0'.trim());",
+        SeveralReadings,
+    );
     // `i` is a number elsewhere, but not in this callback.
     refuses(
         "for (let i = 0; i < 3; i++) step();\nrest = all.filter(i => i.word !== one.word;",
-        NoReading,
+        SeveralReadings,
     );
 }
 
@@ -125,7 +135,7 @@ fn short_scripts_are_repaired_too() {
     repairs("ready(function () {\n  go();\n}));", "ready(function () {\n  go();\n});");
     let switch = |closer| {
         format!(
-            "switch (a) {{\n  case 1: {{\n    one();\n    break;{closer}\n  case 2:\n    two();\n}}\ngo();"
+            "switch (name) {{\n  case 1: {{\n    open();\n    break;{closer}\n  case 2:\n    close();\n}}\nstop();"
         )
     };
     repairs(&switch(""), &switch(" }"));
@@ -155,12 +165,12 @@ fn a_refusal_names_its_rival_readings() {
 
 #[test]
 fn a_fault_with_thousands_of_places_gets_an_answer() {
-    refuses(&"a = \\`x\\`;\n".repeat(20_000), NoReading);
+    refuses(&"a = \\`x\\`;\n".repeat(20_000), Doubted(LargeLayer(Layer::Template)));
     let spaced_out =
-        |closer| format!("function f() {{\n  a();{closer}{}\nf();", "\n ".repeat(200_000));
+        |closer| format!("function f() {{\n  return 1;{closer}{}\nf();", "\n ".repeat(200_000));
     repairs(&spaced_out(""), &spaced_out(" }"));
-    refuses(&"for (i = 0; i &lt; 3; i++);\n".repeat(20_000), NoReading);
-    refuses(&format!("a = '{}", "+/*".repeat(200_000)));
+    refuses(&"for (i = 0; i &lt; 3; i++);\n".repeat(20_000), Doubted(LargeLayer(Layer::Html)));
+    refuses(&format!("a = '{}", "+/*".repeat(200_000)), Exhausted);
     refuses(&format!("(function () {{ {} )();", "a();".repeat(100_000)), NoReading);
 }
 
@@ -183,9 +193,9 @@ fn nothing_inside_a_servers_tag_is_edited() {
         "@Html.Raw('name')",
         "{{ first\n  or second }}",
     ] {
-        refuses(&format!("fetch('{tag}');"), NoReading);
-        refuses(&format!("fetch(\"{}\");", tag.replace('\'', "\"")));
-        refuses(&format!("<button onclick=\"return confirm('{tag}')\">Delete</button>"), NoReading);
+        refuses(&format!("fetch('{tag}');"), ServerTag);
+        refuses(&format!("fetch(\"{}\");", tag.replace('\'', "\"")), ServerTag);
+        refuses(&format!("<button onclick=\"return confirm('{tag}')\">Delete</button>"), ServerTag);
     }
 }
 

@@ -1,0 +1,42 @@
+//! What may be lost, or out of order, where a comma is missing.
+
+use pagegate_syntax::scan::Kind;
+
+use super::Trace;
+use crate::patched::Patched;
+
+pub(super) fn trace(patched: &Patched) -> Trace {
+    Trace::unless(may_go_on(patched) || may_be_swapped(patched))
+}
+
+/// Whether the item before the inserted comma may have gone on in a line that is lost.
+fn may_go_on(patched: &Patched) -> bool {
+    let is_in_list = |at: usize| {
+        patched.brackets.open_before(at) == patched.brackets.open_before(patched.edited)
+    };
+    let continues = |at: usize| {
+        patched.tokens[at].leads_line
+            && patched.tokens[at].kind == Kind::Punctuation
+            && patched.text(at) != "..."
+    };
+    patched.ends_line(patched.edited)
+        && (0..patched.tokens.len()).any(|at| continues(at) && is_in_list(at))
+}
+
+/// Whether the item after the inserted comma may have changed places with the list's last: it ends
+/// the list with a comma, as most lists of the script do not.
+fn may_be_swapped(patched: &Patched) -> bool {
+    let list = patched.brackets.open_before(patched.edited);
+    let Some(end) = list.and_then(|list| patched.brackets.partner(list)) else { return false };
+    let ends_a_list = |&at: &usize| {
+        at != end
+            && patched.tokens[at].leads_line
+            && matches!(patched.text(at), "]" | "}")
+            && patched.brackets.partner(at).is_some_and(|opener| !patched.opens_block(opener))
+    };
+    let others = (1..patched.tokens.len()).filter(ends_a_list);
+    let (with_comma, without): (Vec<_>, Vec<_>) =
+        others.partition(|&at| patched.text(at - 1) == ",");
+    let is_last_line = patched.line_leader(end - 1) == patched.edited + 1;
+    is_last_line && patched.text(end - 1) == "," && with_comma.len() < without.len()
+}
