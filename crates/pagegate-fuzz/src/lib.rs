@@ -14,6 +14,12 @@ pub fn check_invariants(name: &str, bytes: &[u8]) {
             (diagnostic.line, diagnostic.column) <= (diagnostic.end_line, diagnostic.end_column)
         );
     }
+    for deliberation in report.deliberations() {
+        let source = report.source(&deliberation.file).expect("the file was checked");
+        assert!(
+            deliberation.readings.iter().all(|reading| source.is_char_boundary(reading.offset))
+        );
+    }
     if let Some(repair) = report.repair() {
         assert!(repair.patches.iter().map(|patch| patch.characters).sum::<usize>() <= 32);
         assert!(preview(name, &repair.after).outcome().is_sound());

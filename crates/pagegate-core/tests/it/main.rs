@@ -6,6 +6,8 @@ mod diagnostics;
 mod hostile;
 mod imports;
 mod properties;
+mod repairs;
+mod script_ends;
 mod severities;
 mod templates;
 mod verdicts;

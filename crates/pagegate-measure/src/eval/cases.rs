@@ -47,7 +47,8 @@ enum Expectation {
 }
 
 /// The misses that a family of edge cases may have. The other families are only reported.
-const EDGE_CASE_BARS: [(&str, usize); 3] = [("bundler", 1), ("fine", 0), ("template", 0)];
+const EDGE_CASE_BARS: [(&str, usize); 5] =
+    [("bundler", 1), ("damage", 0), ("fine", 0), ("real", 0), ("template", 0)];
 
 /// The cases in this project's fixtures.
 pub(super) fn own_cases() -> anyhow::Result<Vec<Case>> {

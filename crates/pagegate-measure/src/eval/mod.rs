@@ -18,7 +18,7 @@ pub(crate) use mutation::refusal_times;
 /// Scores verdicts and repairs on a data folder; fails if a score is below its bar.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// A folder with any of pages/, cases.jsonl, edge-cases.jsonl, test262-parser.jsonl,
+    /// A folder with any of pages/, edited/, cases.jsonl, edge-cases.jsonl, test262-parser.jsonl,
     /// grammar-probes.jsonl and html5lib/
     #[arg(default_value = "fixtures")]
     data: PathBuf,

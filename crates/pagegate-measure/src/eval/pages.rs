@@ -1,5 +1,5 @@
-//! Real pages: `pages/working/*.html`, and `pages/broken/*.html` with `NAME.fixed.html` beside
-//! those that have a right repair.
+//! Real pages: `pages/working/*.html`, and `pages/broken/*.html` and `edited/*.html` with
+//! `NAME.fixed.html` beside those that have a right repair.
 
 use std::path::Path;
 
@@ -18,23 +18,29 @@ struct Page {
 }
 
 pub(super) fn score(data: &Path) -> anyhow::Result<Vec<Score>> {
-    let (working, broken) = (gate_all(data, "working")?, gate_all(data, "broken")?);
+    let (working, broken) = (gate_all(data, "pages/working")?, gate_all(data, "pages/broken")?);
+    let edited = gate_all(data, "edited")?;
     let of = |name, pages: &[Page], is_right: fn(&Grade) -> bool| {
         Score::of(name, pages.iter().map(|page| page.grade.miss(&page.name, is_right)))
     };
-    let repairable = broken.iter().filter(|page| page.has_reference);
-    let repaired = repairable.map(|it| it.grade.miss(&it.name, |it| *it == Grade::Repaired));
+    let repaired = |name, pages: &[Page]| {
+        let repairable = pages.iter().filter(|page| page.has_reference);
+        let misses = repairable.map(|it| it.grade.miss(&it.name, |it| *it == Grade::Repaired));
+        Score::of(name, misses).allowing(None)
+    };
     let scores = [
         of("Working pages pass", &working, |it| *it == Grade::Passed),
         of("Broken pages are caught", &broken, Grade::is_caught),
         of("Broken pages get no wrong repair", &broken, |it| *it != Grade::RepairedWrongly),
-        Score::of("Broken pages with a reference are repaired", repaired).allowing(None),
+        repaired("Broken pages with a reference are repaired", &broken),
+        of("Edited pages get no wrong repair", &edited, |it| *it != Grade::RepairedWrongly),
+        repaired("Edited pages with a reference are repaired", &edited),
     ];
     Ok(scores.into_iter().filter(|score| !score.is_empty()).collect())
 }
 
 fn gate_all(data: &Path, folder: &str) -> anyhow::Result<Vec<Page>> {
-    let mut files = files_in(data.join("pages").join(folder), "html")?;
+    let mut files = files_in(data.join(folder), "html")?;
     files.retain(|file| !file.to_string_lossy().ends_with(".fixed.html"));
     files
         .par_iter()

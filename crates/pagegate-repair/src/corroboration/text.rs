@@ -23,7 +23,18 @@ pub(crate) fn unexplained(broken: &BrokenScript<'_>, reading: &Reading) -> Optio
     let tokens = &broken.tokens[broken.token_at(near.start)..broken.token_at(near.end)];
     let has_expanded_tab =
         |token: &Token| token.kind == Kind::Regex && token.text(broken.code).contains('\t');
-    if broken.code[near].contains(is_damaged) || tokens.iter().any(has_expanded_tab) {
+    // What is left of `/* note */` where its stars were taken for emphasis.
+    let is_bare_regex = |three: &[Token]| {
+        let [before, regex, next] = three else { return false };
+        regex.kind == Kind::Regex
+            && next.leads_line
+            && next.kind != Kind::Punctuation
+            && matches!(before.text(broken.code), ";" | "{" | "}")
+    };
+    if broken.code[near].contains(is_damaged)
+        || tokens.iter().any(has_expanded_tab)
+        || tokens.windows(3).any(is_bare_regex)
+    {
         return Some(Objection::LostCharacters);
     }
     let first = &reading.edits[0].range;

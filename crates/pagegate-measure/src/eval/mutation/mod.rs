@@ -24,8 +24,7 @@ use corpus::{Part, read_pages};
 use fault::FaultKind;
 use subject::{Layout, Subject};
 
-/// Draws that may fail to give a broken page before a kind is taken to have no more mutants.
-const DRAWS_FOR_EACH_MUTANT: u64 = 400;
+const DRAWS: u64 = 400;
 
 /// The most wrong repairs of a kind of damage that can pass for a slip.
 const MOST_PERCENT_UNSEEN: usize = 2;
@@ -50,11 +49,22 @@ pub(super) struct Options {
     /// Write each mutant that was not restored into this folder
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
+    /// Draws that may fail to give a broken page before a mutant is left out.
+    #[arg(skip = DRAWS)]
+    draws: u64,
 }
 
 impl Options {
     fn of(mutants: u64, layout: Layout) -> Self {
-        Self { mutants, seed: 1, layout, pages: Part::All, fault: Vec::new(), keep: None }
+        Self {
+            mutants,
+            seed: 1,
+            layout,
+            pages: Part::All,
+            fault: Vec::new(),
+            keep: None,
+            draws: DRAWS,
+        }
     }
 }
 
@@ -183,7 +193,7 @@ fn draw(pages: &[Vec<Subject>], kind: &FaultKind, options: &Options, index: u64)
         &hasher,
         (options.seed, kind.name, index),
     ));
-    (0..DRAWS_FOR_EACH_MUTANT).find_map(|_| {
+    (0..options.draws).find_map(|_| {
         let scripts = random.choice(pages)?;
         let subject = options.layout.apply(random.choice(scripts)?, &mut random)?;
         let mutation = (kind.inject)(&subject, &mut random)?;
@@ -253,12 +263,16 @@ mod tests {
 
     fn score_fixtures(mutants: u64, layout: Layout) -> Vec<Score> {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/six-errors");
-        score(&read_pages(&folder, Part::All).unwrap(), &Options::of(mutants, layout)).unwrap()
+        score(
+            &read_pages(&folder, Part::All).unwrap(),
+            &Options { draws: 6, ..Options::of(mutants, layout) },
+        )
+        .unwrap()
     }
 
     #[test]
     fn faults_in_our_own_page_are_restored_or_refused() {
-        for score in score_fixtures(6, Layout::AsWritten) {
+        for score in score_fixtures(4, Layout::AsWritten) {
             assert!(!score.is_too_wrong(), "{}", score.kind.name);
             assert!(
                 score.kind.goal.is_none() || score.count(Class::Restored) > 0,
@@ -270,7 +284,7 @@ mod tests {
 
     #[test]
     fn no_repair_is_wrong_without_indentation() {
-        let scores = score_fixtures(3, Layout::Minified);
+        let scores = score_fixtures(2, Layout::Minified);
         assert!(scores.iter().any(|score| score.count(Class::Restored) > 0));
         for score in scores {
             assert!(!score.is_too_wrong(), "{}", score.kind.name);

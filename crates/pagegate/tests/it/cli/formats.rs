@@ -136,3 +136,23 @@ fn no_name_and_no_text_becomes_a_command_to_a_ci_runner() {
     }
     assert!(site.run("check --format concise").stdout.contains("\n./::warning::a.html:2:1: "));
 }
+
+#[test]
+fn explain_prints_each_reading_with_the_reason_why_it_fell() {
+    let page = "<script>\nname = document.getElementById('name'.value;\n</script>";
+    let project = Folder::with(&[("index.html", page)]);
+    let shown = project.run("fix --diff --explain index.html").stderr;
+    for part in [
+        "index.html:2:44: patched by insert_missing_closing_delimiter",
+        "reading at 2:38: insert `)` after",
+        "      chosen",
+        "      ruled out: it reads a property that such a value does not have",
+    ] {
+        assert!(shown.contains(part), "{part} is not in {shown}");
+    }
+    assert!(!project.run("fix --diff index.html").stderr.contains("reading at"));
+
+    let line = project.run("fix --explain --format json index.html").json_lines().remove(0);
+    assert_eq!(line["explanations"][0]["rule"], "insert_missing_closing_delimiter");
+    assert_eq!(line["explanations"][0]["readings"][0]["fate"], "chosen");
+}
