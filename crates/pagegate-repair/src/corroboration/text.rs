@@ -37,10 +37,15 @@ pub(crate) fn unexplained(broken: &BrokenScript<'_>, reading: &Reading) -> Optio
     {
         return Some(Objection::LostCharacters);
     }
+    let is_torn_declaration = |two: &[Token]| {
+        matches!(two[0].text(broken.code), "const" | "let" | "function")
+            && two[1].leads_line
+            && two[1].kind == Kind::Word
+    };
     let first = &reading.edits[0].range;
     if reading.kind == EditKind::Escape
         && broken.code[first.clone()].contains('\n')
-        && is_wrap(broken.code, first)
+        && (is_wrap(broken.code, first) || tokens.windows(2).any(is_torn_declaration))
     {
         return Some(Objection::WrappedLine);
     }

@@ -30,11 +30,14 @@ pub(super) fn of_reading(reading: &Reading, excerpt: &Excerpt, bracket: Bracket)
         && jsx_text.trim_matches([')', ']', '}', ' ']).is_empty();
 
     let regrouped =
-        excerpt.tokens.iter().filter(|token| anchor <= token.start && token.end <= edit);
+        || excerpt.tokens.iter().filter(|token| anchor <= token.start && token.end <= edit);
     let in_strings = texts(
-        &mut regrouped.filter(|token| token.kind == Kind::String && token.end - token.start > 3),
+        &mut regrouped().filter(|token| token.kind == Kind::String && token.end - token.start > 3),
     );
-    let may_hide_closer = bracket != Bracket::Curly && surplus(&in_strings, bracket).is_none();
+    // A template that has lost its end takes code for text up to the next one's start.
+    let in_templates = texts(&mut regrouped().filter(|token| token.kind == Kind::TemplateText));
+    let may_hide_closer = (bracket != Bracket::Curly && surplus(&in_strings, bracket).is_none())
+        || surplus(&in_templates, bracket).is_none();
 
     Finding::doubts_if(
         is_template_unpaired || may_hide_closer || starts_jsx_text,

@@ -23,11 +23,11 @@ impl Habits {
         // For each open bracket, whether a line starts directly inside it.
         let mut breaks: Vec<bool> = Vec::new();
         for (at, token) in patched.tokens.iter().enumerate() {
+            with_semicolon += usize::from(patched.text(at) == ";");
             if token.leads_line && at > 0 {
                 breaks.last_mut().into_iter().for_each(|has_break| *has_break = true);
                 let starts_statement = token.kind == Kind::Word;
                 match patched.text(at - 1) {
-                    ";" => with_semicolon += 1,
                     ")" if starts_statement => without += 1,
                     "{" => {
                         let step = patched.indent(at).saturating_sub(patched.indent(at - 1));

@@ -6,7 +6,7 @@ use super::Trace;
 use crate::patched::Patched;
 
 pub(super) fn trace(patched: &Patched) -> Trace {
-    Trace::unless(may_go_on(patched) || may_be_swapped(patched))
+    Trace::unless(may_go_on(patched) || may_be_swapped(patched) || are_unlike_records(patched))
 }
 
 /// Whether the item before the inserted comma may have gone on in a line that is lost.
@@ -38,5 +38,18 @@ fn may_be_swapped(patched: &Patched) -> bool {
     let (with_comma, without): (Vec<_>, Vec<_>) =
         others.partition(|&at| patched.text(at - 1) == ",");
     let is_last_line = patched.line_leader(end - 1) == patched.edited + 1;
-    is_last_line && patched.text(end - 1) == "," && with_comma.len() < without.len()
+    is_last_line
+        && patched.text(end - 1) == ","
+        && (with_comma.len() < without.len()
+            || (with_comma.is_empty() && patched.text(patched.edited + 1) != "{"))
+}
+
+/// Records that start with different keys may belong to two lists, whose border is lost.
+fn are_unlike_records(patched: &Patched) -> bool {
+    let (before, after) = (patched.brackets.partner(patched.edited - 1), patched.edited + 1);
+    before.is_some_and(|before| {
+        patched.text(before) == "{"
+            && patched.text(after) == "{"
+            && patched.text(before + 1) != patched.text(after + 1)
+    })
 }
