@@ -149,11 +149,18 @@ impl<'a> BrokenScript<'a> {
     }
 
     /// Whether a bracket could be at fault: they do not all pair up, and the error does not come
-    /// from a string, whose text would count as brackets.
+    /// from a string or a template, whose text would count as brackets.
     pub(crate) fn may_be_bracket_fault(&self) -> bool {
         let is_open_string =
             |at: usize| self.tokens[at].unterminated && self.tokens[at].kind == Kind::String;
-        !self.line_tokens().any(is_open_string) && !self.brackets.all_pair_up()
+        let is_escaped_operand = self.code[self.error..].starts_with("\\`")
+            && matches!(
+                self.kind(self.error_token.wrapping_sub(1)),
+                Some(Kind::Punctuation | Kind::Open(_))
+            );
+        !self.line_tokens().any(is_open_string)
+            && !is_escaped_operand
+            && !self.brackets.all_pair_up()
     }
 
     /// Whether `token` is a `{` that holds statements, as far as the token before it tells.

@@ -33,7 +33,7 @@ pub enum Objection {
     NoSuchProperty,
     #[strum(to_string = "it takes an element of a number or a function")]
     NoElements,
-    #[strum(to_string = "it uses a comparison, an assignment or a list as an index")]
+    #[strum(to_string = "it uses a comparison, an assignment, a list or `Math` as an index")]
     BadIndex,
     #[strum(to_string = "it spreads a number or a function")]
     BadSpread,

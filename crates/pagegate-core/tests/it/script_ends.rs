@@ -28,6 +28,7 @@ fn other_text_in_a_loaded_script_is_ignored() {
     ] {
         assert_eq!(codes(&format!("<script src=a.js>{text}</script>")), [""; 0], "{text}");
     }
+    assert_eq!(codes("<script src=a.js />\n// loaded by a <script> tag\n</script>"), [""; 0]);
     assert_eq!(codes("<script src=a.js /></script><svg><script href=b.js /></svg>"), [""; 0]);
 }
 
@@ -35,10 +36,13 @@ fn other_text_in_a_loaded_script_is_ignored() {
 fn an_end_tag_in_a_line_comment_is_a_fault_only_if_code_is_left_over() {
     let spilled = "<script>\n// Embed: <script src=a.js></script>\ngo();\n</script>";
     assert_eq!(codes(spilled), ["JS_END_TAG_IN_SCRIPT"]);
+    let twice = "<script>\n// a </script> b\n// c </script> d\ngo();\n</script>";
+    assert_eq!(page(twice).preview().repair().unwrap().patches[0].characters, 2);
     for html in [
         "<script>go(); // done</script>\n<p>Hello</p>",
         "<script>go(); // done</script>\n</script>",
         "<script>go(); //--></script>\n<p>Hello there</p>\n</script>",
+        "<script>go(); // done</script><h1>Hello</h1>\nWelcome\n</script>",
         "<script>go(); // one</script>\n<script>stop();</script>",
     ] {
         assert_eq!(codes(html), [""; 0], "{html}");

@@ -49,6 +49,11 @@ pub(crate) fn unexplained(broken: &BrokenScript<'_>, reading: &Reading) -> Optio
     {
         return Some(Objection::WrappedLine);
     }
+    // The line after a break in a literal is scanned as if it were code, so it is read as text.
+    let rest_of_line = &broken.code[reading.end()..line_end(broken.code, reading.end())];
+    if reading.kind == EditKind::Escape && rest_of_line.ends_with('\\') {
+        return Some(Objection::Leftovers(Layer::Expanded));
+    }
     let backslashes_in = |kind: Kind| {
         let literals = tokens.iter().filter(move |token| token.kind == kind && !token.unterminated);
         literals.flat_map(|it| escapes(it.text(broken.code)).map(|at| it.start + at))
@@ -107,7 +112,7 @@ fn was_doubled(code: &str, reading: &Reading, at: usize) -> bool {
         reading.edits[0].text == "\\n"
             && between.is_some_and(|it| it.lines().count() <= LINES_AFTER)
     };
-    !"nrtbfv0xu\\'\"`/\r\n".contains(escaped) || (escaped == 'n' && has_survived())
+    !"nrtbfv0xu\\'\"`/".contains(escaped) || (escaped == 'n' && has_survived())
 }
 
 /// Whether the brace at `place` is one of two, and so is the nearest other brace on either side.

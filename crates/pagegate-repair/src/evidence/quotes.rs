@@ -84,7 +84,10 @@ fn of_string(
         {
             let ends_call = surplus(text, Bracket::Round).is_none()
                 && ["),", ");", ")."].iter().any(|end| text.contains(end));
-            Finding::doubts_if(holds_list(text) || ends_call, Objection::ListAsText)
+            Finding::doubts_if(
+                holds_list(text) || ends_call || surplus(text, Bracket::Square).is_none(),
+                Objection::ListAsText,
+            )
         }
         _ => Finding::None,
     })

@@ -94,13 +94,15 @@ pub(super) fn of_node(names: &Names<'_>, kind: AstKind<'_>) -> Finding {
                     value_of(&member.object),
                     Some(Value::Number | Value::Boolean | Value::Function | Value::Nothing)
                 );
-            let is_bad_index = matches!(
-                member.expression,
-                Expression::AssignmentExpression(_) | Expression::SequenceExpression(_)
-            ) || matches!(
-                value_of(&member.expression),
-                Some(Value::Boolean | Value::Array | Value::Object | Value::Function)
-            );
+            let is_bad_index = member.expression.is_specific_id("Math")
+                || matches!(
+                    member.expression,
+                    Expression::AssignmentExpression(_) | Expression::SequenceExpression(_)
+                )
+                || matches!(
+                    value_of(&member.expression),
+                    Some(Value::Boolean | Value::Array | Value::Object | Value::Function)
+                );
             Finding::rules_out_if(has_no_elements, Objection::NoElements)
                 .or_worse(Finding::rules_out_if(is_bad_index, Objection::BadIndex))
         }

@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::Range;
 
-use pagegate_syntax::scan::Kind;
+use pagegate_syntax::scan::{Kind, is_word_character};
 
 use super::loud::Sorted;
 use super::{Layer, Mark, is_doubled_class};
@@ -83,7 +83,10 @@ impl<'s, 'm> Stretches<'s, 'm> {
         // A model that escapes some templates by mistake often escapes only the placeholders of others.
         let is_placeholder =
             self.code[mark.range.start..].starts_with("\\${") && self.has_loud("`");
-        is_placeholder || self.sorted.loud.iter().any(|loud| self.is_unbroken(loud, mark))
+        // A `\n` that is not expanded leaves the code after a comment inside it, however far away.
+        is_placeholder
+            || mark.plain == "\n"
+            || self.sorted.loud.iter().any(|loud| self.is_unbroken(loud, mark))
     }
 
     /// Whether one stretch can hold both marks: neither's character stands plain between them.
@@ -127,23 +130,28 @@ impl<'s, 'm> Stretches<'s, 'm> {
             "!" | "\"" | "'" | "`" => kind == Kind::Regex && mark.layer != Layer::Html,
             "<" => {
                 let name = self.code[mark.range.end..].trim_start_matches('/');
+                // Amid prose, a tag may be meant to be shown.
+                let is_markup = self.code[..mark.range.start].ends_with(['\'', '"', '`', ';', '}']);
                 name.starts_with(char::is_alphabetic)
+                    && is_markup
                     && self.sorted.loud.iter().any(|it| self.is_on_line(it, mark))
             }
             _ => false,
         }
     }
 
-    /// `show('&lt;')` beside one slip: a literal that is the entity alone, and that the code neither
-    /// compares nor searches for, is about that entity.
+    /// `show('&lt;')` beside one slip: a literal that is the entity alone, and that goes to the console or
+    /// to a function of the script's own, is about that entity.
     fn is_quoted_name(&self, mark: &Mark) -> bool {
-        const SEARCHES: [&str; 7] =
-            ["includes", "ndexOf", "startsWith", "endsWith", "split", "join", "push"];
+        let is_display = |callee: &str| {
+            let owner = callee.trim_end_matches(is_word_character);
+            !owner.ends_with('.') || owner.ends_with("console.")
+        };
         let (before, after) = (&self.code[..mark.range.start], &self.code[mark.range.end..]);
         let callee = before.strip_suffix(['"', '\'']).and_then(|it| it.strip_suffix('('));
         mark.layer == Layer::Html
             && matches!(self.sorted.loud[..], [only] if only.plain == mark.plain)
             && after.strip_prefix(['"', '\'']).is_some_and(|it| it.starts_with(')'))
-            && callee.is_some_and(|callee| !SEARCHES.iter().any(|name| callee.ends_with(name)))
+            && callee.is_some_and(|callee| is_display(callee))
     }
 }

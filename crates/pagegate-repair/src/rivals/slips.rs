@@ -52,7 +52,9 @@ fn lost_operator(broken: &BrokenScript<'_>, rivals: &mut Vec<Reading>) {
     let halves = [broken.text(error - 1), broken.text(error)];
     let is_split_name = broken.kind(error - 1) == Some(Kind::Word)
         && broken.names().knows(&halves.concat())
-        && !halves.iter().all(|half| broken.names().is_attested(half));
+        && !halves
+            .iter()
+            .all(|half| broken.names().is_attested(half) || half.parse::<u32>().is_ok());
     let joined_by =
         |joint| Reading::of(insert(gap, joint)).ruled_out_if(is_split_name, Objection::UnknownName);
     rivals.extend([" +", ",", ";"].map(joined_by));

@@ -1,4 +1,6 @@
 use pagegate_contract::RepairRule;
+use pagegate_syntax::scan::Scanner;
+use pagegate_syntax::{Host, Markup, check_code};
 
 use crate::broken_script::BrokenScript;
 use crate::finding::Objection;
@@ -6,10 +8,18 @@ use crate::layer::{self, Layer, Mark};
 use crate::proposal::Refusal;
 use crate::reading::{EditKind, Reading};
 use crate::rule::{Rule, RuleDoc};
+use crate::scene::Scene;
 
 pub(super) const RULE: Rule = Rule {
     kind: EditKind::Layer,
-    propose: |scene| scene.in_code(propose),
+    propose: |scene| {
+        let readings = scene.in_code(propose).into_iter();
+        readings
+            .map(|it| {
+                it.doubted_if(hides_in_other_script(scene), Objection::Leftovers(Layer::Html))
+            })
+            .collect()
+    },
     doc: RuleDoc {
         rule: RepairRule::DecodeHtmlEntityOperator,
         summary: "Code is escaped for HTML, which does not decode it in a script.",
@@ -85,4 +95,18 @@ fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
     let is_also_variable = (0..broken.tokens.len()).any(is_variable);
     let reading = layer::undo(broken, &marks_in(0, broken.code));
     Vec::from_iter(reading.map(|it| it.doubted_if(is_also_variable, Objection::NameInUse)))
+}
+
+/// Whether another script of the page has an entity in its code and compiles even so, which no
+/// later patch would come to.
+fn hides_in_other_script(scene: &Scene<'_>) -> bool {
+    let markup = (scene.script.host != Host::File).then(|| Markup::parse(scene.file));
+    markup.iter().flat_map(Markup::scripts).filter(|it| *it != scene.script).any(|script| {
+        let code = script.code(scene.file).as_str();
+        let is_entity =
+            |at: usize| ["&lt;", "&gt;", "&amp;"].iter().any(|it| code[at..].starts_with(it));
+        Scanner::new(code, script.grammar.has_jsx())
+            .any(|token| token.text(code) == "&" && is_entity(token.start))
+            && check_code(code, script.grammar).is_ok()
+    })
 }

@@ -95,7 +95,11 @@ fn in_regex(broken: &BrokenScript<'_>) -> Option<Reading> {
     while end < code.len() && edits.len() < MOST_BREAKS {
         let edit = escaped_break(code, end);
         let line = &code[edit.range.end..line_end(code, edit.range.end)];
-        if line.starts_with([' ', '\t'])
+        // Its first `/` would be that of a comment; a break that may be absent was a `\r`.
+        if line.starts_with([' ', '\t', '?'])
+            || line.starts_with("//")
+            || line.starts_with("/*")
+            || (text.contains("\\n") && line.starts_with(']'))
             || text.ends_with([';', '{'])
             || starts_like_statement(line, false)
         {

@@ -33,7 +33,9 @@ fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
     let join = |second: usize| {
         let (one, other) = (broken.tokens.get(second.checked_sub(1)?)?, broken.tokens.get(second)?);
         let are_halves = one.kind == Kind::Word
-            && matches!(other.kind, Kind::Word | Kind::Number)
+            && (other.kind == Kind::Word
+                || (other.kind == Kind::Number
+                    && !broken.names().is_attested(one.text(broken.code))))
             && &broken.code[one.end..other.start] == " "
             && !is_reserved_word(one.text(broken.code));
         let name = [one.text(broken.code), other.text(broken.code)].concat();

@@ -86,7 +86,10 @@ fn curly_openers(broken: &BrokenScript<'_>) -> Option<Reading> {
         let Some(next) = Scanner::new(&code[from..], false).find(is_quote) else { break };
         let open = from + next.start;
         let opener = code[open..].chars().next()?;
-        let Some(quote) = straight(opener) else { break };
+        // This scan starts afresh, and does not know when it has come out of a placeholder.
+        let is_in_text =
+            matches!(broken.kind(broken.token_at(open)), Some(Kind::TemplateText | Kind::JsxText));
+        let Some(quote) = straight(opener).filter(|_| !is_in_text) else { break };
         let text = open + opener.len_utf8();
         let Some((close, closer)) = closing_quote(&code[..line_end(code, text)], text, quote)
         else {
@@ -109,6 +112,9 @@ fn curly_openers(broken: &BrokenScript<'_>) -> Option<Reading> {
             !edits.iter().any(|edit| edit.range.start == reach.start + at)
                 && !is_in_comment(reach.start + at)
         });
+    // It also makes a dash of the `--` in `var(--name)`.
+    let has_leftovers =
+        has_leftovers || ["(–", "(—"].iter().any(|dash| code[reach.clone()].contains(dash));
     let layer = Layer::SmartQuotes;
     let is_large = edits.len() > MAX_EDITED_CHARACTERS;
     let reading = Reading { layer: Some(layer), ..Reading::new(edits) };

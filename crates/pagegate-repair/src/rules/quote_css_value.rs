@@ -13,8 +13,8 @@ pub(super) const RULE: Rule = Rule {
     doc: RuleDoc {
         rule: RepairRule::QuoteCssValue,
         summary: "A CSS value stands in the code without quotes.",
-        details: "Quotes, from the fault on, every `var(--name)`, every `#colour` in a record that has other strings,\n\
-                  and every length that is given to a `style`.",
+        details: "Quotes each `var(--name)`, `#colour` and length from the fault on. It must be given to a `style`\n\
+                  or, in a script that paints on no canvas, stand in a record.",
         repairs: &[
             (
                 "theme = { name: 'day', ok: var(--ok), bad: #f44 };",
@@ -46,12 +46,14 @@ fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
     let quote = |&(first, last): &(usize, usize)| {
         [insert(broken.tokens[first].start, "'"), insert(broken.tokens[last].end, "'")]
     };
-    let may_be_wrong = |&(first, _): &(usize, usize)| match broken.text(first) {
-        "var" => (broken.line_leader(first)..first).any(|at| {
-            matches!(broken.text(at), "fillStyle" | "strokeStyle" | "shadowColor" | "addColorStop")
-        }),
-        // A script that writes its colours as numbers may want one here.
-        colour => colour.starts_with('#') && broken.code.contains("0x"),
+    // A canvas knows no CSS variables, and a script that writes colours as numbers may want one.
+    let paints = ["getContext", "fillStyle", "strokeStyle", "Chart", "createCanvas", "0x"]
+        .iter()
+        .any(|sign| broken.code.contains(sign));
+    let may_be_wrong = |&(first, _): &(usize, usize)| {
+        let is_in_record = broken.text_before(first) == ":"
+            && matches!(broken.text(first.wrapping_sub(3)), "{" | ",");
+        !(is_given_to_style(broken, first) || (is_in_record && !paints))
     };
     let reading = Reading::new(values.iter().flat_map(quote).collect());
     let reading = reading.doubted_if(values.iter().any(may_be_wrong), Objection::UnsureOfValue);
@@ -88,6 +90,14 @@ fn may_have_lost_all_quotes(broken: &BrokenScript<'_>, values: &[(usize, usize)]
             .any(|&(at, _)| broken.text(at).starts_with('#') && has_quoted_neighbour(at).is_none())
 }
 
+/// `box.style.width = `, with or without a condition before the value.
+fn is_given_to_style(broken: &BrokenScript<'_>, value: usize) -> bool {
+    let statement = (0..value).rev().take_while(|&at| !matches!(broken.text(at), ";" | "{" | "}"));
+    let sign = statement.take(32).find(|&at| broken.text(at) == "=");
+    matches!(broken.text_before(value), "=" | "?" | ":")
+        && sign.is_some_and(|at| broken.text(at.wrapping_sub(3)) == "style")
+}
+
 /// The last token of the CSS value that starts at `at`, if one does and it is a whole operand.
 fn end_of_value(broken: &BrokenScript<'_>, at: usize) -> Option<usize> {
     let text = broken.text(at);
@@ -106,7 +116,7 @@ fn end_of_value(broken: &BrokenScript<'_>, at: usize) -> Option<usize> {
                 && digits.bytes().all(|it| it.is_ascii_hexdigit()))
             .then_some(at)?
         }
-        Kind::Number if at >= 4 && broken.text(at - 4) == "style" && broken.text(at - 1) == "=" => {
+        Kind::Number if is_given_to_style(broken, at) => {
             let unit = text.trim_start_matches(|it: char| it.is_ascii_digit() || it == '.');
             match unit {
                 "" => (broken.text(at + 1) == "%").then_some(at + 1)?,

@@ -1,5 +1,6 @@
-use pagegate_contract::DiagnosticCode;
-use pagegate_contract::RepairRule;
+use std::collections::HashSet;
+
+use pagegate_contract::{DiagnosticCode, RepairRule};
 use pagegate_syntax::scan::{self, Brackets, Kind, Token};
 
 use crate::finding::Objection;
@@ -55,7 +56,7 @@ fn propose(scene: &Scene<'_>) -> Option<Reading> {
     // The first may stand in an earlier script of the page, so it is read from the file.
     let line = scan::line_start(scene.file, first.span.start);
     let keyword = line + scene.file[line..first.span.start].rfind("const ")?;
-    let earlier = &scene.file[keyword..scan::line_end(scene.file, keyword)];
+    let earlier = &scene.file[keyword..];
     let earlier_tokens: Vec<Token> =
         scan::Scanner::new(earlier, false).filter(|it| it.kind != Kind::Comment).take(6).collect();
     let is_same = keyword + earlier_tokens.get(1)?.start == first.span.start
@@ -75,11 +76,30 @@ fn propose(scene: &Scene<'_>) -> Option<Reading> {
     let is_placed = brackets.open_before(name).is_none() || is_one_run();
     let line = scan::line_start(text, own.start)..scan::line_end(text, own.start);
     let without = [&text[..line.start], &text[line.end..]].concat();
-    let is_in_repeat = repeated_near(text, own.start).is_some()
-        && scene.file[first.span.end..start + own.start].lines().count() > 2
+    let is_next_line = scene.file[first.span.end..start + own.start].lines().count() <= 2;
+    let is_in_repeat = repeated_near(text, own.start).is_some() && !is_next_line
         || repeated_near(&without, line.start).is_some();
+    // A line that was copied to be changed still has the old name, and nothing declares the new one.
+    let is_constant = |at: &usize| {
+        let word = tokens[*at].text(text);
+        word.len() > 2
+            && word.bytes().all(|it| it.is_ascii_uppercase() || it == b'_')
+            && tokens[at - 1].text(text) != "."
+    };
+    let follows = |at: usize, signs: &[&str]| {
+        tokens.get(at + 1).is_some_and(|it| signs.contains(&it.text(text)))
+    };
+    let (declared, used): (Vec<_>, Vec<_>) =
+        (1..tokens.len()).filter(is_constant).partition(|&at| follows(at, &["=", ".", ":", "("]));
+    let declared: HashSet<&str> = declared.into_iter().map(|at| tokens[at].text(text)).collect();
+    let lacks_constant = index_of(first.span.start).is_some()
+        && used.iter().any(|&at| !declared.contains(tokens[at].text(text)));
     let reading = Reading::of(remove(start + own.start..start + own.end));
-    (is_same && is_placed).then(|| reading.doubted_if(is_in_repeat, Objection::RepeatedLines))
+    (is_same && is_placed).then(|| {
+        reading
+            .doubted_if(is_in_repeat, Objection::RepeatedLines)
+            .doubted_if(lacks_constant && is_next_line, Objection::UnknownName)
+    })
 }
 
 /// The place and the value of `const name = literal;`, if `tokens` start with that, or do so after
@@ -101,7 +121,12 @@ fn constant<'t>(
         || matches!(last.text(text), "true" | "false" | "null");
     let end = match rest.get(literal + 1) {
         Some(next) if next.text(text) == ";" => next.end,
-        Some(next) if !next.leads_line || next.kind != Kind::Word => return None,
+        Some(next)
+            if !next.leads_line
+                || (next.kind != Kind::Word && !text[next.start..].starts_with("</")) =>
+        {
+            return None;
+        }
         _ => last.end,
     };
     (stands_alone && keyword.text(text) == "const" && sign.text(text) == "=" && is_literal)

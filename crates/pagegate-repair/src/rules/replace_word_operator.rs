@@ -38,8 +38,8 @@ pub(super) const RULE: Rule = Rule {
 
 fn meaning(word: &str) -> Option<&'static str> {
     match word {
-        "and" | "AND" => Some("&&"),
-        "or" | "OR" => Some("||"),
+        "and" => Some("&&"),
+        "or" => Some("||"),
         "elif" | "elseif" | "elsif" => Some("else if"),
         _ => None,
     }
@@ -55,12 +55,17 @@ fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
     if edits.is_empty() {
         return Vec::new();
     }
-    let is_foreign =
-        |at: usize| matches!(broken.text(at), "True" | "False" | "None" | "len" | "range");
+    // Each of these parses, and means something else or throws.
+    let is_foreign = |at: usize| match broken.text(at) {
+        "True" | "False" | "None" | "not" | "in" | "len" | "range" | "abs" | "int" | "str" => true,
+        "[" => broken.text(at + 1) == "-",
+        "+" => broken.kind(at + 1) == Some(Kind::String) && meaning(broken.text(at + 2)).is_some(),
+        _ => false,
+    };
     let is_unknown = |at: usize| {
         let beside = [broken.text_before(at), broken.text(at + 1)];
         beside.iter().any(|word| meaning(word).is_some())
-            && !matches!(broken.text(at + 1), "(" | ".")
+            && broken.text(at + 1) != "."
             && !broken.names().is_attested(broken.text(at))
     };
     // Python's `//` would have turned the rest of the line into a comment.
@@ -69,7 +74,7 @@ fn propose(broken: &BrokenScript<'_>) -> Vec<Reading> {
             && !matches!(broken.text_before(broken.line_tokens().end), ";" | "{" | "}" | ",")
     });
     let reading = Reading::new(edits)
-        .doubted_if(words().any(is_foreign) || has_comment, Objection::ForeignCode)
+        .doubted_if(broken.line_tokens().any(is_foreign) || has_comment, Objection::ForeignCode)
         .doubted_if(words().any(is_unknown), Objection::UnknownName);
     vec![reading]
 }

@@ -59,6 +59,10 @@ const END_TAG: &str = "</script>";
 
 fn propose(scene: &Scene<'_>) -> Vec<Reading> {
     let Host::Element { start_tag, end_tag } = &scene.script.host else { return Vec::new() };
+    // The start tag has lost its `>`, and taken the end tag for an attribute.
+    if let Some(at) = find_tag(&scene.file[..start_tag.end], start_tag.start + 1, "</script") {
+        return vec![Reading::of(insert(at, ">"))];
+    }
     let start = scene.script.range.start;
     let in_script = |tag: Range<usize>| {
         let code = &scene.file[start..tag.start];

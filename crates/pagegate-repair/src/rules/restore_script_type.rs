@@ -37,11 +37,15 @@ fn propose(scene: &Scene<'_>) -> Option<Reading> {
     let has_type = scene.file[start_tag.clone()].to_ascii_lowercase().contains("type");
     (scene.script.grammar == Grammar::Classic && !has_type).then_some(())?;
     let data: Map<String, Value> = serde_json::from_str(scene.text()).ok()?;
-    let is_of_import_map =
-        |key: &String| matches!(key.as_str(), "imports" | "scopes" | "integrity");
+    let is_of_import_map = |(key, value): (&String, &Value)| match key.as_str() {
+        "imports" => value
+            .as_object()
+            .is_some_and(|it| it.values().all(|to| to.as_str().is_some_and(|to| to.contains('/')))),
+        other => matches!(other, "scopes" | "integrity"),
+    };
     let name = match data.contains_key("@context") {
         true => "application/ld+json",
-        false => data.keys().all(is_of_import_map).then_some("importmap")?,
+        false => data.iter().all(is_of_import_map).then_some("importmap")?,
     };
     let typed = insert(start_tag.start + "<script".len(), &format!(" type=\"{name}\""));
     Some(Reading::of(typed).valid_up_to(scene.script.range.end))

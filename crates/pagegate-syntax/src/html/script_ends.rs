@@ -14,10 +14,16 @@ pub(super) fn swallows_a_script(start_tag: &str, text: &str) -> bool {
         rest = after.trim_start();
     }
     let is_markup = start_tag.ends_with("/>") || (rest.starts_with('<') && !rest.starts_with("<!"));
+    if !is_markup || rest.trim_end() == start_tag {
+        return false;
+    }
     // The end tag is that of the last script to start, unless that one has an escaped end of its own.
-    let rest = if is_markup { rest.to_ascii_lowercase() } else { String::new() };
+    let rest = rest.trim_end().to_ascii_lowercase();
     rest.rfind("<script").is_some_and(|last| {
-        !rest[last..].trim_end().ends_with("/script>") && !rest.trim_end().ends_with("-->")
+        let before = rest[..last].trim_end_matches([' ', '\t']);
+        (before.is_empty() || before.ends_with(['>', '\n', '\r']))
+            && !rest.ends_with("/script>")
+            && !rest.ends_with("-->")
     })
 }
 
@@ -28,24 +34,41 @@ impl Markup {
         &'a self,
         text: &'a str,
     ) -> impl Iterator<Item = (&'a Script, Range<usize>)> {
-        let mut seen = 0;
-        self.spare_end_tags.iter().filter_map(move |spare| {
-            let before = self.scripts.partition_point(|script| script.range.start < spare.start);
-            let since = &self.scripts[std::mem::replace(&mut seen, before)..before];
-            let script = since.iter().rfind(|it| matches!(it.host, Host::Element { .. }))?;
-            let Range { start, end } = script.range;
-            let tokens = |code| Scanner::new(code, script.grammar.has_jsx());
-            let ends_in_comment = tokens(&text[start..end]).last().is_some_and(|last| {
-                last.kind == Kind::Comment
-                    && start + last.end == end
-                    && text[start + last.start..].starts_with("//")
-            });
-            let rest = text.get(line_end(text, end)..spare.start).filter(|_| ends_in_comment)?;
-            let is_code = tokens(rest).any(|token| token.kind != Kind::Comment)
-                && [end, spare.start]
-                    .iter()
-                    .all(|&end| check_code(&text[start..end], script.grammar).is_ok());
-            is_code.then(|| (script, spare.clone()))
+        let spares = &self.spare_end_tags;
+        let elements = self
+            .scripts
+            .iter()
+            .filter(|it| !spares.is_empty() && matches!(it.host, Host::Element { .. }));
+        let next_starts = elements.clone().skip(1).map(|it| it.range.start).chain([usize::MAX]);
+        elements.zip(next_starts).filter_map(move |(script, next_start)| {
+            let after = &spares[spares.partition_point(|spare| spare.start < script.range.end)..];
+            let mut own =
+                after.iter().take_while(|spare| spare.start < next_start).take(MOST_SPARES);
+            Some((script, own.find(|spare| spills(text, script, spare.start))?.clone()))
         })
     }
+}
+
+/// Further comments may hold end tags too, and this many are looked past.
+const MOST_SPARES: usize = 4;
+
+/// Whether the script ends in a line comment, and is code that does something up to `meant_end`.
+fn spills(text: &str, script: &Script, meant_end: usize) -> bool {
+    let Range { start, end } = script.range;
+    let tokens = |code| Scanner::new(code, script.grammar.has_jsx());
+    let last = tokens(&text[start..end])
+        .last()
+        .filter(|it| it.kind == Kind::Comment && start + it.end == end);
+    let Some(comment) =
+        last.map(|it| &text[start + it.start..end]).filter(|it| it.starts_with("//"))
+    else {
+        return false;
+    };
+    let line_end = line_end(text, end);
+    let Some(rest) = text.get(line_end..meant_end) else { return false };
+    // Tags after the end tag are the page's, unless the comment has started some itself.
+    let is_all_comment = comment.contains('<') || !text[end + 1..line_end].contains('<');
+    is_all_comment
+        && tokens(rest).any(|token| matches!(token.text(rest), "(" | "="))
+        && [end, meant_end].iter().all(|&end| check_code(&text[start..end], script.grammar).is_ok())
 }

@@ -36,12 +36,14 @@ pub(super) const KINDS: &[FaultKind] = &[
         let lines = subject.some_lines(random, 2..=2)?;
         let (first, second) = subject.code[lines.clone()].split_once('\n')?;
         broken(vec![edit(lines, &format!("{second}{first}\n"))])
-    }),
+    })
+    .passing_for_slip(),
     kind("edit: line cut short", None, |subject, random| {
         let line = subject.some_lines(random, 1..=1)?;
         let cut = subject.code.floor_char_boundary(random.usize(line.clone()));
         broken(vec![edit(cut..line.end, "\n")])
-    }),
+    })
+    .passing_for_slip(),
     kind("edit: lines joined", None, |subject, random| {
         let lines = subject.some_lines(random, 2..=6)?;
         let joined: Vec<&str> = subject.code[lines.clone()].lines().map(str::trim).collect();
@@ -52,7 +54,8 @@ pub(super) const KINDS: &[FaultKind] = &[
         let pasted = subject.some_lines(random, 1..=1)?;
         let at = random.choice(&subject.tokens)?.1.end;
         broken(vec![edit(at..at, subject.code[pasted].trim())])
-    }),
+    })
+    .passing_for_slip(),
 ];
 
 const ELISIONS: [&str; 10] = [

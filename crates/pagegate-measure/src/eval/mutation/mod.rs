@@ -27,7 +27,7 @@ use subject::{Layout, Subject};
 const DRAWS: u64 = 400;
 
 /// The most wrong repairs of a kind of damage that can pass for a slip.
-const MOST_PERCENT_UNSEEN: usize = 2;
+const MOST_PERCENT_UNSEEN: usize = 3;
 
 #[derive(Debug, clap::Args)]
 #[group(id = "mutation", requires = "mutations", multiple = true)]

@@ -41,11 +41,13 @@ pub(super) const KINDS: &[FaultKind] = &[
     }),
     kind("tool: expanded by a shell", None, |subject, random| {
         rewrite(subject, random, r"`[^`]*`|\$\{[^}]*\}|\$\w+", |_| String::new())
-    }),
+    })
+    .passing_for_slip(),
     kind("tool: quotes eaten by a shell", None, |subject, random| {
         let quote = random.choice(["'", "\""])?;
         replace(subject, random, &[(quote, "")])
-    }),
+    })
+    .passing_for_slip(),
     kind("tool: braces doubled", None, |subject, random| {
         replace(subject, random, &[("{", "{{"), ("}", "}}")])
     }),
@@ -64,8 +66,9 @@ pub(super) const KINDS: &[FaultKind] = &[
     }),
     kind("tool: tags stripped", None, |subject, random| {
         rewrite(subject, random, r"<[^>]*>", |_| String::new())
-    }),
-    kind("tool: lines wrapped", None, wrapped),
+    })
+    .passing_for_slip(),
+    kind("tool: lines wrapped", None, wrapped).passing_for_slip(),
     kind("tool: other characters lost", None, |subject, random| {
         // Read as a double-byte encoding, a character takes the byte after it along.
         rewrite(subject, random, r"[^\x00-\x7f][!-~]", |_| "\u{fffd}?".to_owned())

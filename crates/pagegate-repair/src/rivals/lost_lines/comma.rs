@@ -9,18 +9,24 @@ pub(super) fn trace(patched: &Patched) -> Trace {
     Trace::unless(may_go_on(patched) || may_be_swapped(patched) || are_unlike_records(patched))
 }
 
-/// Whether the item before the inserted comma may have gone on in a line that is lost.
+/// Whether lines of this list, or of one around or in it, start as if they went on with an item.
+/// Either such a line is lost here, or they have lost their commas too, and still parse.
 fn may_go_on(patched: &Patched) -> bool {
-    let is_in_list = |at: usize| {
-        patched.brackets.open_before(at) == patched.brackets.open_before(patched.edited)
+    let Patched { tokens, brackets, edited, .. } = patched;
+    let around =
+        std::iter::successors(brackets.open_before(*edited), |&at| brackets.open_before(at));
+    let Some(list) = around.take_while(|&at| !patched.opens_block(at)).last() else { return true };
+    let goes_on = |at: usize| {
+        let is_own = brackets.open_before(at) == brackets.open_before(*edited);
+        let follows_operand = !matches!(tokens[at - 1].kind, Kind::Punctuation | Kind::Open(_));
+        tokens[at].leads_line
+            && match patched.text(at) {
+                "..." => patched.ends_line(at),
+                "[" | "(" | "`" | "-" => follows_operand,
+                _ => is_own && tokens[at].kind == Kind::Punctuation,
+            }
     };
-    let continues = |at: usize| {
-        patched.tokens[at].leads_line
-            && patched.tokens[at].kind == Kind::Punctuation
-            && patched.text(at) != "..."
-    };
-    patched.ends_line(patched.edited)
-        && (0..patched.tokens.len()).any(|at| continues(at) && is_in_list(at))
+    (list + 1..brackets.partner(list).unwrap_or(tokens.len())).any(goes_on)
 }
 
 /// Whether the item after the inserted comma may have changed places with the list's last: it ends

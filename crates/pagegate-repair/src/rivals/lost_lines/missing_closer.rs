@@ -73,6 +73,14 @@ impl Group<'_> {
             };
         }
         let spans_lines = patched.line_leader(closer) > opener;
+        // After a callback's `}`, the `)` and the `;` are often forgotten together.
+        if is_last
+            && !spans_lines
+            && self.bracket == Bracket::Round
+            && patched.text(closer - 1) == "}"
+        {
+            return Trace::OfMiscount;
+        }
         let may_go_on =
             is_last && (spans_lines || hangs(patched, opener) || is_short_record(patched, closer));
         Trace::unless(may_go_on || self.line_stops_short())

@@ -52,9 +52,15 @@ pub(super) fn trace(
         return (Trace::None, leader);
     }
     // Otherwise the statement that it ends may be only the last lines of one.
-    let mut first = patched.line_leader(patched.edited);
-    while let Some(opener) = outermost_closed_on_line(patched, first) {
-        first = patched.line_leader(opener);
+    let first = statement_start(patched, patched.edited);
+    // Only braces can stand around a statement.
+    if bracket != Bracket::Curly
+        && matches!(
+            patched.text(first),
+            "const" | "let" | "var" | "if" | "for" | "while" | "return"
+        )
+    {
+        return (Trace::OfSlip, leader);
     }
     let habits = &Habits::of(patched);
     let may_be_level = habits.trails(bracket) && !patched.is_consistent();
@@ -71,12 +77,24 @@ fn outermost_closed_on_line(patched: &Patched, leader: usize) -> Option<usize> {
     line.filter_map(|at| patched.brackets.partner(at)).filter(|&partner| partner < leader).min()
 }
 
+/// The first token of the statement whose last lines include that of `token`.
+fn statement_start(patched: &Patched, token: usize) -> usize {
+    let mut first = patched.line_leader(token);
+    loop {
+        // A line that starts with an operator goes on with the one before it.
+        let goes_on = first > 0
+            && patched.tokens[first].kind == Kind::Punctuation
+            && patched.text(first - 1) != ";";
+        match outermost_closed_on_line(patched, first).or_else(|| goes_on.then(|| first - 1)) {
+            Some(earlier) => first = patched.line_leader(earlier),
+            None => return first,
+        }
+    }
+}
+
 /// Whether the line that `leader` starts is deeper than the code before it accounts for.
 fn steps_in(patched: &Patched, habits: &Habits, leader: usize) -> bool {
-    let mut before = patched.line_leader(leader - 1);
-    while let Some(opener) = outermost_closed_on_line(patched, before) {
-        before = patched.line_leader(opener);
-    }
+    let before = statement_start(patched, leader - 1);
     let is_inside = patched.brackets.open_before(leader).is_some_and(|opener| opener >= before);
     patched.indent(leader) > patched.indent(before) + if is_inside { habits.step } else { 0 }
 }
