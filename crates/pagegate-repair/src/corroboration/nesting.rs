@@ -1,6 +1,6 @@
 //! Brackets and indentation that are still wrong around a reading.
 
-use pagegate_syntax::scan::{Bracket, FlawKind};
+use pagegate_syntax::scan::{Bracket, FlawKind, Kind};
 
 use crate::finding::Objection;
 use crate::patched::Patched;
@@ -32,8 +32,11 @@ pub(crate) fn unexplained(reading: &Reading, patched: &Patched) -> Option<Object
         .brackets
         .partner(patched.added_closer())
         .filter(|_| reading.kind == EditKind::AddCloser);
+    // Lines that start with an operator are often level with each other, however their brackets nest.
+    let is_out_of_place =
+        |at: usize| patched.layout.has_flaw_at(at) && patched.tokens[at].kind != Kind::Punctuation;
     let borders = [Some(patched.line_leader(start.min(leader))), Some(leader), next_line];
-    let is_flawed = borders.into_iter().flatten().any(|at| patched.layout.has_flaw_at(at))
+    let is_flawed = borders.into_iter().flatten().any(is_out_of_place)
         || patched.layout.flaws.iter().any(|flaw| {
             flaw.kind == FlawKind::Outdented && group.is_some() && flaw.opener == group
         });

@@ -45,7 +45,21 @@ fn of_string(
     let mut finding = Finding::None;
     if count_quotes(text, other) > 0 && is_unpaired(other) {
         // Markup is often built over several statements, and code that escapes text names quotes.
+        // Labels such as `A'` come in sets.
+        let is_like_neighbour = |(index, token): (usize, &Token)| {
+            let is_closed = token.kind == Kind::String && !token.unterminated;
+            let is_primed = |text: &str| {
+                text.trim_end()
+                    .strip_suffix(other)
+                    .is_some_and(|it| !it.contains(other) && it.ends_with(char::is_alphanumeric))
+            };
+            index != at
+                && is_closed
+                && is_primed(text)
+                && is_primed(content(token.text(&excerpt.text)))
+        };
         let is_plausible = is_half_of_attribute(text, other)
+            || excerpt.tokens.iter().enumerate().any(is_like_neighbour)
             || (text.trim_matches([other, '\\']).is_empty() && handles_quotes(broken));
         finding = if is_plausible {
             Finding::Doubts(Objection::UnpairedQuote)

@@ -175,7 +175,11 @@ impl<'a> Visit<'a> for Search<'_, '_> {
                     && is_empty(&node.consequent)
                     && !has_comment(&node.consequent),
                 Objection::EmptyBody,
-            ),
+            )
+            .or_worse(match meets(node.test.span(), &self.near) {
+                true => values::of_condition(&node.test),
+                false => Finding::None,
+            }),
             AstKind::SwitchCase(case) => Finding::rules_out_if(
                 matches!(case.consequent.as_slice(), [first @ Statement::BlockStatement(_), _, ..] if is_empty(first) && !has_comment(first)),
                 Objection::EmptyBody,

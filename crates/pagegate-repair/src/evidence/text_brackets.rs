@@ -29,6 +29,9 @@ pub(super) fn of_reading(reading: &Reading, excerpt: &Excerpt, bracket: Bracket)
     let starts_jsx_text = jsx_text.starts_with([')', ']', '}'])
         && jsx_text.trim_matches([')', ']', '}', ' ']).is_empty();
 
+    let goes_on_as_code =
+        ["? ", "&& ", "|| "].iter().any(|operator| jsx_text.starts_with(operator));
+
     let regrouped =
         || excerpt.tokens.iter().filter(|token| anchor <= token.start && token.end <= edit);
     let in_strings = texts(
@@ -40,7 +43,7 @@ pub(super) fn of_reading(reading: &Reading, excerpt: &Excerpt, bracket: Bracket)
         || surplus(&in_templates, bracket).is_none();
 
     Finding::doubts_if(
-        is_template_unpaired || may_hide_closer || starts_jsx_text,
+        is_template_unpaired || may_hide_closer || starts_jsx_text || goes_on_as_code,
         Objection::BracketInText,
     )
     .or_worse(Finding::rules_out_if(is_code_as_text, Objection::CodeAsJsxText))

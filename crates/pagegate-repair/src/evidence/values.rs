@@ -109,7 +109,6 @@ pub(super) fn of_node(names: &Names<'_>, kind: AstKind<'_>) -> Finding {
         AstKind::BinaryExpression(node) => of_operands(node),
         AstKind::LogicalExpression(node) => of_condition(&node.left),
         AstKind::ConditionalExpression(node) => of_condition(&node.test),
-        AstKind::IfStatement(node) => of_condition(&node.test),
         AstKind::SpreadElement(node) => Finding::rules_out_if(
             matches!(value_of(&node.argument), Some(Value::Number | Value::Function)),
             Objection::BadSpread,
@@ -155,7 +154,7 @@ fn of_operands(node: &BinaryExpression<'_>) -> Finding {
     Finding::rules_out_if(is_bad, Objection::BadOperand)
 }
 
-fn of_condition(condition: &Expression<'_>) -> Finding {
+pub(super) fn of_condition(condition: &Expression<'_>) -> Finding {
     let assigns = matches!(condition, Expression::AssignmentExpression(_));
     let condition = condition.without_parentheses();
     let is_constant = matches!(

@@ -66,10 +66,7 @@ impl<'s, 'm> Stretches<'s, 'm> {
             ("\n", Kind::Comment) => self.has_loud("\n"),
             (_, Kind::Comment) => false,
             _ if mark.layer == Layer::Html => true,
-            ("\\", _) | ("!" | "$", Kind::Regex) | (_, Kind::JsxText) => true,
-            ("\"" | "'" | "`", Kind::Regex) => {
-                self.sorted.loud.iter().any(|it| it.layer == mark.layer)
-            }
+            ("\\", _) | ("!" | "$" | "\"" | "'" | "`", Kind::Regex) | (_, Kind::JsxText) => true,
             ("$", Kind::TemplateText) => self.code[mark.range.end..].starts_with('{'),
             _ => false,
         }
@@ -127,7 +124,11 @@ impl<'s, 'm> Stretches<'s, 'm> {
     fn is_telling(&self, mark: &Mark, kind: Kind) -> bool {
         match mark.plain {
             "\\" => kind == Kind::Regex && is_doubled_class(self.code, mark.range.start),
-            "!" | "\"" | "'" | "`" => kind == Kind::Regex && mark.layer != Layer::Html,
+            "!" | "\"" | "'" | "`" => {
+                kind == Kind::Regex
+                    && mark.layer != Layer::Html
+                    && self.sorted.loud.iter().any(|it| it.layer == mark.layer)
+            }
             "<" => {
                 let name = self.code[mark.range.end..].trim_start_matches('/');
                 // Amid prose, a tag may be meant to be shown.

@@ -209,3 +209,13 @@ fn a_fault_beside_what_looks_like_a_tag_is_still_repaired() {
     };
     repairs(&jsx('"'), &jsx('\''));
 }
+
+#[test]
+fn a_prime_is_no_mismatched_quote_beside_other_primes() {
+    refuses(r#"label(first ? "A' : "B'");"#, SeveralReadings);
+}
+
+#[test]
+fn a_bracket_does_not_make_a_condition_constant() {
+    repairs("if (['a', 'b'.includes(key)) go();", "if (['a', 'b'].includes(key)) go();");
+}
