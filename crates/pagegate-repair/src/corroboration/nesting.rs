@@ -1,6 +1,6 @@
 //! Brackets and indentation that are still wrong around a reading.
 
-use pagegate_syntax::scan::{Bracket, FlawKind, Kind};
+use pagegate_syntax::scan::{Bracket, Flaw, FlawKind, Kind};
 
 use crate::finding::Objection;
 use crate::patched::Patched;
@@ -36,10 +36,14 @@ pub(crate) fn unexplained(reading: &Reading, patched: &Patched) -> Option<Object
     let is_out_of_place =
         |at: usize| patched.layout.has_flaw_at(at) && patched.tokens[at].kind != Kind::Punctuation;
     let borders = [Some(patched.line_leader(start.min(leader))), Some(leader), next_line];
+    // A closer that is too shallow for its opener shows that one is missing before it.
+    let ends_group_early = |flaw: &Flaw| {
+        let is_inside = group.is_some_and(|opener| (opener..patched.edited).contains(&flaw.token));
+        let is_closer = matches!(patched.tokens[flaw.token].kind, Kind::Close(_));
+        flaw.kind == FlawKind::Outdented && is_inside && (flaw.opener == group || is_closer)
+    };
     let is_flawed = borders.into_iter().flatten().any(is_out_of_place)
-        || patched.layout.flaws.iter().any(|flaw| {
-            flaw.kind == FlawKind::Outdented && group.is_some() && flaw.opener == group
-        });
+        || patched.layout.flaws.iter().any(ends_group_early);
     (is_flawed && !is_within_line && patched.layout.indented_blocks > 0)
         .then_some(Objection::AgainstIndentation)
 }

@@ -14,66 +14,87 @@ const NEAR_LINES: usize = 12;
 const NEAR_BYTES: usize = 4000;
 
 pub(crate) fn unexplained(broken: &BrokenScript<'_>, reading: &Reading) -> Option<Objection> {
-    let near = lines_around(broken.code, reading.offset()..reading.end());
-    let is_edited = |at: usize| reading.edits.iter().any(|edit| edit.range.contains(&at));
-    // A `\b` or an `\f` that a tool expanded, or a character that it could not decode.
-    let is_damaged = |it: char| {
-        (it.is_control() && !it.is_ascii_whitespace()) || matches!(it, '\u{c}' | '\u{fffd}')
-    };
-    let tokens = &broken.tokens[broken.token_at(near.start)..broken.token_at(near.end)];
-    let has_expanded_tab =
-        |token: &Token| token.kind == Kind::Regex && token.text(broken.code).contains('\t');
-    // What is left of `/* note */` where its stars were taken for emphasis.
-    let is_bare_regex = |three: &[Token]| {
-        let [before, regex, next] = three else { return false };
-        regex.kind == Kind::Regex
-            && next.leads_line
-            && next.kind != Kind::Punctuation
-            && matches!(before.text(broken.code), ";" | "{" | "}")
-    };
-    if broken.code[near].contains(is_damaged)
-        || tokens.iter().any(has_expanded_tab)
-        || tokens.windows(3).any(is_bare_regex)
-    {
-        return Some(Objection::LostCharacters);
-    }
-    let is_torn_declaration = |two: &[Token]| {
-        matches!(two[0].text(broken.code), "const" | "let" | "function")
-            && two[1].leads_line
-            && two[1].kind == Kind::Word
-    };
-    let first = &reading.edits[0].range;
-    if reading.kind == EditKind::Escape
-        && broken.code[first.clone()].contains('\n')
-        && (is_wrap(broken.code, first) || tokens.windows(2).any(is_torn_declaration))
-    {
-        return Some(Objection::WrappedLine);
-    }
-    // The line after a break in a literal is scanned as if it were code, so it is read as text.
-    let rest_of_line = &broken.code[reading.end()..line_end(broken.code, reading.end())];
-    if reading.kind == EditKind::Escape && rest_of_line.ends_with('\\') {
-        return Some(Objection::Leftovers(Layer::Expanded));
-    }
-    let backslashes_in = |kind: Kind| {
-        let literals = tokens.iter().filter(move |token| token.kind == kind && !token.unterminated);
-        literals.flat_map(|it| escapes(it.text(broken.code)).map(|at| it.start + at))
-    };
-    let layer = if backslashes_in(Kind::Regex)
-        .any(|at| is_doubled_class(broken.code, at) && !is_edited(at))
-    {
-        Layer::Backslashes
-    } else if reading.kind == EditKind::Escape
-        && backslashes_in(Kind::String).any(|at| was_doubled(broken.code, reading, at))
-    {
-        Layer::Expanded
+    let lines = lines_around(broken.code, reading.offset()..reading.end());
+    let tokens = &broken.tokens[broken.token_at(lines.start)..broken.token_at(lines.end)];
+    let near = Near { code: broken.code, reading, lines, tokens };
+    Some(if near.has_lost_characters() {
+        Objection::LostCharacters
+    } else if near.is_wrapped() {
+        Objection::WrappedLine
+    } else if near.has_too_many_backslashes() {
+        Objection::Leftovers(Layer::Backslashes)
+    } else if near.has_too_few_backslashes() {
+        Objection::Leftovers(Layer::Expanded)
     } else if reading.bracket == Some(Bracket::Curly)
         && has_doubled_neighbour(broken.code, reading.offset())
     {
-        Layer::FormatString
+        Objection::Leftovers(Layer::FormatString)
     } else {
         return None;
-    };
-    Some(Objection::Leftovers(layer))
+    })
+}
+
+/// The lines around a reading's edits.
+struct Near<'a> {
+    code: &'a str,
+    reading: &'a Reading,
+    lines: Range<usize>,
+    tokens: &'a [Token],
+}
+
+impl Near<'_> {
+    fn has_lost_characters(&self) -> bool {
+        // A `\b` or an `\f` that a tool expanded, or a character that it could not decode.
+        let is_damaged = |it: char| {
+            (it.is_control() && !it.is_ascii_whitespace()) || matches!(it, '\u{c}' | '\u{fffd}')
+        };
+        let has_expanded_tab =
+            |token: &Token| token.kind == Kind::Regex && token.text(self.code).contains('\t');
+        // What is left of `/* note */` where its stars were taken for emphasis.
+        let is_bare_regex = |three: &[Token]| {
+            matches!(three[0].text(self.code), ";" | "{" | "}")
+                && three[1].kind == Kind::Regex
+                && three[2].leads_line
+                && three[2].kind != Kind::Punctuation
+        };
+        self.code[self.lines.clone()].contains(is_damaged)
+            || self.tokens.iter().any(has_expanded_tab)
+            || self.tokens.windows(3).any(is_bare_regex)
+    }
+
+    fn is_wrapped(&self) -> bool {
+        let is_torn_declaration = |two: &[Token]| {
+            matches!(two[0].text(self.code), "const" | "let" | "function")
+                && two[1].leads_line
+                && two[1].kind == Kind::Word
+        };
+        let first = &self.reading.edits[0].range;
+        self.code[first.clone()].contains('\n')
+            && (is_wrap(self.code, first) || self.tokens.windows(2).any(is_torn_declaration))
+    }
+
+    fn has_too_many_backslashes(&self) -> bool {
+        let is_needless = |at: usize| {
+            is_doubled_class(self.code, at)
+                || (self.reading.kind == EditKind::Layer && self.code[at + 1..].starts_with('"'))
+        };
+        let is_edited = |at: usize| self.reading.edits.iter().any(|edit| edit.range.contains(&at));
+        self.backslashes_in(Kind::Regex).any(|at| is_needless(at) && !is_edited(at))
+    }
+
+    fn has_too_few_backslashes(&self) -> bool {
+        let Self { code, reading, .. } = *self;
+        // The line after a break in a literal is scanned as if it were code, so it is read as text.
+        let rest_of_line = &code[reading.end()..line_end(code, reading.end())];
+        reading.kind == EditKind::Escape
+            && (rest_of_line.ends_with('\\')
+                || self.backslashes_in(Kind::String).any(|at| was_doubled(code, reading, at)))
+    }
+
+    fn backslashes_in(&self, kind: Kind) -> impl Iterator<Item = usize> {
+        let literals = self.tokens.iter().filter(move |it| it.kind == kind && !it.unterminated);
+        literals.flat_map(|it| escapes(it.text(self.code)).map(|at| it.start + at))
+    }
 }
 
 /// Whether the line break may be a space at which a tool wrapped the script: it stands between two
