@@ -89,5 +89,11 @@ fn escaped_closer(broken: &BrokenScript<'_>) -> Option<Reading> {
     let may_be_text = text.contains('\\')
         || !text.trim_end_matches([' ', '\t']).ends_with(['>', '\n', '.', '!', ';']);
     let reading = Reading::of(remove(backslash..backslash + 1)).anchored_at(start);
-    Some(reading.doubted_if(may_be_text, Objection::BackslashMayBeText))
+    // The code that the template ran over may hold more of the layer.
+    let has_leftovers = broken.code[backslash + 1..broken.tokens[token].end].contains("\\\"");
+    Some(
+        reading
+            .doubted_if(may_be_text, Objection::BackslashMayBeText)
+            .doubted_if(has_leftovers, Objection::Leftovers(Layer::Shell)),
+    )
 }

@@ -64,6 +64,7 @@ fn a_closer_that_went_with_its_line_may_have_taken_code_along() {
     sees("function save() {\n  open();\n\nfunction load() {\n  save();\n}", lost);
     sees("let a = 1;\nshow(a, 2\nshow(a, 3);\nshow(a, 4);", lost);
     sees("rows = [\n  { id: 1, n: 2 },\n  { id: 2,\n  { id: 3, n: 4 },\n];", lost);
+    sees("dot = make(() => {\n  return { x: 1, y: 2,\n});", lost);
     // After a nested block it is a miscount, unless a name shows that more is missing.
     let after_block = |first: &str, last: &str| {
         format!(

@@ -83,7 +83,8 @@ impl Group<'_> {
         }
         let may_go_on =
             is_last && (spans_lines || hangs(patched, opener) || is_short_record(patched, closer));
-        Trace::unless(may_go_on || self.line_stops_short())
+        let follows_comma = is_last && patched.text(closer - 1) == ",";
+        Trace::unless(may_go_on || follows_comma || self.line_stops_short())
     }
 
     /// Whether its items start on a line after the opener's.
