@@ -36,11 +36,13 @@ pub(crate) fn unexplained(reading: &Reading, patched: &Patched) -> Option<Object
     let is_out_of_place =
         |at: usize| patched.layout.has_flaw_at(at) && patched.tokens[at].kind != Kind::Punctuation;
     let borders = [Some(patched.line_leader(start.min(leader))), Some(leader), next_line];
-    // A closer that is too shallow for its opener shows that one is missing before it.
+    // A closer that is too shallow, or a block that is not indented, shows an earlier place for it.
     let ends_group_early = |flaw: &Flaw| {
         let is_inside = group.is_some_and(|opener| (opener..patched.edited).contains(&flaw.token));
         let is_closer = matches!(patched.tokens[flaw.token].kind, Kind::Close(_));
-        flaw.kind == FlawKind::Outdented && is_inside && (flaw.opener == group || is_closer)
+        is_inside
+            && (flaw.kind == FlawKind::Flat
+                || (flaw.kind == FlawKind::Outdented && (flaw.opener == group || is_closer)))
     };
     let is_flawed = borders.into_iter().flatten().any(is_out_of_place)
         || patched.layout.flaws.iter().any(ends_group_early);

@@ -35,7 +35,7 @@ pub(crate) struct Usage {
     pub(crate) dereferences: usize,
     /// It is given a number, counted or used in arithmetic.
     pub(crate) is_number: bool,
-    /// It names a loop's element or a callback's first parameter, which can be anything.
+    /// It names a loop's element or a callback's parameter, which can be anything.
     pub(crate) is_element: bool,
     /// It is given a literal, compared, or has a property that no function has.
     pub(crate) is_data: bool,

@@ -80,7 +80,13 @@ fn observe(
         && broken.brackets.partner(at - 1).is_some_and(|closer| {
             broken.text(closer + 1) == "=>" || broken.text_before(at - 1) == "function"
         });
-    usage.is_element |= starts_parameters || matches!(after, "=>" | "of");
+    let is_of_arrow = || {
+        let list =
+            broken.brackets.open_before(at).and_then(|opener| broken.brackets.partner(opener));
+        list.is_some_and(|closer| broken.text(closer + 1) == "=>")
+    };
+    usage.is_element |=
+        (before == "," && is_of_arrow()) || starts_parameters || matches!(after, "=>" | "of");
     if before == "function" || is_method_definition(broken, at) {
         if let Some(parameters) = parameters_at(broken, at + 1) {
             usage.define(parameters);

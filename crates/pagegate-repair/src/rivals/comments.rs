@@ -28,7 +28,7 @@ pub(super) fn against(
         let comments: Vec<Range<usize>> = broken.comments_before(token).collect();
         let first = comments.first()?;
         let text: String = comments.iter().map(|it| &broken.code[it.clone()]).collect();
-        let is_at_edit = token == after_edit;
+        let is_at_edit = token == after_edit || token == broken.token_at(reading.end());
         if holds_what_is_missing(reading, &text, is_at_edit) {
             return Some((LineDamage::Swallowed, first.start));
         }

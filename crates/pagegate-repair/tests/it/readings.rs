@@ -219,3 +219,8 @@ fn a_prime_is_no_mismatched_quote_beside_other_primes() {
 fn a_bracket_does_not_make_a_condition_constant() {
     repairs("if (['a', 'b'.includes(key)) go();", "if (['a', 'b'].includes(key)) go();");
 }
+
+#[test]
+fn a_callbacks_second_parameter_can_be_anything() {
+    refuses("b = r * 2 - b * 3;\nrows.sort((a, b) => a[2 - b[2]);", SeveralReadings);
+}

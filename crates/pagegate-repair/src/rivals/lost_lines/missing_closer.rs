@@ -37,10 +37,12 @@ impl Group<'_> {
         let has_left_a_trace = match patched.ends_line(closer) {
             true => left_its_line(patched, closer),
             // The rest of its line is still there, unless such a line is whole without it.
+            // A `finally` may have followed a `catch` on a line of its own.
             false => {
                 patched.tokens[next].kind != Kind::Word
                     || !patched.gap_before(next).is_empty()
-                    || !(0..patched.tokens.len()).any(starts_a_line)
+                    || !(patched.text(next) == "finally"
+                        || (0..patched.tokens.len()).any(starts_a_line))
             }
         };
         if has_left_a_trace { Trace::OfSlip } else { self.without_its_line() }
