@@ -46,20 +46,18 @@ fn of_string(
     if count_quotes(text, other) > 0 && is_unpaired(other) {
         // Markup is often built over several statements, and code that escapes text names quotes.
         // Labels such as `A'` come in sets.
-        let is_like_neighbour = |(index, token): (usize, &Token)| {
-            let is_closed = token.kind == Kind::String && !token.unterminated;
-            let is_primed = |text: &str| {
-                text.trim_end()
-                    .strip_suffix(other)
-                    .is_some_and(|it| !it.contains(other) && it.ends_with(char::is_alphanumeric))
-            };
-            index != at
-                && is_closed
-                && is_primed(text)
-                && is_primed(content(token.text(&excerpt.text)))
+        let is_primed = |text: &str| {
+            let stem = text.trim_end().strip_suffix(other);
+            stem.is_some_and(|it| !it.contains(other) && it.ends_with(char::is_alphanumeric))
+        };
+        let has_primed = |tokens: &[Token], code: &str| {
+            let mut closed = tokens.iter().filter(|it| it.kind == Kind::String && !it.unterminated);
+            closed.any(|it| is_primed(content(it.text(code))))
         };
         let is_plausible = is_half_of_attribute(text, other)
-            || excerpt.tokens.iter().enumerate().any(is_like_neighbour)
+            || (is_primed(text)
+                && (has_primed(&excerpt.tokens[at + 1..], &excerpt.text)
+                    || has_primed(&broken.tokens, broken.code)))
             || (text.trim_matches([other, '\\']).is_empty() && handles_quotes(broken));
         finding = if is_plausible {
             Finding::Doubts(Objection::UnpairedQuote)
