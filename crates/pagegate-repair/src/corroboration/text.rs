@@ -1,6 +1,6 @@
 //! What tools leave in the text around a fault that they caused, where it breaks nothing.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use pagegate_syntax::scan::{Bracket, Kind, Token, line_end, line_start};
 
@@ -98,20 +98,19 @@ impl Near<'_> {
 }
 
 /// Whether the line break may be a space at which a tool wrapped the script: it stands between two
-/// words, the second would have made the line longer than any other, and others are as full.
+/// words, the second would have made the line longer than any other, and several are nearly full.
 fn is_wrap(code: &str, line_break: &Range<usize>) -> bool {
-    const NARROWEST: usize = 50;
+    const WIDTHS: RangeInclusive<usize> = 50..=132;
     const FULL_LINES: usize = 3;
     let line = &code[line_start(code, line_break.start)..line_break.start];
     let word = code[line_break.end..].split(char::is_whitespace).next().unwrap_or_default();
-    let (length, unwrapped) =
-        (line.chars().count(), line.chars().count() + 1 + word.chars().count());
     // A line of one word stays whole at any width.
     let lengths = || code.lines().filter(|it| it.trim().contains(' ')).map(|it| it.chars().count());
+    let longest = lengths().max().unwrap_or(0);
     !word.is_empty()
-        && unwrapped > NARROWEST
-        && lengths().all(|other| other < unwrapped)
-        && lengths().filter(|other| other * 5 >= length * 4).count() >= FULL_LINES
+        && WIDTHS.contains(&longest)
+        && line.chars().count() + 1 + word.chars().count() > longest
+        && lengths().filter(|length| length * 5 >= longest * 4).count() >= FULL_LINES
 }
 
 /// The offsets of the backslashes that escape something.

@@ -18,6 +18,17 @@ pub(super) fn of_call(
     if arguments.iter().any(calls_callback) {
         return Finding::RulesOut(Objection::CalledCallback);
     }
+    // p5's `map` takes a value and two ranges, and has only its name from an array's.
+    if matches!(count, Some(5 | 6))
+        && callee.as_member_expression().is_some_and(|it| it.static_property_name() == Some("map"))
+    {
+        return Finding::None;
+    }
+    if let Expression::ArrowFunctionExpression(arrow) = callee.without_parentheses() {
+        let takes_more = arrow.params.rest.is_some()
+            || count.is_none_or(|count| count <= arrow.params.items.len());
+        return Finding::rules_out_if(!takes_more, Objection::ArgumentCount);
+    }
     let usage = usage_of(names, callee);
     let is_own = match callee {
         Expression::StaticMemberExpression(member) => {

@@ -129,7 +129,7 @@ fn a_slip_is_not_repaired_amid_what_a_tool_left() {
     let full = "show('a line of a script that a tool has wrapped at sixty');\n";
     refuses(
         &format!(
-            "{full}{full}note = 'and one more line that was too long for it, by\nseveral words';"
+            "{full}{full}{full}note = 'and one more line that was too long for it, by\nseveral words';"
         ),
         Doubted(WrappedLine),
     );

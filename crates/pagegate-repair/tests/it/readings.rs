@@ -224,3 +224,8 @@ fn a_bracket_does_not_make_a_condition_constant() {
 fn a_callbacks_second_parameter_can_be_anything() {
     refuses("b = r * 2 - b * 3;\nrows.sort((a, b) => a[2 - b[2]);", SeveralReadings);
 }
+
+#[test]
+fn a_sketchs_map_is_not_an_arrays() {
+    repairs("scale = (x => p.map(x, 0, 9, 0, 90);", "scale = (x) => p.map(x, 0, 9, 0, 90);");
+}

@@ -66,7 +66,8 @@ pub(super) const KINDS: &[FaultKind] = &[
         swap_bracket(subject, random, OPENERS, ["(", "[", "{"])
     }),
     kind("two faults", None, |subject, random| two_faults(subject, random, usize::MAX)),
-    kind("two faults close by", None, |subject, random| two_faults(subject, random, 160)),
+    kind("two faults close by", None, |subject, random| two_faults(subject, random, 160))
+        .passing_for_slip(),
 ];
 
 const OPENERS: &[Kind] = &[Kind::LParen, Kind::LBrack, Kind::LCurly];
