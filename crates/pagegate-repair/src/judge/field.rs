@@ -1,8 +1,6 @@
 //! The readings of one fault that still stand, and what became of the others.
 
-use pagegate_contract::RepairRule;
-
-use super::{Judged, Verdict};
+use super::{Decision, Judged, Verdict};
 use crate::finding::{Finding, Objection};
 use crate::proposal::{Fate, Refusal};
 use crate::reading::{EditKind, Reading};
@@ -72,10 +70,7 @@ impl Field {
         refusal
     }
 
-    pub(super) fn into_verdict(
-        mut self,
-        decision: Result<(RepairRule, Reading), Refusal>,
-    ) -> Verdict {
+    pub(super) fn into_verdict(mut self, decision: Decision) -> Verdict {
         let fate_of = |finding| match finding {
             Finding::None => Fate::Stands,
             Finding::Doubts(objection) | Finding::RulesOut(objection) => Fate::Doubted(objection),

@@ -10,6 +10,7 @@ use crate::broken_script::BrokenScript;
 use crate::finding::{Finding, Objection};
 use crate::proposal::{Fate, Refusal};
 use crate::reading::{EditKind, Reading};
+use crate::rule::Rule;
 use crate::scene::Scene;
 use crate::trial::{Exhausted, Trials};
 use crate::{Context, corroboration, rivals, rules};
@@ -18,8 +19,11 @@ use field::Field;
 /// A reading with more edits is far past any budget, and is not worth the work of a trial.
 const MOST_EDITS: usize = 256;
 
+/// The reading to commit, with its rule.
+pub(crate) type Decision = Result<(RepairRule, Reading), Refusal>;
+
 pub(crate) struct Verdict {
-    pub(crate) decision: Result<(RepairRule, Reading), Refusal>,
+    pub(crate) decision: Decision,
     /// Those that stood, the likeliest first, and then those that parse and fell.
     pub(crate) fates: Vec<Judged>,
     /// All readings, those that do not parse included.
@@ -47,7 +51,7 @@ fn weigh(
     scene: &Scene<'_>,
     trials: &Trials<'_, '_>,
     field: &mut Field,
-) -> Result<Result<(RepairRule, Reading), Refusal>, Exhausted> {
+) -> Result<Decision, Exhausted> {
     field.admit(trials, of_rules(scene, true))?;
     // Until the page gives the script its right text, that code is not the author's.
     let broken = scene.broken.filter(|_| field.standing.is_empty());
@@ -72,12 +76,10 @@ fn weigh(
     };
     let Some(rule) = only.reading.rule else { return Ok(Err(Refusal::NoRule)) };
     if let Some(broken) = broken {
-        match corroborate(broken, trials, &only.reading)? {
-            Err(rival) => return Ok(Err(field.refuse_for(rival))),
-            Ok(objection) => {
-                only.finding =
-                    only.finding.or_worse(objection.map_or(Finding::None, Finding::Doubts))
-            }
+        let (objection, rival) = corroborate(broken, trials, &only.reading)?;
+        only.finding = only.finding.or_worse(objection.map_or(Finding::None, Finding::Doubts));
+        if let Some(rival) = rival {
+            return Ok(Err(field.refuse_for(rival)));
         }
     }
     Ok(match only.finding {
@@ -91,31 +93,29 @@ fn weigh(
 /// The readings of the rules that edit the file, or of those that edit the code.
 fn of_rules(scene: &Scene<'_>, edits_file: bool) -> Vec<Reading> {
     let rules = rules::ALL.iter().filter(|rule| rule.kind.edits_file() == edits_file);
-    let owned = |rule: &'static crate::rule::Rule| {
+    let owned = |rule: &'static Rule| {
         let own = move |reading| Reading { rule: Some(rule.doc.rule), kind: rule.kind, ..reading };
         (rule.propose)(scene).into_iter().map(own)
     };
     rules.flat_map(owned).collect()
 }
 
-/// What the last reading leaves unexplained, or else damage to lines that explains its fault too.
+/// What the last reading leaves unexplained, and damage to lines that explains its fault too.
 fn corroborate(
     broken: &BrokenScript<'_>,
     trials: &Trials<'_, '_>,
     reading: &Reading,
-) -> Result<Result<Option<Objection>, Reading>, Exhausted> {
+) -> Result<(Option<Objection>, Option<Reading>), Exhausted> {
     let in_text = corroboration::in_text(broken, reading);
     if reading.bracket.is_none() && reading.kind != EditKind::Separator {
-        return Ok(Ok(in_text));
+        return Ok((in_text, None));
     }
     let patched = trials.patched(broken, reading)?;
     if patched.tokens.is_empty() {
-        return Ok(Ok(Some(Objection::AbruptEnd)));
+        return Ok((Some(Objection::AbruptEnd), None));
     }
-    if let Some(rival) = rivals::lines(broken, reading, &patched) {
-        return Ok(Err(rival));
-    }
-    Ok(Ok(in_text
+    let objection = in_text
         .or_else(|| corroboration::in_nesting(reading, &patched))
-        .or_else(|| corroboration::in_scopes(broken, reading, &patched))))
+        .or_else(|| corroboration::in_scopes(broken, reading, &patched));
+    Ok((objection, rivals::lines(broken, reading, &patched)))
 }

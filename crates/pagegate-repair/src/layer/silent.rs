@@ -153,6 +153,6 @@ impl<'s, 'm> Stretches<'s, 'm> {
         mark.layer == Layer::Html
             && matches!(self.sorted.loud[..], [only] if only.plain == mark.plain)
             && after.strip_prefix(['"', '\'']).is_some_and(|it| it.starts_with(')'))
-            && callee.is_some_and(|callee| is_display(callee))
+            && callee.is_some_and(is_display)
     }
 }

@@ -1,7 +1,9 @@
 use std::collections::HashSet;
+use std::ops::Range;
 
 use pagegate_contract::{DiagnosticCode, RepairRule};
-use pagegate_syntax::scan::{self, Brackets, Kind, Token};
+use pagegate_syntax::FaultLabel;
+use pagegate_syntax::scan::{self, Brackets, Kind, Scanner, Token};
 
 use crate::finding::Objection;
 use crate::proposal::Refusal;
@@ -38,97 +40,96 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn propose(scene: &Scene<'_>) -> Option<Reading> {
-    let fault = scene.fault;
-    let first = fault
-        .labels
-        .first()
-        .filter(|it| fault.code == DiagnosticCode::JsRedeclared && it.file == fault.file)?;
-    let (start, text) = (scene.script.range.start, scene.text());
-    let tokens = scan::tokens(text, scene.script.grammar.has_jsx());
-    let index_of = |name: usize| tokens.iter().position(|token| start + token.start == name);
-    let name = index_of(fault.span.start)?;
-    let (own, value) = constant(
-        text,
-        tokens.get(name.checked_sub(2).unwrap_or(name.checked_sub(1)?)..)?,
-        name > 1,
-    )?;
-
-    // The first may stand in an earlier script of the page, so it is read from the file.
-    let line = scan::line_start(scene.file, first.span.start);
-    let keyword = line + scene.file[line..first.span.start].rfind("const ")?;
-    let earlier = &scene.file[keyword..];
-    let earlier_tokens: Vec<Token> =
-        scan::Scanner::new(earlier, false).filter(|it| it.kind != Kind::Comment).take(6).collect();
-    let is_same = keyword + earlier_tokens.get(1)?.start == first.span.start
-        && constant(earlier, &earlier_tokens, false)?.1 == value;
-
-    // In a function, lost lines may have run two blocks together.
-    let brackets = Brackets::of(&tokens);
-    let is_one_run = || {
-        let Some(first) = index_of(first.span.start) else { return false };
-        (first..name).all(|at| {
-            let starts_statement = tokens[at].leads_line || tokens[at - 1].text(text) == ";";
-            !starts_statement
-                || brackets.open_before(at) != brackets.open_before(name)
-                || matches!(tokens[at].text(text), "const" | "let")
-        })
+    let Scene { file, fault, script, .. } = *scene;
+    let is_in_file = |label: &&FaultLabel| {
+        fault.code == DiagnosticCode::JsRedeclared && label.file == fault.file
     };
-    let is_placed = brackets.open_before(name).is_none() || is_one_run();
-    let line = scan::line_start(text, own.start)..scan::line_end(text, own.start);
-    let without = [&text[..line.start], &text[line.end..]].concat();
-    let is_next_line = scene.file[first.span.end..start + own.start].lines().count() <= 2;
-    let is_in_repeat = repeated_near(text, own.start).is_some() && !is_next_line
-        || repeated_near(&without, line.start).is_some();
+    // The first may stand in an earlier script of the page, so both are read from the file.
+    let first = Constant::named_at(file, fault.labels.first().filter(is_in_file)?.span.start)?;
+    let own = Constant::named_at(file, fault.span.start).filter(|own| own.value == first.value)?;
+
+    let (start, text) = (script.range.start, scene.text());
+    let tokens = scan::tokens(text, script.grammar.has_jsx());
+    let token_at = |offset: usize| tokens.iter().position(|token| start + token.start == offset);
+    let (first_keyword, keyword) = (token_at(first.range.start), token_at(own.range.start)?);
+    stands_alone(text, &tokens, keyword, first_keyword).then_some(())?;
+
+    let is_next_line = file[first.range.end..own.range.start].lines().count() <= 2;
+    let place = own.range.start - start;
+    let line = scan::line_start(text, place)..scan::line_end(text, place);
+    let without_it = [&text[..line.start], &text[line.end..]].concat();
+    let is_in_repeat = (!is_next_line && repeated_near(text, place).is_some())
+        || repeated_near(&without_it, line.start).is_some();
     // A line that was copied to be changed still has the old name, and nothing declares the new one.
-    let is_constant = |at: &usize| {
-        let word = tokens[*at].text(text);
-        word.len() > 2
-            && word.bytes().all(|it| it.is_ascii_uppercase() || it == b'_')
-            && tokens[at - 1].text(text) != "."
-    };
-    let follows = |at: usize, signs: &[&str]| {
-        tokens.get(at + 1).is_some_and(|it| signs.contains(&it.text(text)))
-    };
-    let (declared, used): (Vec<_>, Vec<_>) =
-        (1..tokens.len()).filter(is_constant).partition(|&at| follows(at, &["=", ".", ":", "("]));
-    let declared: HashSet<&str> = declared.into_iter().map(|at| tokens[at].text(text)).collect();
-    let lacks_constant = index_of(first.span.start).is_some()
-        && used.iter().any(|&at| !declared.contains(tokens[at].text(text)));
-    let reading = Reading::of(remove(start + own.start..start + own.end));
-    (is_same && is_placed).then(|| {
-        reading
+    let was_copied = is_next_line && first_keyword.is_some() && lacks_a_constant(text, &tokens);
+    Some(
+        Reading::of(remove(own.range))
             .doubted_if(is_in_repeat, Objection::RepeatedLines)
-            .doubted_if(lacks_constant && is_next_line, Objection::UnknownName)
-    })
+            .doubted_if(was_copied, Objection::UnknownName),
+    )
 }
 
-/// The place and the value of `const name = literal;`, if `tokens` start with that, or do so after
-/// one that ends a statement.
-fn constant<'t>(
-    text: &'t str,
-    tokens: &[Token],
-    has_lead: bool,
-) -> Option<(std::ops::Range<usize>, &'t str)> {
-    let (lead, tokens) = tokens.split_at(usize::from(has_lead));
-    let [keyword, _, sign, rest @ ..] = tokens else { return None };
-    let stands_alone = lead.iter().all(|it| {
-        matches!(it.text(text), ";" | "}" | "{")
-            || (keyword.leads_line && it.text(text) != "export")
-    });
-    let literal = usize::from(rest.first()?.text(text) == "-");
-    let last = rest.get(literal)?;
-    let is_literal = matches!(last.kind, Kind::Number | Kind::String)
-        || matches!(last.text(text), "true" | "false" | "null");
-    let end = match rest.get(literal + 1) {
-        Some(next) if next.text(text) == ";" => next.end,
-        Some(next)
-            if !next.leads_line
-                || (next.kind != Kind::Word && !text[next.start..].starts_with("</")) =>
-        {
-            return None;
-        }
-        _ => last.end,
+/// `const name = literal;` in a file.
+struct Constant<'f> {
+    range: Range<usize>,
+    value: &'f str,
+}
+
+impl<'f> Constant<'f> {
+    fn named_at(file: &'f str, name: usize) -> Option<Self> {
+        let start = file[..name].trim_end().strip_suffix("const")?.len();
+        let text = &file[start..];
+        let tokens: Vec<Token> =
+            Scanner::new(text, false).filter(|it| it.kind != Kind::Comment).take(6).collect();
+        let [_, _, sign, value @ ..] = tokens.as_slice() else { return None };
+        let minus = usize::from(value.first()?.text(text) == "-");
+        let literal = value.get(minus)?;
+        let is_literal = matches!(literal.kind, Kind::Number | Kind::String)
+            || matches!(literal.text(text), "true" | "false" | "null");
+        let starts_anew =
+            |next: &Token| next.kind == Kind::Word || text[next.start..].starts_with("</");
+        let end = match value.get(minus + 1) {
+            Some(next) if next.text(text) == ";" => next.end,
+            Some(next) if !(next.leads_line && starts_anew(next)) => return None,
+            _ => literal.end,
+        };
+        (sign.text(text) == "=" && is_literal)
+            .then(|| Self { range: start..start + end, value: &text[value[0].start..literal.end] })
+    }
+}
+
+/// Whether the declaration at `keyword` is a statement of its own that can only be a repetition.
+/// In a function, lost lines may have run two blocks together, so there only declarations may
+/// stand between the two.
+fn stands_alone(text: &str, tokens: &[Token], keyword: usize, first: Option<usize>) -> bool {
+    let brackets = Brackets::of(tokens);
+    let block = brackets.open_before(keyword);
+    let before = |at: usize| at.checked_sub(1).map_or(";", |previous| tokens[previous].text(text));
+    let starts_statement =
+        |at: usize| matches!(before(at), ";" | "}" | "{") || tokens[at].leads_line;
+    let is_other_statement = |at: usize| {
+        brackets.open_before(at) == block
+            && (before(at) == ";" || tokens[at].leads_line)
+            && !matches!(tokens[at].text(text), "const" | "let")
     };
-    (stands_alone && keyword.text(text) == "const" && sign.text(text) == "=" && is_literal)
-        .then(|| (keyword.start..end, &text[rest[0].start..last.end]))
+    starts_statement(keyword)
+        && before(keyword) != "export"
+        && (block.is_none() || first.is_some_and(|first| !(first..keyword).any(is_other_statement)))
+}
+
+/// Whether the script reads a name in capitals that it never gives a value.
+fn lacks_a_constant(text: &str, tokens: &[Token]) -> bool {
+    let (mut declared, mut read) = (HashSet::new(), HashSet::new());
+    for three in tokens.windows(3) {
+        let [before, word, after] = [0, 1, 2].map(|at| three[at].text(text));
+        if before != "."
+            && word.len() > 2
+            && word.bytes().all(|it| it.is_ascii_uppercase() || it == b'_')
+        {
+            let names =
+                if matches!(after, "=" | "." | ":" | "(") { &mut declared } else { &mut read };
+            names.insert(word);
+        }
+    }
+    !read.is_subset(&declared)
 }
