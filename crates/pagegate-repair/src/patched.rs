@@ -4,7 +4,7 @@ use pagegate_syntax::Edit;
 use pagegate_syntax::scan::{self, Brackets, Kind, Layout, Token};
 
 use crate::broken_script::{BrokenScript, precedes_block};
-use crate::reading::Reading;
+use crate::reading::{EditKind, Reading};
 
 pub(crate) struct Patched {
     pub(crate) code: String,
@@ -41,6 +41,16 @@ impl Patched {
         let is_twin =
             |&at: &usize| !self.ends_line(at - 1) && self.text(at) == self.text(self.edited);
         (self.edited + 1..).take_while(is_twin).last().unwrap_or(self.edited)
+    }
+
+    /// The opener of the group that `reading` closes, if it adds a closer.
+    pub(crate) fn closed_opener(&self, reading: &Reading) -> Option<usize> {
+        self.brackets.partner(self.added_closer()).filter(|_| reading.kind == EditKind::AddCloser)
+    }
+
+    /// The token that holds `offset`, or else the next one.
+    pub(crate) fn token_at(&self, offset: usize) -> usize {
+        self.tokens.partition_point(|token| token.end <= offset)
     }
 
     pub(crate) fn opens_block(&self, token: usize) -> bool {

@@ -43,14 +43,13 @@ pub(crate) enum EditKind {
     Escape,
     /// A layer of escaping, over code and literals alike.
     Layer,
-    /// Operators, names and values.
+    /// Operators, names, values and opening brackets.
     Token,
     /// What parts the items of a list.
     Separator,
     AddCloser,
     RemoveCloser,
     ReplaceCloser,
-    Opener,
     /// The script goes on after its last token; the edit holds the closers that it then lacks.
     CutShort,
     /// Whole lines. What they held is not known, so the edit only marks the place.

@@ -4,7 +4,7 @@ use pagegate_syntax::scan::{Bracket, Flaw, FlawKind, Kind};
 
 use crate::finding::Objection;
 use crate::patched::Patched;
-use crate::reading::{EditKind, Reading};
+use crate::reading::Reading;
 
 /// Bracket faults within this many lines of each other more likely come from one lost line.
 const NEAR_LINES: usize = 12;
@@ -25,13 +25,10 @@ pub(crate) fn unexplained(reading: &Reading, patched: &Patched) -> Option<Object
     }
 
     // Indentation has nothing to say about a group that lies within its line.
-    let start = patched.tokens.partition_point(|token| token.end <= reading.anchor);
+    let start = patched.token_at(reading.anchor);
     let next_line =
         (patched.edited + 1..patched.tokens.len()).find(|&at| patched.tokens[at].leads_line);
-    let group = patched
-        .brackets
-        .partner(patched.added_closer())
-        .filter(|_| reading.kind == EditKind::AddCloser);
+    let group = patched.closed_opener(reading);
     // Lines that start with an operator are often level with each other, however their brackets nest.
     let is_out_of_place =
         |at: usize| patched.layout.has_flaw_at(at) && patched.tokens[at].kind != Kind::Punctuation;

@@ -53,8 +53,7 @@ fn has_name_out_of_scope(broken: &BrokenScript<'_>, patched: &Patched, scoping: 
 fn has_unused_name(patched: &Patched, scoping: &Scoping) -> bool {
     let block = patched.brackets.partner(patched.added_closer());
     scoping.symbol_ids().any(|symbol| {
-        let start = scoping.symbol_span(symbol).start as usize;
-        let token = patched.tokens.partition_point(|token| token.end <= start);
+        let token = patched.token_at(scoping.symbol_span(symbol).start as usize);
         scoping.symbol_flags(symbol).intersects(SymbolFlags::Variable)
             && scoping.symbol_is_unused(symbol)
             && patched.brackets.open_before(token) == block
@@ -104,9 +103,7 @@ pub(crate) fn names_are_whole(broken: &BrokenScript<'_>, patched: &Patched) -> b
                 || broken.names().is_on_page(name)
         };
         let is_idle = |symbol| {
-            let token = patched
-                .tokens
-                .partition_point(|it| it.end <= scoping.symbol_span(symbol).start as usize);
+            let token = patched.token_at(scoping.symbol_span(symbol).start as usize);
             matches!(patched.text(token.wrapping_sub(1)), "const" | "let" | "var" | "function")
                 && scoping.symbol_scope_id(symbol) != scoping.root_scope_id()
                 && is_near(token)

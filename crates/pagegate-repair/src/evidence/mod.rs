@@ -10,4 +10,5 @@ mod values;
 pub(crate) use indentation::of_indentation;
 pub(crate) use quotes::of_text;
 pub(crate) use shape::of_tree;
+pub(crate) use text_brackets::unpaired;
 pub(crate) use values::is_lone_operand;

@@ -68,10 +68,19 @@ fn template_texts(tokens: &[Token], offset: usize) -> Vec<&Token> {
     Vec::new()
 }
 
+/// The openers and the closers of one kind that have no partner in `text`.
+pub(crate) fn unpaired(text: &str, bracket: Bracket) -> (usize, usize) {
+    let (opener, closer) = (bracket.opener().as_bytes()[0], bracket.closer().as_bytes()[0]);
+    text.bytes().fold((0, 0), |(open, stray), byte| match byte {
+        _ if byte == opener => (open + 1, stray),
+        _ if byte == closer && open > 0 => (open - 1, stray),
+        _ if byte == closer => (0, stray + 1),
+        _ => (open, stray),
+    })
+}
+
 /// How many openers `text` leaves open; `None` if a closer comes with none open.
 pub(super) fn surplus(text: &str, bracket: Bracket) -> Option<usize> {
-    let (opener, closer) = (bracket.opener().as_bytes()[0], bracket.closer().as_bytes()[0]);
-    text.bytes().try_fold(0usize, |open, byte| {
-        if byte == closer { open.checked_sub(1) } else { Some(open + usize::from(byte == opener)) }
-    })
+    let (open, stray) = unpaired(text, bracket);
+    (stray == 0).then_some(open)
 }

@@ -15,7 +15,7 @@ use pagegate_syntax::scan::line_end;
 
 use crate::broken_script::BrokenScript;
 use crate::finding::Objection;
-use crate::reading::{EditKind, Reading, characters, remove, replace};
+use crate::reading::{Reading, characters, remove, replace};
 
 /// What was done to the code.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
@@ -82,7 +82,7 @@ pub(crate) fn undo(broken: &BrokenScript<'_>, marks: &[Mark]) -> Option<Reading>
             && broken.code[..mark.range.start].trim_end_matches(' ').ends_with(['(', ',', '=', '+'])
             && broken.code[mark.range.end..].starts_with([')', ',', ';', '\\'])
     };
-    let reading = Reading { layer: Some(layer), ..Reading::new(edits).of_kind(EditKind::Layer) };
+    let reading = Reading { layer: Some(layer), ..Reading::new(edits) };
     Some(
         reading
             .doubted_if(is_large, Objection::LargeLayer(layer))

@@ -5,6 +5,7 @@ use std::ops::Range;
 use pagegate_syntax::scan::{Bracket, indent_at, line_start};
 
 use crate::broken_script::BrokenScript;
+use crate::evidence::unpaired;
 use crate::reading::{EditKind, LineDamage, Reading};
 
 pub(super) fn against(
@@ -49,17 +50,6 @@ fn holds_what_is_missing(reading: &Reading, text: &str, is_at_edit: bool) -> boo
         (EditKind::Separator, _) => is_at_edit && text.contains([',', '}', ']']),
         _ => Bracket::ALL.into_iter().any(|bracket| opens(bracket) || closes(bracket)),
     }
-}
-
-/// The openers and the closers of one kind that have no partner in `text`.
-fn unpaired(text: &str, bracket: Bracket) -> (usize, usize) {
-    let (opener, closer) = (bracket.opener().as_bytes()[0], bracket.closer().as_bytes()[0]);
-    text.bytes().fold((0, 0), |(open, stray), byte| match byte {
-        _ if byte == opener => (open + 1, stray),
-        _ if byte == closer && open > 0 => (open - 1, stray),
-        _ if byte == closer => (0, stray + 1),
-        _ => (open, stray),
-    })
 }
 
 /// `// ... rest unchanged`, in any language. Dots after words, as in `// wait...`, are prose.

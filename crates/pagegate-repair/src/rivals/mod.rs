@@ -22,10 +22,7 @@ pub(crate) fn lines(
     patched: &Patched,
 ) -> Option<Reading> {
     // Where the group that the reading closes starts.
-    let partner = patched
-        .brackets
-        .partner(patched.added_closer())
-        .filter(|_| reading.kind == EditKind::AddCloser);
+    let partner = patched.closed_opener(reading);
     let opener =
         partner.map_or(reading.anchor, |at| patched.tokens[at].start.min(reading.offset()));
     let (damage, at) = comments::against(broken, reading, opener)

@@ -15,10 +15,8 @@ pub(crate) fn of(broken: &BrokenScript<'_>) -> Vec<Reading> {
     lost_opening_quote(broken, &mut rivals);
     doubled_quote(broken, &mut rivals);
     if broken.may_be_bracket_fault() {
-        let mut of_openers = Vec::new();
-        lost_opener(broken, &mut of_openers);
-        extra_or_wrong_opener(broken, &mut of_openers);
-        rivals.extend(of_openers.into_iter().map(|rival| rival.of_kind(EditKind::Opener)));
+        lost_opener(broken, &mut rivals);
+        extra_or_wrong_opener(broken, &mut rivals);
     }
     rivals
 }
