@@ -272,8 +272,8 @@ mod tests {
 
     #[test]
     fn faults_in_our_own_page_are_restored_or_refused() {
-        for score in score_fixtures(4, Layout::AsWritten) {
-            assert!(!score.is_too_wrong(), "{}", score.kind.name);
+        for score in score_fixtures(6, Layout::AsWritten) {
+            assert_eq!(score.count(Class::Wrong), 0, "{}", score.kind.name);
             assert!(
                 score.kind.goal.is_none() || score.count(Class::Restored) > 0,
                 "{}",
@@ -284,10 +284,10 @@ mod tests {
 
     #[test]
     fn no_repair_is_wrong_without_indentation() {
-        let scores = score_fixtures(2, Layout::Minified);
+        let scores = score_fixtures(3, Layout::Minified);
         assert!(scores.iter().any(|score| score.count(Class::Restored) > 0));
         for score in scores {
-            assert!(!score.is_too_wrong(), "{}", score.kind.name);
+            assert_eq!(score.count(Class::Wrong), 0, "{}", score.kind.name);
         }
     }
 }
