@@ -5,6 +5,7 @@ mod accept;
 mod agents;
 mod cargo;
 mod ci;
+mod facts;
 mod files;
 mod install;
 mod measure;
@@ -30,6 +31,7 @@ enum Task {
     Reproduce(reproduce::Args),
     TryInstall(install::Args),
     Agents(agents::Args),
+    Facts(facts::Args),
     /// Score the check and the repairs on a set of pages.
     #[command(disable_help_flag = true)]
     Eval(measure::Args),
@@ -52,6 +54,7 @@ fn main() -> ExitCode {
         Task::TryInstall(args) => args.run(),
         Task::StandInAgent => accept::stand_in_agent::run(),
         Task::Agents(args) => args.run(),
+        Task::Facts(args) => args.run(),
         Task::Eval(args) => args.run("eval", &[]),
         Task::Bench(args) => args.run("bench", &["pagegate"]),
     };

@@ -63,12 +63,48 @@ pub enum DiagnosticCode {
     JsCheckerError,
     /// The page holds only white space.
     HtmlEmptyPage,
-    /// The page ends inside a tag, a comment or raw text.
+    /// The page ends inside a tag, a comment or raw text, or in the middle of its body.
     HtmlCutOff,
     /// No end tag closes a script.
     HtmlUnclosedScript,
+    /// The file has no markup, or all of it is escaped.
+    HtmlNotAPage,
+    /// Reasoning, a fence, patch markers or a tool call's tags stand around or in the page.
+    HtmlStrayText,
+    /// The start of the page is missing.
+    HtmlLostStart,
     /// The markup is past the limits of the check.
     HtmlTooComplex,
+    /// An import names a package that no import map resolves, or a file that a library lacks.
+    LoadUnresolvedImport,
+    /// A script that the page loads or imports does not exist.
+    LoadMissingFile,
+    /// A module does not export a name that is imported from it.
+    LoadMissingExport,
+    /// A library's module is loaded as a classic script.
+    LoadModuleAsScript,
+    /// A script is written for Babel, and the page does not load Babel.
+    LoadNoBabel,
+    /// An event-handler attribute calls a name that the page does not supply.
+    LoadHandlerNotDefined,
+    /// Code that runs at load uses a name that nothing has declared yet.
+    LoadNotDefined,
+    /// Code that runs at load uses a let, a const or a class before its declaration has run.
+    LoadBeforeInitialization,
+    /// Code that runs at load assigns to a constant.
+    LoadConstantAssigned,
+    /// Code that runs at load uses an element that is absent, or that comes later.
+    LoadMissingElement,
+    /// Code that runs at load uses a property of what is still undefined or null.
+    LoadNotAssigned,
+    /// Code that runs at load calls a method that does not exist, or a value that is no function.
+    LoadNotAFunction,
+    /// A name is declared nowhere, in code that may run. It is a warning by default.
+    LoadUndeclaredName,
+    /// A script is not there, but a server or a build may supply it. It is a warning by default.
+    LoadUnseenFile,
+    /// The library's version has no file at this address. It is a warning by default.
+    LoadDeadAddress,
     /// The page has more files than limits.max_files allows.
     FileTooMany,
     /// A file is larger than limits.max_file_bytes allows.
@@ -97,6 +133,16 @@ impl DiagnosticCode {
 
     pub fn is_html(self) -> bool {
         self.as_str().starts_with("HTML_")
+    }
+
+    /// Whether it blocks nothing, unless the user says that it does.
+    pub fn is_warning(self) -> bool {
+        matches!(self, Self::LoadUndeclaredName | Self::LoadUnseenFile | Self::LoadDeadAddress)
+    }
+
+    /// Whether it goes away once another file is written, as an agent may be about to do.
+    pub fn awaits_a_file(self) -> bool {
+        matches!(self, Self::LoadMissingFile | Self::LoadMissingExport | Self::LoadUnseenFile)
     }
 
     /// Whether the page merely ends early, as one does while it is still being written.

@@ -1,10 +1,11 @@
 //! The checks of a page's model, and what they find.
 
-use pagegate_contract::{CheckReason, CheckStatus};
-use pagegate_model::{FileProblem, MAX_FAULTS, PageModel};
-use pagegate_syntax::{Fault, markup_faults, name_clashes};
+use pagegate_contract::{CheckReason, CheckStatus, Level};
+use pagegate_load::{Context, code_faults, document_faults};
+use pagegate_model::{FileProblem, Gatherer, MAX_FAULTS, PageModel};
+use pagegate_syntax::{Fault, Grammar, markup_faults, name_clashes};
 
-use crate::{Codes, Severity};
+use crate::{Codes, Settings, Severity};
 
 /// A model and what is wrong with it.
 pub(crate) struct Checked {
@@ -15,7 +16,7 @@ pub(crate) struct Checked {
 /// Each list is ordered by file, and then by place.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Findings {
-    /// What breaks the page: at most one for each script.
+    /// What breaks the page.
     pub(crate) errors: Vec<Fault>,
     /// The code that could not be judged.
     pub(crate) gaps: Vec<Fault>,
@@ -26,11 +27,14 @@ pub(crate) struct Findings {
 }
 
 impl Checked {
-    pub(crate) fn of(model: PageModel, codes: &Codes) -> Self {
-        let mut findings = Findings::default();
+    /// `model` is the latest that `gatherer` gave.
+    pub(crate) fn of(model: PageModel, gatherer: &Gatherer<'_>, settings: &Settings) -> Self {
+        let (mut findings, codes) = (Findings::default(), &settings.codes);
         let mut compiled = Vec::with_capacity(model.scripts.len());
         for script in &model.scripts {
             match script.judgement.as_ref().map(|it| &it.result) {
+                // What these declare depends on their compiler.
+                Some(Ok(_)) if matches!(script.script.grammar, Grammar::Jsx | Grammar::Tsx) => {}
                 Some(Ok(summary)) => compiled.push((model.in_file(script), summary)),
                 Some(Err(fault)) => findings.add(fault.in_file(script.file), codes),
                 None => {}
@@ -40,6 +44,14 @@ impl Checked {
         let endings = files.flat_map(|(index, file)| markup_faults(index, &file.source));
         for fault in name_clashes(&compiled).take(MAX_FAULTS).chain(endings) {
             findings.add(fault, codes);
+        }
+        if settings.level != Level::Syntax && model.is_judged() {
+            let context = Context { globals: &settings.globals, setting: &|| gatherer.setting() };
+            let compiles = findings.blocking_count() + model.problems.len() == 0;
+            let of_code = if compiles { code_faults(&model, context) } else { Vec::new() };
+            for fault in document_faults(&model, context).into_iter().chain(of_code) {
+                findings.add(fault, codes);
+            }
         }
         for faults in [&mut findings.errors, &mut findings.gaps, &mut findings.warnings] {
             faults.sort_by_key(|fault| (fault.file, fault.span.start));

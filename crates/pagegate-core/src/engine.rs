@@ -71,7 +71,7 @@ impl Engine<'_> {
         let check = |mut gatherer: Gatherer<'_>| {
             let mut model = gatherer.outline();
             gatherer.judge_scripts(&mut model);
-            !model.is_judged() || Checked::of(model, &self.settings.codes).findings.is_empty()
+            !model.is_judged() || Checked::of(model, &gatherer, self.settings).findings.is_empty()
         };
         catch_unwind(AssertUnwindSafe(|| self.with_gatherer(files, selection, check)))
             .unwrap_or(false)
@@ -84,11 +84,12 @@ impl Engine<'_> {
         work: impl FnOnce(Gatherer<'_>) -> T,
     ) -> T {
         let is_error = |code| self.settings.codes.severity(code) == Severity::Error;
-        work(Gatherer::new(files, selection, self.settings.limits, &self.cache.files, &is_error))
+        let Settings { limits, level, .. } = *self.settings;
+        work(Gatherer::new(files, selection, limits, level, &self.cache.files, &is_error))
     }
 
     fn gate(&self, gatherer: Gatherer<'_>, goal: Goal<'_>) -> Report {
-        let mut stage = Stage::begin(gatherer, &self.settings.codes, self.host, self.cache);
+        let mut stage = Stage::begin(gatherer, self.settings, self.host, self.cache);
         let is_delivery = matches!(goal, Goal::Fix(_));
         let skip =
             |reason| self.unchecked(Outcome::Skipped(reason), wire::skipped(reason), is_delivery);

@@ -10,8 +10,10 @@ use serde::{Deserialize, Serialize};
 pub struct Settings {
     /// How much the check asks of a page.
     pub level: Level,
-    /// The codes that are not to be errors.
+    /// The codes whose severity is not the usual one.
     pub codes: Codes,
+    /// The globals that a host gives its pages.
+    pub globals: Vec<String>,
     /// How large a candidate may be.
     pub limits: Limits,
     /// What becomes of a page that cannot be allowed.
@@ -39,7 +41,8 @@ pub struct Codes(BTreeMap<DiagnosticCode, Severity>);
 impl Codes {
     /// What a finding with this code does.
     pub fn severity(&self, code: DiagnosticCode) -> Severity {
-        self.0.get(&code).copied().unwrap_or(Severity::Error)
+        let usual = if code.is_warning() { Severity::Warning } else { Severity::Error };
+        self.0.get(&code).copied().unwrap_or(usual)
     }
 }
 

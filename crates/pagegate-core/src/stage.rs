@@ -15,7 +15,7 @@ use pagegate_syntax::{Fault, SourceFile};
 use crate::check::{Checked, Findings};
 use crate::draft::Draft;
 use crate::ledger::Ledger;
-use crate::{Cache, Codes, Deliberation, Host, Obstacle, Repair, Verified, consult, wire};
+use crate::{Cache, Deliberation, Host, Obstacle, Repair, Settings, Verified, consult, wire};
 
 /// From this many bytes on, hashing costs several times what starting a thread does.
 const WORTH_A_THREAD: usize = 512 << 10;
@@ -24,7 +24,7 @@ const WORTH_A_THREAD: usize = 512 << 10;
 pub(crate) struct Stage<'a> {
     host: &'a dyn Host,
     cache: &'a Cache,
-    codes: &'a Codes,
+    settings: &'a Settings,
     gatherer: Gatherer<'a>,
     deadline: Duration,
     pub(crate) ledger: Ledger,
@@ -42,7 +42,7 @@ impl<'a> Stage<'a> {
     /// Reads and checks the candidate as it is.
     pub(crate) fn begin(
         mut gatherer: Gatherer<'a>,
-        codes: &'a Codes,
+        settings: &'a Settings,
         host: &'a dyn Host,
         cache: &'a Cache,
     ) -> Self {
@@ -55,12 +55,12 @@ impl<'a> Stage<'a> {
         } else {
             host.both(&mut judge, &mut || hash = Some(wire::candidate_hash(&sources)));
         }
-        let (checked, ledger) = (Checked::of(model, codes), Ledger::default());
+        let (checked, ledger) = (Checked::of(model, &gatherer, settings), Ledger::default());
         let (deadline, hints) = (Duration::ZERO, Vec::new());
         let mut stage = Self {
             host,
             cache,
-            codes,
+            settings,
             gatherer,
             deadline,
             ledger,
@@ -173,7 +173,7 @@ impl<'a> Stage<'a> {
         self.gatherer.stage(&real, patched.clone());
         let mut model = self.gatherer.outline();
         self.gatherer.judge_scripts(&mut model);
-        (self.checked, self.hash) = (Checked::of(model, self.codes), None);
+        (self.checked, self.hash) = (Checked::of(model, &self.gatherer, self.settings), None);
         self.draft.get_or_insert_with(|| Draft::new(real, source)).add(&patch, patched);
         self.end_check(check_start);
         if self.checked.findings.status() == CheckStatus::Incomplete {

@@ -127,6 +127,11 @@ impl Project {
 }
 
 impl Files for Project {
+    /// A page that comes from elsewhere than its folder, as from a pipe, may belong to another.
+    fn is_whole(&self) -> bool {
+        self.held.is_whole() || self.held.is_empty()
+    }
+
     fn find(&self, path: &Path) -> Result<Found, FileError> {
         let Some(root) = self.given_root().filter(|_| !self.holds(path)) else {
             return self.held.find(path);

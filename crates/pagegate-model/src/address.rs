@@ -24,6 +24,11 @@ pub(crate) fn is_path(specifier: &str) -> bool {
     ["/", "./", "../"].iter().any(|start| specifier.starts_with(start))
 }
 
+/// Whether the address has a scheme or a host.
+pub(crate) fn is_url(address: &str) -> bool {
+    url_path(address).is_none()
+}
+
 /// The path of a URL; `None` if it has a scheme or a host.
 fn url_path(url: &str) -> Option<String> {
     let url = url.trim_matches(|it| it <= ' ').replace(['\t', '\n', '\r'], "").replace('\\', "/");

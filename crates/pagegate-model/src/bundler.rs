@@ -102,7 +102,7 @@ fn is_stock(config: &str) -> bool {
     !sets_a_transform && imported.all(|it| it.starts_with("node:") || INERT_IN_VITE.contains(&it))
 }
 
-fn read(files: &dyn Files, folder: &Path, name: &str) -> Option<SourceFile> {
+pub(crate) fn read(files: &dyn Files, folder: &Path, name: &str) -> Option<SourceFile> {
     let bytes = files.read(&files.find(&folder.join(name)).ok()?, MOST_CONFIG_BYTES).ok()?;
     Some(SourceFile::code(name, bytes, None))
 }

@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use encoding_rs::Encoding;
+use pagegate_contract::Level;
 use pagegate_syntax::{Grammar, Judgement, SourceFile};
 use rustc_hash::FxHashMap;
 
-/// Past this, further files are read anew for each page. Judgements are small, and are all kept.
+/// Past this, further files are read anew for each page, and judged anew if they are followed.
 const MOST_KEPT_BYTES: u64 = 64 << 20;
 
 /// Results by their key. Of the threads that ask for one, the first works it out and the rest wait.
@@ -44,7 +45,7 @@ pub struct FileCache {
     texts: Memo<(u64, Option<&'static Encoding>), Option<SourceFile>>,
     kept_bytes: AtomicU64,
     /// By the digest of the text.
-    pub(crate) judgements: Memo<(u128, Grammar), Arc<Judgement>>,
+    judgements: Memo<(u128, Grammar, Level), Arc<Judgement>>,
 }
 
 impl FileCache {
@@ -55,18 +56,40 @@ impl FileCache {
         encoding: Option<&'static Encoding>,
         read: impl FnOnce() -> Option<SourceFile>,
     ) -> Option<SourceFile> {
+        let size = |file: &Option<SourceFile>| file.as_ref().map(|it| it.text().bytes().len());
+        self.keep(&self.texts, (version, encoding), read, size)
+    }
+
+    pub(crate) fn judgement_or(
+        &self,
+        key: (u128, Grammar, Level),
+        judge: impl FnOnce() -> Arc<Judgement>,
+    ) -> Arc<Judgement> {
+        self.keep(&self.judgements, key, judge, |judgement| {
+            let program = judgement.result.as_ref().ok().and_then(|it| it.program.as_ref());
+            Some(program.map_or(0, |program| program.bytes()))
+        })
+    }
+
+    /// A value with no `size` is not kept.
+    fn keep<K: Eq + Hash + Copy, V: Clone>(
+        &self,
+        memo: &Memo<K, V>,
+        key: K,
+        work_out: impl FnOnce() -> V,
+        size: impl FnOnce(&V) -> Option<usize>,
+    ) -> V {
         let mut is_kept = true;
-        let file = self.texts.get_or((version, encoding), || {
-            let file = read();
-            let size = file.as_ref().map(|file| file.text().bytes().len() as u64);
-            is_kept = size.is_some_and(|size| {
-                self.kept_bytes.fetch_add(size, Ordering::Relaxed) + size <= MOST_KEPT_BYTES
+        let value = memo.get_or(key, || {
+            let value = work_out();
+            is_kept = size(&value).map(|size| size as u64).is_some_and(|size| {
+                size == 0 || self.kept_bytes.fetch_add(size, Ordering::Relaxed) + size <= MOST_KEPT_BYTES
             });
-            file
+            value
         });
         if !is_kept {
-            self.texts.forget(&(version, encoding));
+            memo.forget(&key);
         }
-        file
+        value
     }
 }

@@ -16,6 +16,11 @@ pub trait Files {
         None
     }
 
+    /// Whether these are all the project's files. If not, one that is missing may still exist.
+    fn is_whole(&self) -> bool {
+        true
+    }
+
     /// Whether there is a file or a folder at `path`.
     fn has(&self, path: &Path) -> bool {
         matches!(self.find(path), Ok(_) | Err(FileError::NotRegular))
@@ -53,12 +58,21 @@ impl MemoryFiles {
         self.0.insert(normalize(path.as_ref()), bytes.into());
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn holds(&self, path: &Path) -> bool {
         self.0.contains_key(path)
     }
 }
 
 impl Files for MemoryFiles {
+    /// A page that is given alone says nothing of the files beside it.
+    fn is_whole(&self) -> bool {
+        self.0.len() > 1
+    }
+
     fn find(&self, path: &Path) -> Result<Found, FileError> {
         if path.starts_with("..") {
             return Err(FileError::Outside);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pagegate_contract::{CheckReason, DiagnosticCode};
+use pagegate_contract::{CheckReason, DiagnosticCode, Level};
 use pagegate_syntax::{
     Grammar, Host, Judgement, Load, Markup, Script, SourceFile, Summary, TemplateEvidence,
     is_code_file, is_page_file, parse_import_map, template_evidence,
@@ -15,8 +15,8 @@ use crate::reader::{Admitted, Content, Reader, unreadable};
 use crate::resolve::{Referrer, Resolver, Target};
 use crate::surroundings::is_a_templates_place;
 use crate::{
-    FileCache, FileError, Files, Found, Limits, PageFile, PageKind, PageModel, PageScript,
-    Selection, Unseen, name_of,
+    FileCache, FileError, Files, Found, Limits, Link, PageFile, PageKind, PageModel, PageScript, PageTag,
+    Selection, Setting, Unseen, name_of,
 };
 
 /// Gives the model of one candidate, again after each patch, and reads each file once.
@@ -38,8 +38,8 @@ struct Gathering {
     paths: Vec<PathBuf>,
     /// By real path; `None` for a file that was turned away.
     indexes: FxHashMap<PathBuf, Option<usize>>,
-    /// How often each file has been added under each grammar.
-    uses: FxHashMap<(usize, Grammar), usize>,
+    /// The scripts that each file has been added as, under each grammar.
+    uses: FxHashMap<(usize, Grammar), Vec<usize>>,
     unseen: FxHashSet<PathBuf>,
 }
 
@@ -49,6 +49,7 @@ impl<'a> Gatherer<'a> {
         files: &'a dyn Files,
         selection: &'a Selection,
         limits: Limits,
+        level: Level,
         cache: &'a FileCache,
         is_error: &'a dyn Fn(DiagnosticCode) -> bool,
     ) -> Self {
@@ -56,7 +57,7 @@ impl<'a> Gatherer<'a> {
             selection,
             reader: Reader::new(files, cache, limits),
             resolver: Resolver::new(files, &selection.entry),
-            judge: ScriptJudge::new(cache, is_error),
+            judge: ScriptJudge::new(level, cache, is_error),
             is_patched: false,
         }
     }
@@ -82,6 +83,11 @@ impl<'a> Gatherer<'a> {
         }
         so_far.model.sort_files();
         so_far.model
+    }
+
+    /// It takes a look at the folders around the page, which few checks need.
+    pub fn setting(&self) -> Setting {
+        self.resolver.setting()
     }
 
     /// Judges the rest of the latest outline's scripts.
@@ -125,6 +131,7 @@ impl<'a> Gatherer<'a> {
         self.resolver.set_import_maps(maps.filter_map(|map| {
             Some((parse_import_map(map.code())?, markup.base_at(map.script.range.start)))
         }));
+        so_far.model.import_map = self.resolver.import_map().clone();
         self.add_scripts(so_far, markup);
         self.follow_imports(so_far, markup);
         if self.resolver.is_bundled() { PageKind::Bundled } else { PageKind::Plain }
@@ -139,21 +146,30 @@ impl<'a> Gatherer<'a> {
             while let Some(load) = in_order.next_if(|it| it.tag.start < script.range.start) {
                 self.add_load(so_far, load, markup);
             }
+            let tag = match &script.host {
+                Host::Element { start_tag, .. } => Some(start_tag.clone()),
+                Host::SvgElement => Some(script.range.clone()),
+                Host::Attribute { .. } | Host::File => None,
+            };
+            let (grammar, link) = (script.grammar, Link::Script(so_far.model.scripts.len()));
+            so_far.model.tags.extend(tag.map(|range| PageTag { range, grammar, address: None, link }));
             let mut script = script.clone();
             if script.grammar == Grammar::Module
                 && let Some(bundler) = self.resolver.bundler()
             {
                 script.grammar = bundler.javascript();
             }
-            so_far.model.scripts.push(PageScript { file: 0, script, judgement: None });
+            so_far.model.scripts.push(PageScript::new(0, script));
         }
         in_order.chain(deferred).for_each(|load| self.add_load(so_far, load, markup));
+        so_far.model.tags.sort_by_key(|tag| tag.range.start);
     }
 
     fn add_load(&mut self, so_far: &mut Gathering, load: &Load, markup: &Markup) {
-        if let Some(target) = self.resolver.load(load, markup.base_at(load.tag.start)) {
-            self.add_target(so_far, &load.src, &target, Content::Code(load.encoding));
-        }
+        let target = self.resolver.load(load, markup.base_at(load.tag.start));
+        let link = self.add_target(so_far, &load.src, target, Content::Code(load.encoding));
+        let (range, address) = (load.tag.clone(), Some(load.src.clone()));
+        so_far.model.tags.push(PageTag { range, grammar: load.grammar, address, link });
     }
 
     /// A module is added once, so a cycle ends.
@@ -169,11 +185,11 @@ impl<'a> Gatherer<'a> {
             self.judge_script(&mut so_far.model, index);
             let judgement = so_far.model.scripts[index].judgement.clone();
             let path = so_far.paths[file].clone();
-            for specifier in judgement.iter().flat_map(|it| &it.result).flat_map(|it| &it.imports) {
+            for import in judgement.iter().flat_map(|it| &it.result).flat_map(|it| &it.imports) {
                 let from = Referrer { path: &path, base };
-                if let Some(target) = self.resolver.import(specifier, from, grammar) {
-                    self.add_target(so_far, specifier, &target, Content::Code(None));
-                }
+                let target = self.resolver.import(&import.specifier, from, grammar);
+                let link = self.add_target(so_far, &import.specifier, target, Content::Code(None));
+                so_far.model.scripts[index].links.push(link);
             }
         }
     }
@@ -182,45 +198,53 @@ impl<'a> Gatherer<'a> {
         &mut self,
         so_far: &mut Gathering,
         address: &str,
-        target: &Target,
+        target: Result<Target, Link>,
         content: Content,
-    ) {
+    ) -> Link {
+        let target = match target {
+            Ok(target) => target,
+            Err(link) => return link,
+        };
         let path = &target.path;
-        let reason = match self.reader.find(path) {
-            Ok(found) => return self.add_code(so_far, target, found, content),
+        match self.reader.find(path) {
+            Ok(found) => {
+                return self.add_code(so_far, &target, found, content).map_or(Link::Unknown, Link::Script);
+            }
             Err(error @ FileError::Unreadable(_)) => {
                 if so_far.unseen.insert(path.clone()) {
                     so_far.model.problems.push(unreadable(&name_of(path), &error));
                 }
-                return;
             }
-            Err(FileError::Outside) => CheckReason::PathOutsideProject,
-            Err(FileError::Missing | FileError::NotRegular) => CheckReason::FileUnreadable,
-        };
-        so_far.note_unseen(address, path, reason);
+            Err(FileError::Outside) => so_far.note_unseen(address, path, CheckReason::PathOutsideProject),
+            Err(FileError::NotRegular) => so_far.note_unseen(address, path, CheckReason::FileUnreadable),
+            Err(FileError::Missing) => {
+                so_far.note_unseen(address, path, CheckReason::FileUnreadable);
+                return self.resolver.missing(address, target.path);
+            }
+        }
+        Link::Unknown
     }
 
+    /// The script's index in the model, unless its file is turned away.
     fn add_code(
         &mut self,
         so_far: &mut Gathering,
         target: &Target,
         found: Found,
         content: Content,
-    ) {
-        let Some(file) = self.admit(so_far, &target.path, found, content) else { return };
-        let source = &so_far.model.files[file].source;
-        if source.markup().is_some() {
-            return;
-        }
+    ) -> Option<usize> {
+        let file = self.admit(so_far, &target.path, found, content)?;
+        let PageModel { files, scripts, .. } = &mut so_far.model;
+        let source = Some(&files[file].source).filter(|it| it.markup().is_none())?;
         // A classic script runs each time that it is loaded, and its second run can clash with
         // the first. A third shows nothing new.
         let uses = so_far.uses.entry((file, target.grammar)).or_default();
-        *uses += 1;
-        if *uses > if target.grammar == Grammar::Classic { 2 } else { 1 } {
-            return;
+        if uses.len() < if target.grammar == Grammar::Classic { 2 } else { 1 } {
+            let script = Script::new(0..source.text().as_str().len(), target.grammar, Host::File);
+            uses.push(scripts.len());
+            scripts.push(PageScript::new(file, script));
         }
-        let script = Script::new(0..source.text().as_str().len(), target.grammar, Host::File);
-        so_far.model.scripts.push(PageScript { file, script, judgement: None });
+        uses.last().copied()
     }
 
     fn add_related(&mut self, so_far: &mut Gathering, path: &Path) {

@@ -10,8 +10,8 @@ pub(crate) type Key = String;
 /// A target is `None` where its entry is invalid, which blocks the specifier.
 type Entries = BTreeMap<Key, Option<Key>>;
 
-#[derive(Debug, Default)]
-pub(crate) struct ImportMap {
+#[derive(Debug, Clone, Default)]
+pub struct ImportMap {
     imports: Entries,
     scopes: BTreeMap<Key, Entries>,
 }
@@ -34,6 +34,16 @@ impl ImportMap {
         for (scope, json) in map["scopes"].as_object().into_iter().flatten() {
             add(self.scopes.entry(scope_of(scope)).or_default(), json.as_object());
         }
+    }
+
+    /// Whether an entry in any scope applies to the bare name `specifier`.
+    pub fn may_resolve(&self, specifier: &str) -> bool {
+        let mut all = self.scopes.values().chain([&self.imports]);
+        all.any(|entries| prefixes(specifier).any(|prefix| entries.contains_key(prefix)))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.imports.is_empty() && self.scopes.is_empty()
     }
 
     /// What `specifier` stands for in the module `importer`; itself if no entry applies.

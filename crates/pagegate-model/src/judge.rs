@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pagegate_contract::DiagnosticCode;
+use pagegate_contract::{DiagnosticCode, Level};
 use pagegate_syntax::{Fault, FileScript, Grammar, Host, Judgement, Text, digest, judge_script};
 use rustc_hash::FxHashMap;
 
@@ -16,6 +16,7 @@ const MAX_BROKEN_BYTES: usize = 1_500_000;
 const MAX_STEPS: u64 = 600_000_000;
 
 pub(crate) struct ScriptJudge<'a> {
+    level: Level,
     files: &'a FileCache,
     /// Inline scripts that compile. Markup repeats its handlers, and a patch leaves all scripts
     /// but one as they were. The fault of one that does not compile depends on its place.
@@ -34,8 +35,8 @@ struct Spent {
 }
 
 impl<'a> ScriptJudge<'a> {
-    pub(crate) fn new(files: &'a FileCache, is_error: &'a dyn Fn(DiagnosticCode) -> bool) -> Self {
-        Self { files, inline: FxHashMap::default(), is_error, spent: Spent::default() }
+    pub(crate) fn new(level: Level, files: &'a FileCache, is_error: &'a dyn Fn(DiagnosticCode) -> bool) -> Self {
+        Self { level, files, inline: FxHashMap::default(), is_error, spent: Spent::default() }
     }
 
     pub(crate) fn start_check(&mut self) {
@@ -61,9 +62,9 @@ impl<'a> ScriptJudge<'a> {
     }
 
     fn look_up(&mut self, subject: FileScript<'_>, text: &Text) -> Arc<Judgement> {
-        let (grammar, judge) = (subject.script.grammar, || Arc::new(judge_script(subject)));
+        let (grammar, judge) = (subject.script.grammar, || Arc::new(judge_script(subject, self.level)));
         if subject.script.host == Host::File {
-            return self.files.judgements.get_or((text.digest(), grammar), judge);
+            return self.files.judgement_or((text.digest(), grammar, self.level), judge);
         }
         let key = (digest(subject.code()), grammar);
         if let Some(known) = self.inline.get(&key) {

@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::bundler::{Bundler, spellings};
 use crate::import_map::{ImportMap, Key};
 use crate::surroundings::{Surroundings, parent};
-use crate::{Files, address, name_of, normalize};
+use crate::{Files, Link, Setting, address, name_of, normalize};
 
 /// What a local file's [`Key`] starts with. No specifier does.
 const LOCAL: &str = "\0/";
@@ -22,7 +22,7 @@ pub(crate) struct Resolver<'a> {
     import_map: ImportMap,
 }
 
-/// A file to judge. Nothing that is remote, a package or an asset is one.
+/// A file to judge. For what is remote, a package or an asset there is only a [`Link`].
 pub(crate) struct Target {
     pub(crate) path: PathBuf,
     pub(crate) grammar: Grammar,
@@ -63,18 +63,35 @@ impl<'a> Resolver<'a> {
         self.import_map = merged;
     }
 
-    pub(crate) fn load(&self, load: &Load, base: Option<&str>) -> Option<Target> {
-        let path = self.locate(&load.src, Referrer { path: self.page, base })?;
+    pub(crate) fn import_map(&self) -> &ImportMap {
+        &self.import_map
+    }
+
+    pub(crate) fn setting(&self) -> Setting {
+        self.surroundings().setting(self.files, self.page)
+    }
+
+    /// The link to a file that is not there.
+    pub(crate) fn missing(&self, address: &str, path: PathBuf) -> Link {
+        let may_be_supplied = !self.files.is_whole()
+            || address.trim_start().starts_with('/')
+            || self.surroundings().may_supply(self.files, self.page, &path);
+        Link::Missing { path, may_be_supplied }
+    }
+
+    pub(crate) fn load(&self, load: &Load, base: Option<&str>) -> Result<Target, Link> {
+        let path = self.locate(&load.src, Referrer { path: self.page, base });
+        let path = path.ok_or_else(|| elsewhere(&load.src, Link::Unknown))?;
         let as_tagged = Target { path, grammar: load.grammar };
         let Some(bundler) = self.bundler().filter(|_| load.grammar.is_native()) else {
-            return Some(as_tagged);
+            return Ok(as_tagged);
         };
         let is_source = Grammar::of_file(&name_of(&as_tagged.path))
             .is_some_and(|it| it.has_types() || it == Grammar::Jsx || bundler == Bundler::Parcel);
         let is_compiled = is_source || load.grammar == Grammar::Module;
         let source =
             spellings(&as_tagged.path).find(|it| is_compiled && self.files.find(it).is_ok());
-        source.map_or(Some(as_tagged), |path| compiled(path, bundler))
+        source.map_or(Ok(as_tagged), |path| compiled(path, bundler))
     }
 
     /// `importer` is the grammar of the script that has the import.
@@ -83,25 +100,33 @@ impl<'a> Resolver<'a> {
         specifier: &str,
         from: Referrer<'_>,
         importer: Grammar,
-    ) -> Option<Target> {
+    ) -> Result<Target, Link> {
         let key = self.key_of(specifier, from);
-        let path = match self.import_map.look_up(&key, &local_key(from.path))? {
-            mapped if mapped != key => normalize(Path::new(mapped.strip_prefix(LOCAL)?)),
-            _ if address::is_path(specifier) => self.locate(specifier, from)?,
-            _ => return None,
+        let mapped = self.import_map.look_up(&key, &local_key(from.path)).ok_or(Link::Unknown)?;
+        let path = match mapped.strip_prefix(LOCAL) {
+            Some(path) => normalize(Path::new(path)),
+            None if address::is_path(&mapped) || self.bundler().is_some() => {
+                return Err(elsewhere(&mapped, Link::Unknown));
+            }
+            None => return Err(elsewhere(&mapped, Link::Bare)),
         };
         if let Some(bundler) = self.bundler() {
-            // A query such as `?raw` asks for something other than the module, and a file that is
-            // not there may be one that the build makes.
-            let path = spellings(&path).find(|it| self.files.find(it).is_ok());
-            return compiled(path.filter(|_| !specifier.contains('?'))?, bundler);
+            // A query such as `?raw` asks for something other than the module.
+            let source = spellings(&path).find(|it| self.files.find(it).is_ok());
+            return match source {
+                _ if specifier.contains('?') => Err(Link::Unknown),
+                Some(path) => compiled(path, bundler),
+                None if has_other_source(self.files, &path) => Err(Link::Unknown),
+                None => Err(self.missing(specifier, path)),
+            };
         }
         // A browser refuses anything but a script for its type, before it reads it.
-        let by_extension = Grammar::of_file(&name_of(&path))?;
-        Some(Target {
-            path,
-            grammar: if importer.is_native() { Grammar::Module } else { by_extension },
-        })
+        match Grammar::of_file(&name_of(&path)) {
+            Some(_) if importer.is_native() => Ok(Target { path, grammar: Grammar::Module }),
+            Some(grammar) => Ok(Target { path, grammar }),
+            None if importer.is_native() && !self.files.has(&path) => Err(self.missing(specifier, path)),
+            None => Err(Link::Unknown),
+        }
     }
 
     fn locate(&self, address: &str, from: Referrer<'_>) -> Option<PathBuf> {
@@ -134,10 +159,21 @@ impl<'a> Resolver<'a> {
     }
 }
 
-fn compiled(path: PathBuf, bundler: Bundler) -> Option<Target> {
+fn compiled(path: PathBuf, bundler: Bundler) -> Result<Target, Link> {
     let is_package = path.iter().any(|name| name == "node_modules");
-    let grammar = bundler.grammar_of(&name_of(&path)).filter(|_| !is_package)?;
-    Some(Target { path, grammar })
+    let grammar = bundler.grammar_of(&name_of(&path)).filter(|_| !is_package);
+    Ok(Target { grammar: grammar.ok_or(Link::Unknown)?, path })
+}
+
+/// Whether a bundler that is set up for it finds `path` as a folder, or as a file of another kind.
+fn has_other_source(files: &dyn Files, path: &Path) -> bool {
+    let kinds = ["json", "vue", "svelte", "d.ts", "cjs", "coffee"];
+    files.has(path) || kinds.iter().any(|it| files.has(&path.with_added_extension(it)))
+}
+
+/// The link for an address that names no local file; `otherwise` unless it is a whole URL.
+fn elsewhere(address: &str, otherwise: Link) -> Link {
+    if address::is_url(address) { Link::Remote(address.to_owned()) } else { otherwise }
 }
 
 fn local_key(path: &Path) -> Key {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::bundler::Bundler;
+use crate::bundler::{Bundler, read};
 use crate::{FileError, Files, normalize};
 
 /// The folders in which frameworks and site generators keep their templates.
@@ -14,6 +14,40 @@ const TEMPLATE_FOLDERS: [&str; 13] = [
 
 /// The last word of a template's own name, as in `mail.tpl.html` or `report_template.html`.
 const TEMPLATE_WORDS: [&str; 7] = ["template", "component", "tmpl", "tpl", "jinja", "jinja2", "j2"];
+
+/// The files by which a folder is known to have a build or a server of its own.
+#[rustfmt::skip]
+const PROJECT_FILES: [&str; 27] = [
+    "package.json", "tsconfig.json", "deno.json", "Cargo.toml", "go.mod", "pubspec.yaml", "elm.json", "Makefile",
+    "CMakeLists.txt", "pyproject.toml", "setup.py", "requirements.txt", "__init__.py", "app.py", "main.py",
+    "server.py", "server.js", "server.mjs", "composer.json", "index.php", "Gemfile", "_config.yml", "pom.xml",
+    "build.gradle", "Program.cs", "config.xml", "Dockerfile",
+];
+
+/// The folders that a build or a package manager fills.
+#[rustfmt::skip]
+const MADE_FOLDERS: [&str; 12] = [
+    "dist", "build", "out", "pkg", "target", "generated", "node_modules", "bower_components", "vendor", "_framework",
+    "_static", "socket.io",
+];
+
+/// Programs that add scripts or globals to a page, as `package.json` names them.
+#[rustfmt::skip]
+const HOSTS: [&str; 11] = [
+    "electron", "nw", "cordova", "capacitor", "tauri", "vscode", "react-scripts", "angular", "vue/cli", "ember",
+    "neutralino",
+];
+
+/// What besides a browser may have a hand in a page.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Setting {
+    /// It lies where templates do, so it may be a part of another page.
+    pub is_among_templates: bool,
+    /// A bundler, an app's shell or an extension's browser may add scripts, globals and elements.
+    pub has_host: bool,
+    /// It is in an npm package, whose server may resolve the names of other packages.
+    pub has_packages: bool,
+}
 
 /// Ends the way up, should [`Files`] have no outside.
 const MOST_FOLDERS: usize = 256;
@@ -34,6 +68,36 @@ impl Surroundings {
         let own = folders.iter().position(|(_, is_package)| *is_package);
         let own_folders = folders.iter().take(own.map_or(usize::MAX, |last| last + 1));
         Self { own_folders: own_folders.map(|(folder, _)| folder.clone()).collect(), bundler }
+    }
+
+    pub(crate) fn setting(&self, files: &dyn Files, page: &Path) -> Setting {
+        let mentions = |folder, name, words: &[&str]| {
+            read(files, folder, name).is_some_and(|file| {
+                let mut strings = file.text().as_str().split('"');
+                strings.any(|it| words.iter().any(|word| it.trim_start_matches('@').starts_with(word)))
+            })
+        };
+        let has_shell = self.own_folders.iter().any(|folder| {
+            mentions(folder, "package.json", &HOSTS)
+                || mentions(folder, "manifest.json", &["manifest_version"])
+                || ["appsscript.json", "src-tauri", "__init__.py"].iter().any(|it| files.has(&folder.join(it)))
+        });
+        Setting {
+            is_among_templates: is_a_templates_place(files, page),
+            has_host: self.bundler.is_some() || has_shell,
+            has_packages: self.own_folders.iter().any(|it| files.has(&it.join("package.json"))),
+        }
+    }
+
+    /// Whether a server or a build may give `page` the file at `path`, which is not there.
+    pub(crate) fn may_supply(&self, files: &dyn Files, page: &Path, path: &Path) -> bool {
+        let has_source = ["ts", "tsx", "jsx", "coffee", "c", "cpp"].iter().any(|it| files.has(&path.with_extension(it)));
+        let is_project = |folder: &PathBuf| PROJECT_FILES.iter().any(|it| files.has(&folder.join(it)));
+        self.bundler.is_some()
+            || has_source
+            || path.iter().any(|name| MADE_FOLDERS.iter().any(|it| name == *it))
+            || self.own_folders.iter().any(is_project)
+            || is_a_templates_place(files, page)
     }
 
     /// The file that an address which starts with `/` means. No file says which folder a server

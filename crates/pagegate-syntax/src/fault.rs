@@ -57,12 +57,20 @@ impl Fault {
     }
 
     /// Adds a label in the fault's own file.
-    pub(crate) fn label(mut self, span: Range<usize>, message: impl Into<String>) -> Self {
-        self.labels.push(FaultLabel { file: self.file, span, message: message.into() });
+    #[must_use]
+    pub fn label(self, span: Range<usize>, message: impl Into<String>) -> Self {
+        let file = self.file;
+        self.label_in(file, span, message)
+    }
+
+    #[must_use]
+    pub fn label_in(mut self, file: usize, span: Range<usize>, message: impl Into<String>) -> Self {
+        self.labels.push(FaultLabel { file, span, message: message.into() });
         self
     }
 
-    pub(crate) fn hint(mut self, hint: impl Into<String>) -> Self {
+    #[must_use]
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
         self.hints.push(hint.into());
         self
     }

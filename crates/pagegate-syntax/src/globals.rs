@@ -1,8 +1,7 @@
 //! The global scope that a page's classic scripts share.
 
-use std::sync::LazyLock;
-
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use pagegate_platform::is_window_property;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::FileScript;
 use crate::summary::{Binding, Declaration};
@@ -10,15 +9,6 @@ use crate::summary::{Binding, Declaration};
 /// Properties of `window` that cannot be redefined.
 const UNFORGEABLE: [&str; 7] =
     ["top", "location", "window", "document", "undefined", "NaN", "Infinity"];
-
-/// Every property of `window` in Chromium 156.
-static WINDOW_PROPERTIES: LazyLock<FxHashSet<&str>> =
-    LazyLock::new(|| include_str!("window_properties.txt").split_whitespace().collect());
-
-/// Whether the browser gives every page a global of this name.
-pub fn is_window_property(name: &str) -> bool {
-    WINDOW_PROPERTIES.contains(name)
-}
 
 /// The names declared so far, each with the script that declared it first.
 pub(crate) struct Globals<'a>(FxHashMap<&'a str, (FileScript<'a>, &'a Declaration)>);

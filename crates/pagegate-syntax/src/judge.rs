@@ -1,5 +1,7 @@
 //! The faults of one script, of the scripts that share a page, and of its markup.
 
+use pagegate_contract::Level;
+
 use crate::globals::{Clash, Globals};
 use crate::js::{self, Budget};
 use crate::{Fault, FileScript, SourceFile, Summary, explain};
@@ -13,24 +15,25 @@ pub struct Judgement {
     pub steps: u64,
 }
 
-/// Judges one script. Its work is bounded, and does not depend on any other script.
-pub fn judge_script(subject: FileScript<'_>) -> Judgement {
+/// Judges one script. Its work is bounded, and does not depend on any other script. The `level`
+/// decides only how much its summary holds.
+pub fn judge_script(subject: FileScript<'_>, level: Level) -> Judgement {
     let mut budget = Budget::default();
-    let result = js::judge(subject.code(), subject.script.grammar, &mut budget);
+    let result = js::judge(subject.code(), subject.script.grammar, level, &mut budget);
     let result = result.map_err(|rejection| Box::new(explain::rejection(subject, &rejection)));
     Judgement { result, steps: budget.spent() }
 }
 
 /// The names that clash with those of an earlier script, of the browser, or of a handler's
-/// parameter. `scripts` are in the order in which they run.
+/// parameter. `scripts` are those that share the page's scope, in the order in which they run.
 pub fn name_clashes<'a>(
     scripts: &'a [(FileScript<'a>, &'a Summary)],
 ) -> impl Iterator<Item = Fault> + 'a {
     let names = scripts.iter().map(|(_, summary)| summary.declarations.len()).sum();
     let mut globals = Globals::with_capacity(names);
     scripts.iter().filter_map(move |&(subject, summary)| {
-        let clash = match subject.script.parameter {
-            Some(parameter) => Clash::with_parameter(parameter, &summary.declarations),
+        let clash = match subject.script.handler {
+            Some(handler) => Clash::with_parameter(handler.parameter, &summary.declarations),
             None => globals.declare(subject, &summary.declarations).err(),
         };
         Some(explain::clash(subject, &clash?))

@@ -3,11 +3,12 @@
 //! There is no I/O here. Offsets are byte offsets into a file's decoded [`Text`].
 //!
 //! ```
+//! use pagegate_contract::Level;
 //! use pagegate_syntax::{SourceFile, judge_script};
 //!
 //! let page = SourceFile::page("index.html", b"<script>let a = ;</script>".to_vec());
 //! let script = page.inline_scripts(0).next().unwrap();
-//! let fault = judge_script(script).result.unwrap_err();
+//! let fault = judge_script(script, Level::Syntax).result.unwrap_err();
 //! assert_eq!(page.text().position(fault.span.start), (1, 17));
 //! ```
 
@@ -27,14 +28,14 @@ mod template;
 mod text;
 
 pub use edit::Edit;
+pub use explain::quoted;
 pub use fault::{Fault, FaultLabel};
 pub use file::{SourceFile, is_code_file, is_page_file};
-pub use globals::is_window_property;
 pub use grammar::Grammar;
-pub use html::{Load, Markup};
+pub use html::{Load, Markup, NamedElement, Region, Token, TokenKind, attribute, regions, tokens};
 pub use js::{ParseError, ParseErrorKind, check_code, parse_import_map, with_program};
 pub use judge::{Judgement, judge_script, markup_faults, name_clashes};
-pub use script::{Code, FileScript, Host, Script};
-pub use summary::Summary;
+pub use script::{Code, FileScript, Handler, Host, Script};
+pub use summary::{BabelSyntax, Export, Exports, Import, ImportedName, Summary};
 pub use template::{ServerTag, TemplateEvidence, template_evidence};
 pub use text::{Text, digest};

@@ -12,8 +12,17 @@ pub struct Script {
     pub host: Host,
     /// Present where the code differs from the text in `range`.
     pub(crate) decoded: Option<Arc<Decoded>>,
-    /// The parameter of a handler's function.
-    pub(crate) parameter: Option<&'static str>,
+    pub handler: Option<Handler>,
+}
+
+/// What the code in an attribute handles.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Handler {
+    pub event: &'static str,
+    /// It stands on `<body>`, which hands events such as `load` to the window.
+    pub is_on_body: bool,
+    /// That of its function.
+    pub(crate) parameter: &'static str,
 }
 
 /// What holds a script.
@@ -58,7 +67,7 @@ struct Anchor {
 impl Script {
     /// A script whose code is exactly the text in `range`.
     pub fn new(range: Range<usize>, grammar: Grammar, host: Host) -> Self {
-        Self { range, grammar, host, decoded: None, parameter: None }
+        Self { range, grammar, host, decoded: None, handler: None }
     }
 
     pub fn code<'a>(&'a self, file_text: &'a str) -> Code<'a> {
@@ -109,5 +118,10 @@ pub struct FileScript<'a> {
 impl<'a> FileScript<'a> {
     pub fn code(&self) -> &'a str {
         self.script.code(self.text).as_str()
+    }
+
+    /// The place in the file of a range of the code.
+    pub fn in_file(&self, range: Range<usize>) -> Range<usize> {
+        self.script.code(self.text).range_to_file(range)
     }
 }

@@ -47,8 +47,8 @@ enum Expectation {
 }
 
 /// The misses that a family of edge cases may have. The other families are only reported.
-const EDGE_CASE_BARS: [(&str, usize); 5] =
-    [("bundler", 1), ("damage", 0), ("fine", 0), ("real", 0), ("template", 0)];
+const EDGE_CASE_BARS: [(&str, usize); 8] =
+    [("babel", 0), ("bundler", 0), ("damage", 0), ("fine", 0), ("load", 0), ("page", 0), ("real", 0), ("template", 0)];
 
 /// The cases in this project's fixtures.
 pub(super) fn own_cases() -> anyhow::Result<Vec<Case>> {

@@ -4,6 +4,7 @@ mod browser;
 mod cases;
 mod grade;
 mod html5lib;
+mod loads;
 mod mutation;
 mod pages;
 mod programs;
@@ -18,8 +19,8 @@ pub(crate) use mutation::refusal_times;
 /// Scores verdicts and repairs on a data folder; fails if a score is below its bar.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// A folder with any of pages/, edited/, cases.jsonl, edge-cases.jsonl, test262-parser.jsonl,
-    /// grammar-probes.jsonl and html5lib/
+    /// A folder with any of pages/, edited/, replies.jsonl, cases.jsonl, edge-cases.jsonl,
+    /// test262-parser.jsonl, grammar-probes.jsonl and html5lib/
     #[arg(default_value = "fixtures")]
     data: PathBuf,
     /// Also compare the verdicts on the project's own cases with headless Chromium's
@@ -41,7 +42,7 @@ impl Args {
             return mutation::run(data, &self.mutation_options);
         }
         let mut scores = Vec::new();
-        for score in [pages::score, cases::score, programs::score, html5lib::score] {
+        for score in [pages::score, loads::score, cases::score, programs::score, html5lib::score] {
             scores.extend(score(data)?);
         }
         ensure!(!scores.is_empty(), "{} holds nothing to score", data.display());

@@ -14,14 +14,15 @@ mod wording;
 use error_site::ErrorSite;
 pub(crate) use page_end::ending;
 pub(crate) use script_end::{spilling, swallowing};
-use wording::{quoted, sentence};
+pub use wording::quoted;
+use wording::sentence;
 
 use pagegate_contract::DiagnosticCode;
 
 use crate::FileScript;
 use crate::globals::Clash;
 use crate::js::{Cause, Rejection};
-use crate::{Fault, FaultLabel, Grammar, Host};
+use crate::{Fault, Grammar, Host};
 
 /// The first of these that recognises a syntax error explains it.
 const EXPLANATIONS: [fn(&ErrorSite<'_>) -> Option<Fault>; 10] = [
@@ -82,15 +83,10 @@ pub(crate) fn clash(subject: FileScript<'_>, clash: &Clash<'_>) -> Fault {
         return fault(format!("{name} is declared twice, because the page loads this file twice"))
             .hint("Remove one of the two <script> tags.");
     }
-    let mut fault = fault(format!("{name} is already declared by another script"))
+    fault(format!("{name} is already declared by another script"))
+        .label_in(earlier_script.file, earlier_script.in_file(earlier.span.clone()), "first declared here")
         .hint("The classic scripts of a page share one top-level scope.")
-        .hint(RENAME);
-    fault.labels.push(FaultLabel {
-        file: earlier_script.file,
-        span: earlier_script.script.code(earlier_script.text).range_to_file(earlier.span.clone()),
-        message: "first declared here".into(),
-    });
-    fault
+        .hint(RENAME)
 }
 
 fn redeclared(site: &ErrorSite<'_>) -> Fault {

@@ -1,7 +1,7 @@
 //! The page's text, and the parser's, as parts of a message.
 
 /// A piece of the page for a message: short, on one line and in backticks.
-pub(super) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     format!("`{}`", shortened(text, 40))
 }
 

@@ -10,9 +10,9 @@ use rustc_hash::FxHashSet;
 use super::script_ends::swallows_a_script;
 use super::structure::{Element, Structure};
 use super::tags::{self, Listener, Next, Tag, Unfinished};
-use super::{Load, Markup, PageEnd, entities, handlers, script_type};
+use super::{Load, Markup, NamedElement, PageEnd, entities, handlers, script_type};
 use crate::script::Decoded;
-use crate::{Grammar, Host, Script};
+use crate::{Grammar, Handler, Host, Script};
 
 /// The page's code. If `tree` gives up, the error is the code up to there.
 pub(super) fn collect(
@@ -86,6 +86,7 @@ impl<S: Structure> Listener for Collector<'_, S> {
 
     fn declaration(&mut self, range: Range<usize>) {
         self.read_text_before(&range);
+        self.page.is_document |= matches!(self.text.as_bytes()[range], [b'<', b'!', b'd' | b'D', ..]);
     }
 
     fn allows_cdata(&mut self) -> bool {
@@ -97,6 +98,9 @@ impl<S: Structure> Collector<'_, S> {
     fn read_text_before(&mut self, token: &Range<usize>) {
         let start = std::mem::replace(&mut self.read_to, token.end);
         let text = &self.text[start..token.start];
+        if self.page.body_start.is_none() && self.open.is_none() && !text.trim_ascii().is_empty() {
+            self.page.body_start = Some(start);
+        }
         if !text.is_empty()
             && self.tree.text(text)
             && let Some(Open { content: Content::SvgScript(code), .. }) = &mut self.open
@@ -113,6 +117,7 @@ impl<S: Structure> Collector<'_, S> {
         if is_live {
             self.add_handlers(tag, element);
         }
+        self.add_names(tag, element, is_live);
         let next =
             if element == Element::Html { tags::content_of(&tag.name) } else { Next::Markup };
         let (content, is_script) = match (element, &*tag.name, &next) {
@@ -153,6 +158,29 @@ impl<S: Structure> Collector<'_, S> {
         None
     }
 
+    fn add_names(&mut self, tag: &Tag<'_>, element: Element, is_live: bool) {
+        match &*tag.name {
+            b"html" | b"head" | b"body" => self.page.is_document = true,
+            b"iframe" | b"frame" | b"object" | b"embed" => self.page.has_frames = true,
+            _ => {}
+        }
+        if self.page.body_start.is_none() && !may_be_in_head(&tag.name) {
+            self.page.body_start = Some(tag.range.start);
+        }
+        for attribute in &tag.attributes {
+            let is_id = attribute.name.eq_ignore_ascii_case(b"id");
+            if is_id || attribute.name.eq_ignore_ascii_case(b"name") {
+                self.page.named_elements.push(NamedElement {
+                    name: attribute.value.clone(),
+                    is_id,
+                    tag: tag.range.start + 1..tag.range.start + 1 + tag.name.len(),
+                    is_html: element == Element::Html,
+                    is_live,
+                });
+            }
+        }
+    }
+
     fn add_handlers(&mut self, tag: &Tag<'_>, element: Element) {
         self.events_of_tag.clear();
         for (event, attribute) in tag.events() {
@@ -167,14 +195,15 @@ impl<S: Structure> Collector<'_, S> {
             }
             let range = attribute.value.clone();
             let decoded = entities::attribute(&self.text[range.clone()], range.start).map(Arc::new);
-            let parameter = Some(if element == Element::Svg { "evt" } else { "event" });
+            let parameter = if element == Element::Svg { "evt" } else { "event" };
+            let handler = Some(Handler { event, is_on_body: is_root && tag.name == b"body", parameter });
             let host = Host::Attribute { quote: attribute.quote };
             self.page.scripts.push(Script {
                 range,
                 grammar: Grammar::Handler,
                 host,
                 decoded,
-                parameter,
+                handler,
             });
         }
     }
@@ -194,6 +223,9 @@ impl<S: Structure> Collector<'_, S> {
             Some(grammar) => self.page.scripts.push(Script::new(range, grammar, host)),
             None if swallows => {
                 self.page.swallowing.push(Script::new(range, Grammar::Classic, host))
+            }
+            None if end_tag.name != b"style" => {
+                self.page.has_ids_in_text |= memchr::memmem::find(self.text[range].as_bytes(), b"id=").is_some();
             }
             None => {}
         }
@@ -233,4 +265,8 @@ impl<S: Structure> Collector<'_, S> {
         };
         self.page
     }
+}
+
+fn may_be_in_head(name: &[u8]) -> bool {
+    matches!(name, b"html" | b"head" | b"base" | b"link" | b"meta" | b"noscript" | b"script" | b"style" | b"title")
 }

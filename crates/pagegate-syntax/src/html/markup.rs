@@ -18,6 +18,29 @@ pub struct Markup {
     pub(crate) swallowing: Vec<Script>,
     /// Each `</script>` that closes nothing.
     pub(super) spare_end_tags: Vec<Range<usize>>,
+    /// In document order.
+    pub named_elements: Vec<NamedElement>,
+    /// It has a doctype, or one of `<html>`, `<head>` and `<body>`, and so is no fragment.
+    pub is_document: bool,
+    /// No script before this place finds a `document.body`.
+    pub body_start: Option<usize>,
+    /// It has a frame, whose scripts may reach into it.
+    pub has_frames: bool,
+    /// The text of a data block, a `<textarea>` or the like has ids, which a script may bring in.
+    pub has_ids_in_text: bool,
+}
+
+/// An `id` or a `name` in the markup.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct NamedElement {
+    /// The attribute's value, not decoded.
+    pub name: Range<usize>,
+    pub is_id: bool,
+    /// The name of its tag.
+    pub tag: Range<usize>,
+    pub is_html: bool,
+    /// It is not in a `<template>`.
+    pub is_live: bool,
 }
 
 /// How a page ends, where it does not end well.
@@ -73,6 +96,11 @@ impl Markup {
     /// The `<base>` that applies to an address at `offset`.
     pub fn base_at(&self, offset: usize) -> Option<&str> {
         self.base.as_ref().filter(|(start, _)| *start < offset).map(|(_, base)| base.as_str())
+    }
+
+    /// Whether it ends inside a tag, a comment or raw text, or was not read to its end.
+    pub fn ends_badly(&self) -> bool {
+        self.bad_ending.is_some()
     }
 
     /// The scripts that no end tag of their own closes.

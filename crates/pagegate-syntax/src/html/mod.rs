@@ -14,6 +14,7 @@ mod script_type;
 mod shortcut;
 mod structure;
 mod tags;
+mod tokens;
 mod tree;
 
 use encoding_rs::{Encoding, UTF_8};
@@ -21,8 +22,9 @@ use encoding_rs::{Encoding, UTF_8};
 pub(crate) use charset::declared_encoding;
 use collect::collect;
 pub(crate) use markup::PageEnd;
-pub use markup::{Load, Markup};
-pub(crate) use regions::{Region, regions};
+pub use markup::{Load, Markup, NamedElement};
+pub use regions::{Region, regions};
+pub use tokens::{Token, TokenKind, attribute, tokens};
 use shortcut::Shortcut;
 use tree::Tree;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::tags::{self, Listener, Next, Tag};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Region {
+pub enum Region {
     /// Between tags.
     Text,
     /// Inside a tag, or a style sheet.
@@ -17,7 +17,7 @@ pub(crate) enum Region {
 }
 
 /// The regions of `text`, each with its start, in order.
-pub(crate) fn regions(text: &str) -> Vec<(usize, Region)> {
+pub fn regions(text: &str) -> Vec<(usize, Region)> {
     let mut divider = Divider { regions: vec![(0, Region::Text)], quote: None };
     tags::read(text.as_bytes(), &mut divider);
     divider.regions

@@ -51,6 +51,11 @@ fn jsx_text(code: &str, rejection: &Rejection) -> Option<Edit> {
     Some(Edit { range: start..start + text.len(), text: masked })
 }
 
+/// The first place in JSX text that `jsx_text` has overwritten.
+pub(super) fn masked_jsx_text(text: &str) -> Option<usize> {
+    memchr::memchr2(1, 2, text.as_bytes())
+}
+
 /// For V8, `f() = 1`, `f()++` and `for (f() in a)` fail only if they are run.
 fn call_as_target(code: &str, rejection: &Rejection) -> Option<Edit> {
     let span = rejection.span.clone();

@@ -3,14 +3,15 @@
 //! 1. `cost` bounds the stack and the backtracking that the parser may need.
 //! 2. `parse` runs the parser, and `leniency` masks what only oxc rejects.
 //! 3. `survey` walks the tree once, for what only V8 rejects and for the cost of the next step.
-//! 4. oxc's semantic pass finds the early errors and the top-level names, and `imports` the
-//!    modules that the script needs.
+//! 4. oxc's semantic pass finds the early errors and the top-level names, and `modules` what
+//!    the script imports and exports.
+//! 5. At the level `load`, the tree is lowered to a form that outlives it.
 
 mod cost;
 mod dialect;
 mod import_map;
-mod imports;
 mod leniency;
+mod modules;
 mod parse;
 mod rejection;
 mod survey;
@@ -18,9 +19,10 @@ mod unsupported;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use oxc_ast::ast::{Program, Statement};
+use oxc_ast::ast::{ModuleDeclaration, Program, Statement};
 use oxc_semantic::{Scoping, SemanticBuilder, SymbolFlags};
 use oxc_span::GetSpan;
+use pagegate_contract::Level;
 
 pub(crate) use cost::Budget;
 use dialect::Dialect;
@@ -31,11 +33,16 @@ pub use rejection::{ParseError, ParseErrorKind};
 
 use crate::Grammar;
 use crate::scan::{Kind, Scanner};
-use crate::summary::{Binding, Declaration, Summary};
+use crate::summary::{BabelSyntax, Binding, Declaration, Summary};
+
+const ALWAYS_FOLLOWED_BYTES: usize = 32 << 10;
+const MOST_FOLLOWED_BYTES: usize = 512 << 10;
+/// On average. Minified code has longer ones.
+const LONGEST_USUAL_LINE: usize = 1000;
 
 /// The verdict that a check gives on this code alone.
 pub fn check_code(code: &str, grammar: Grammar) -> Result<(), ParseError> {
-    judge(code, grammar, &mut Budget::default())
+    judge(code, grammar, Level::Syntax, &mut Budget::default())
         .map(drop)
         .map_err(|rejection| ParseError::from(&rejection))
 }
@@ -64,6 +71,7 @@ pub fn with_program<T>(
 pub(crate) fn judge(
     code: &str,
     grammar: Grammar,
+    level: Level,
     budget: &mut Budget,
 ) -> Result<Summary, Rejection> {
     if grammar == Grammar::ImportMap {
@@ -72,7 +80,7 @@ pub(crate) fn judge(
     if let Some(start) = opening_fence(code) {
         return Err(Rejection::new(Cause::Fence, start..start + FENCE.len(), "a Markdown fence"));
     }
-    let attempt = |dialect| judge_as(code, grammar, dialect, budget);
+    let attempt = |dialect| judge_as(code, grammar, level, dialect, budget);
     catch_unwind(AssertUnwindSafe(|| dialect::first_that_accepts(grammar, attempt))).unwrap_or_else(
         |_| Err(Rejection::new(Cause::Crash, 0..0, "the parser failed; this is a bug in pagegate")),
     )
@@ -90,13 +98,18 @@ fn opening_fence(code: &str) -> Option<usize> {
 fn judge_as(
     code: &str,
     grammar: Grammar,
+    level: Level,
     dialect: Dialect,
     budget: &mut Budget,
 ) -> Result<Summary, Rejection> {
     parse::parse(code, dialect, Purpose::Verdict, budget, |program, allocator, budget| {
         let survey = survey::survey(program, allocator, dialect, budget)?;
+        // Outside JSX text, what `leniency` has masked no longer means what it did.
+        let is_as_written = std::ptr::eq(program.source_text, code) || survey.for_babel.loose_text.is_some();
+        let is_lowered = level == Level::Load && is_as_written && is_worth_following(code, grammar);
+        let lower = |scoping| is_lowered.then(|| pagegate_ir::lower(program, scoping)).flatten();
         if survey.is_plain {
-            return survey.rejection.map_or(Ok(Summary::default()), Err);
+            return survey.rejection.map_or_else(|| Ok(Summary { program: lower(None), ..Summary::default() }), Err);
         }
         budget.admit_declarations(survey.stats.symbols)?;
         let builder = SemanticBuilder::new().with_check_syntax_error(true).with_stats(survey.stats);
@@ -109,12 +122,40 @@ fn judge_as(
             return Err(rejection);
         }
         let scoping = built.semantic.scoping();
-        let shares_scope = matches!(grammar, Grammar::Classic | Grammar::Handler);
+        let mut imports = modules::imports(program, scoping, !grammar.is_native());
+        let export = program.body.iter().find(|it| is_value_export(it)).map(|it| rejection::range_of(it.span()));
+        let import_or_export = imports.first().map(|it| it.span.clone()).or(export);
+        let shares_scope = match grammar {
+            Grammar::Jsx | Grammar::Tsx => import_or_export.is_none(),
+            _ => matches!(grammar, Grammar::Classic | Grammar::Handler),
+        };
+        imports.extend(survey.dynamic_imports);
         Ok(Summary {
             declarations: if shares_scope { declarations(program, scoping) } else { Vec::new() },
-            imports: imports::of(program, scoping).chain(survey.dynamic_imports).collect(),
+            imports,
+            exports: modules::exports(program, scoping, !grammar.is_native()),
+            program: lower(Some(scoping)),
+            for_babel: BabelSyntax { import_or_export, ..survey.for_babel },
         })
     })
+}
+
+fn is_value_export(statement: &Statement<'_>) -> bool {
+    statement.as_module_declaration().is_some_and(|it| {
+        let is_empty = matches!(it, ModuleDeclaration::ExportNamedDeclaration(list) if list.specifiers.is_empty());
+        it.is_export() && !it.is_typescript_syntax() && !is_empty
+    })
+}
+
+/// A library's or a bundler's output is no author's work, and would cost more than all the rest.
+/// Only the code that a browser or Babel gets is followed.
+fn is_worth_following(code: &str, grammar: Grammar) -> bool {
+    let is_minified = || {
+        let lines = memchr::memchr_iter(b'\n', code.as_bytes()).count() + 1;
+        code.len() / lines > LONGEST_USUAL_LINE
+    };
+    (grammar.is_native() || grammar == Grammar::Jsx)
+        && (code.len() < ALWAYS_FOLLOWED_BYTES || (code.len() <= MOST_FOLLOWED_BYTES && !is_minified()))
 }
 
 fn declarations(program: &Program<'_>, scoping: &Scoping) -> Vec<Declaration> {

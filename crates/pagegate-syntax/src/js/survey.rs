@@ -18,7 +18,8 @@ use rustc_hash::FxHashMap;
 use super::cost::{MAX_NESTING, too_deep};
 use super::dialect::{Dialect, Reader};
 use super::rejection::range_of;
-use super::{Budget, Cause, Rejection, imports, unsupported};
+use super::{Budget, Cause, Rejection, leniency, modules, unsupported};
+use crate::summary::{BabelSyntax, Import};
 
 /// oxc stores a `var` once for each block around it, which costs this many plain steps.
 const STEPS_TO_HOIST: u64 = 100;
@@ -31,7 +32,8 @@ pub(super) struct Survey {
     pub(super) is_plain: bool,
     /// The first error that the semantic pass will not report.
     pub(super) rejection: Option<Rejection>,
-    pub(super) dynamic_imports: Vec<Box<str>>,
+    pub(super) dynamic_imports: Vec<Import>,
+    pub(super) for_babel: BabelSyntax,
 }
 
 /// Fails if the semantic pass would go past a limit.
@@ -48,6 +50,7 @@ pub(super) fn survey<'a>(
             stats: Stats::default(),
             rejection: None,
             dynamic_imports: Vec::new(),
+            for_babel: BabelSyntax::default(),
             is_plain: !program.source_type.is_strict(),
         },
         affordable_steps: budget.affordable_steps(),
@@ -177,10 +180,24 @@ impl<'a> Visit<'a> for Surveyor<'a> {
             AstKind::PrivateIdentifier(_) => self.steps += self.class_members,
             AstKind::ClassBody(body) => self.class_members += body.body.len() as u64,
             AstKind::ImportExpression(call) => {
-                self.survey.dynamic_imports.extend(imports::of_call(call));
+                self.survey.dynamic_imports.extend(modules::of_call(call));
             }
             AstKind::RegExpLiteral(regex) => self.validate(regex),
+            AstKind::JSXElement(_) | AstKind::JSXFragment(_) => {
+                self.survey.for_babel.jsx.get_or_insert(range_of(kind.span()));
+            }
+            AstKind::JSXText(text) => {
+                let start = leniency::masked_jsx_text(&text.value).map(|at| text.span.start as usize + at);
+                let loose_text = &mut self.survey.for_babel.loose_text;
+                *loose_text = loose_text.take().or(start.map(|start| start..start + 1));
+            }
             _ => {}
+        }
+        if matches!(kind, AstKind::ImportMeta(_)) || matches!(kind, AstKind::AwaitExpression(_)) && self.var_scopes.is_empty() {
+            self.survey.for_babel.only_in_modules.get_or_insert(range_of(kind.span()));
+        }
+        if self.reader == Reader::Flow && let Some((span, _)) = unsupported::find(kind, Reader::Compiler) {
+            self.survey.for_babel.annotation.get_or_insert(range_of(span));
         }
         if let Some((span, message)) = unsupported::find(kind, self.reader) {
             self.reject(Rejection::new(Cause::Unsupported, range_of(span), message));

@@ -22,6 +22,7 @@ use strum::VariantArray;
 pub(crate) struct Config {
     level: Level,
     codes: Codes,
+    globals: Vec<String>,
     on_broken: OnBroken,
     /// Patterns as in `.gitignore`, from the config file's folder.
     exclude: Vec<String>,
@@ -78,7 +79,7 @@ impl Config {
 
     pub(crate) fn gate(&self) -> Settings {
         let Self { level, limits, on_broken, .. } = *self;
-        Settings { level, codes: self.codes.clone(), limits, on_broken }
+        Settings { level, codes: self.codes.clone(), globals: self.globals.clone(), limits, on_broken }
     }
 
     /// Whether `exclude` covers the file at this absolute path.

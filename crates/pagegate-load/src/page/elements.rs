@@ -1,0 +1,58 @@
+//! The elements that code can find by a name.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use pagegate_syntax::{Markup, NamedElement};
+use rustc_hash::FxHashMap;
+
+pub(crate) struct Elements<'a> {
+    text: &'a str,
+    markup: &'a Markup,
+    by_id: OnceCell<FxHashMap<&'a str, Presence<'a>>>,
+}
+
+/// What the markup says of an id.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Presence<'a> {
+    Absent,
+    /// One live element has it. `tag` is in the case that the page gives it, and empty in SVG.
+    At { id: Range<usize>, tag: &'a str },
+    /// Several have it, or one in a template.
+    Unclear,
+}
+
+impl<'a> Elements<'a> {
+    pub(crate) fn of(text: &'a str, markup: &'a Markup) -> Self {
+        Self { text, markup, by_id: OnceCell::new() }
+    }
+
+    pub(crate) fn with_id(&self, id: &str) -> Presence<'a> {
+        let by_id = self.by_id.get_or_init(|| {
+            let mut by_id = FxHashMap::default();
+            for element in self.markup.named_elements.iter().filter(|it| it.is_id) {
+                let tag = if element.is_html { self.text.get(element.tag.clone()).unwrap_or_default() } else { "" };
+                let presence = Presence::At { id: element.name.clone(), tag };
+                let known = by_id.entry(self.name_of(element)).and_modify(|it| *it = Presence::Unclear);
+                known.or_insert(if element.is_live { presence } else { Presence::Unclear });
+            }
+            by_id
+        });
+        // An entity may stand for any character.
+        let may_be_encoded = || self.ids().any(|id| id.contains('&'));
+        by_id.get(id).cloned().unwrap_or_else(|| if may_be_encoded() { Presence::Unclear } else { Presence::Absent })
+    }
+
+    /// Whether an `id` or a `name` makes this a property of the window, the document or a form.
+    pub(crate) fn has_name(&self, name: &str) -> bool {
+        self.markup.named_elements.iter().any(|element| self.name_of(element) == name)
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = &'a str> {
+        self.markup.named_elements.iter().filter(|it| it.is_id).map(|it| self.name_of(it))
+    }
+
+    fn name_of(&self, element: &NamedElement) -> &'a str {
+        &self.text[element.name.clone()]
+    }
+}

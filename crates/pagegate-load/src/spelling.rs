@@ -1,0 +1,22 @@
+//! The name that was likely meant.
+
+use pagegate_syntax::{Fault, quoted};
+
+/// Longer names are not typed by hand, and would be slow to compare.
+const LONGEST_NAME: usize = 60;
+
+/// Adds a hint if one of `known` is within a slip of `name`.
+pub(crate) fn suggest<'a>(fault: Fault, name: &str, known: impl Iterator<Item = &'a str>) -> Fault {
+    match nearest(name, known) {
+        Some(meant) => fault.hint(format!("Did you mean {}?", quoted(meant))),
+        None => fault,
+    }
+}
+
+pub(crate) fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let plain = |name: &str| name.replace(['-', '_'], "").to_lowercase();
+    let (wanted, most) = (plain(name), (name.len() / 5).min(2));
+    let similar = known.filter(|it| *it != name && it.len() <= LONGEST_NAME && it.len().abs_diff(name.len()) <= 4);
+    let distances = similar.map(|it| (strsim::osa_distance(&wanted, &plain(it)), it));
+    distances.filter(|(distance, _)| *distance <= most).min().map(|(_, meant)| meant)
+}

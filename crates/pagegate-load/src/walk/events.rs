@@ -1,0 +1,129 @@
+//! Listeners, animation frames, and what may set them off or call them off.
+
+use super::calls::Call;
+use super::heap::WINDOW;
+use super::schedule::Phase;
+use super::{Value, Walk};
+
+/// The starts of the names of events that only the user, or code that imitates one, brings about.
+#[rustfmt::skip]
+const INPUT_EVENTS: [&str; 16] = [
+    "click", "dblclick", "contextmenu", "key", "mouse", "pointer", "touch", "wheel", "drag", "drop", "submit", "paste",
+    "copy", "cut", "input", "change",
+];
+
+/// The methods by which p5's elements take a listener for input.
+const P5_LISTENERS: [&str; 7] =
+    ["input", "changed", "mousePressed", "mouseReleased", "mouseClicked", "mouseMoved", "mouseWheel"];
+
+#[derive(Default)]
+pub(super) struct Events<'a> {
+    /// For `DOMContentLoaded`, each with its `this`.
+    pub(super) when_parsed: Vec<(Value<'a>, Value<'a>)>,
+    pub(super) when_loaded: Vec<Value<'a>>,
+    /// `window.onload`, with its place among the listeners.
+    pub(super) on_load: Option<(usize, Value<'a>)>,
+    pub(super) next_frame: Vec<Value<'a>>,
+    /// Listeners for input. They do not run while the page loads, unless code fires events.
+    dormant: Vec<Value<'a>>,
+    may_fire: bool,
+    /// A listener or a frame may have been called off.
+    pub(super) may_cancel_listeners: bool,
+    pub(super) may_cancel_frames: bool,
+}
+
+pub(crate) fn is_input_event(event: &str) -> bool {
+    INPUT_EVENTS.iter().any(|start| event.starts_with(start))
+}
+
+pub(super) fn takes_listener(method: &str) -> bool {
+    method == "addEventListener" || P5_LISTENERS.contains(&method)
+}
+
+impl<'a> Walk<'a> {
+    /// Takes a call of one of the browser's or a library's functions, if it only adds a listener.
+    pub(super) fn listen(&mut self, method: &str, call: &Call<'a>, is_certain: bool) -> bool {
+        if !takes_listener(method) {
+            return false;
+        } else if method != "addEventListener" {
+            let is_element = matches!(call.this, Value::Host(host) if self.hosts.is_of_p5(host));
+            return is_element && self.wait_for_input(call.argument(0));
+        }
+        let (Value::Text(event), listener) = (call.argument(0), call.argument(1)) else { return false };
+        let is_window = matches!(call.this, Value::Undefined | Value::Object(WINDOW));
+        let is_document = matches!(call.this, Value::Host(host) if self.hosts.shape(host).name == "document");
+        // A `signal` among the options can call it off.
+        let has_signal = matches!(call.argument(2), Value::Object(options) if self.heap.own(options, "signal").is_some());
+        let is_sure = is_certain && !has_signal && self.heap.callable(listener).is_some();
+        match event {
+            "DOMContentLoaded" if is_sure && self.phase < Phase::Parsed && (is_window || is_document) => {
+                let this = if is_window { Value::Object(WINDOW) } else { call.this };
+                self.events.when_parsed.push((listener, this));
+            }
+            "load" if is_sure && self.phase < Phase::Loaded && is_window => self.events.when_loaded.push(listener),
+            // Libraries give `change` and the like to their own events too.
+            "change" | "input" | "drag" if !matches!(call.this, Value::Host(_)) => return false,
+            _ => return is_input_event(event) && self.is_the_browsers(call.this) && self.wait_for_input(listener),
+        }
+        true
+    }
+
+    /// Takes an assignment such as `button.onclick = f`, if it is one.
+    pub(super) fn set_handler(&mut self, base: Value<'a>, name: &str, handler: Value<'a>, is_certain: bool) -> bool {
+        let Some(event) = name.strip_prefix("on").filter(|_| self.is_the_browsers(base)) else { return false };
+        if event != "load" || matches!(base, Value::Host(host) if self.hosts.shape(host).name != "<body>") {
+            return is_input_event(event) && self.wait_for_input(handler);
+        }
+        // An object that is not known may be the body, or the window.
+        let before = self.events.on_load.take();
+        self.escape_all(before.map(|(_, handler)| handler));
+        let is_sure = is_certain && base == Value::Object(WINDOW) && self.phase < Phase::Loaded;
+        if is_sure {
+            self.events.on_load = Some((before.map_or(self.events.when_loaded.len(), |it| it.0), handler));
+        }
+        is_sure
+    }
+
+    fn is_the_browsers(&self, target: Value<'a>) -> bool {
+        !matches!(target, Value::Object(object) if object != WINDOW)
+    }
+
+    pub(super) fn wait_for_input(&mut self, listener: Value<'a>) -> bool {
+        let waits = !self.events.may_fire && self.heap.callable(listener).is_some();
+        self.events.dormant.extend(waits.then_some(listener));
+        waits
+    }
+
+    /// Code uses a global, or calls a method that is not its own, of this name.
+    pub(super) fn note_use_of(&mut self, name: &str) {
+        match name {
+            "eval" => _ = self.give_up(),
+            "Function" => self.meet_unknown_script(),
+            "removeEventListener" | "stopImmediatePropagation" | "stopPropagation" => self.events.may_cancel_listeners = true,
+            "createCanvas" => self.sketches.may_have_canvas = true,
+            "cancelAnimationFrame" => self.events.may_cancel_frames = true,
+            "click" | "dispatchEvent" | "requestSubmit" | "execCommand" | "trigger" | "change" | "dispatch" => self.fire_events(),
+            "Event" | "CustomEvent" | "MouseEvent" | "KeyboardEvent" | "PointerEvent" | "InputEvent" => self.fire_events(),
+            _ if name.strip_prefix("on").is_some_and(is_input_event) => self.fire_events(),
+            _ => {}
+        }
+    }
+
+    pub(super) fn fire_events(&mut self) {
+        self.events.may_fire = true;
+        let dormant = std::mem::take(&mut self.events.dormant);
+        self.escape_all(dormant);
+    }
+
+    /// Whether calling or setting this member of `base` ends the page, so that what follows is moot.
+    pub(super) fn leaves_page(&self, base: Value<'a>, name: &str) -> bool {
+        match base {
+            Value::Object(WINDOW) | Value::Undefined => matches!(name, "location" | "stop" | "close"),
+            Value::Host(host) => match self.hosts.shape(host).name {
+                "document" => matches!(name, "location" | "open"),
+                _ => host == self.hosts.location && !matches!(name, "hash" | "toString"),
+            },
+            _ => false,
+        }
+    }
+}

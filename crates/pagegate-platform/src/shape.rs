@@ -1,0 +1,81 @@
+//! The members of a kind of object.
+
+use crate::Release;
+use crate::table::{BROWSER, Facts, Table};
+
+/// A namespace such as `Math` or `THREE`, an interface, a tag such as `<canvas>`, or what a
+/// library's function returns, such as `sketch.createSlider()`.
+#[derive(Debug, Clone, Copy)]
+pub struct Shape {
+    pub name: &'static str,
+    /// `None` for the browser's.
+    pub release: Option<Release>,
+    members: Option<&'static Facts>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum MemberKind {
+    Function,
+    /// A string, a number or a boolean.
+    Primitive,
+    Other,
+}
+
+impl Shape {
+    pub fn of_browser(name: &str) -> Option<Self> {
+        Self::in_table(&BROWSER, name, None)
+    }
+
+    pub(crate) fn in_table(table: &'static Table, name: &str, release: Option<Release>) -> Option<Self> {
+        let (name, facts) = table.subject("shape", name)?;
+        let is_there = release.is_none_or(|release| release.surely(facts[""]).is_some());
+        is_there.then(|| Self { name, release, members: table.facts("member", name) })
+    }
+
+    /// `None` if it surely lacks a member of this name, its own or inherited.
+    pub fn member(&self, name: &str) -> Option<MemberKind> {
+        let kind = self.chain().find_map(|shape| shape.kind_in(shape.members?.get(name)?));
+        let of_any_object = || BROWSER.facts("member", "{}")?.get(name).map(|_| "other");
+        Some(match kind.or_else(of_any_object)? {
+            "function" => MemberKind::Function,
+            "primitive" => MemberKind::Primitive,
+            _ => MemberKind::Other,
+        })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.chain().flat_map(|shape| {
+            let members = shape.members.into_iter().flatten();
+            members.filter(move |(_, value)| shape.kind_in(value).is_some()).map(|(name, _)| *name)
+        })
+    }
+
+    /// The first and the last of the library's versions that have a member of this name.
+    pub fn versions_with(&self, name: &str) -> Option<(crate::Version, crate::Version)> {
+        crate::library::span_of(self.members?.get(name)?)
+    }
+
+    /// Whether the document, or an element of any kind, has a member of this name.
+    pub fn is_any_element_member(name: &str) -> bool {
+        let is_node = |shape: &str| shape.starts_with('<') || ["Element", "Node", "ocument", "EventTarget"].iter().any(|it| shape.ends_with(it));
+        BROWSER.subjects("member").any(|(shape, members)| members.contains_key(name) && is_node(shape))
+    }
+
+    fn kind_in(&self, value: &'static str) -> Option<&'static str> {
+        self.release.map_or(Some(value), |release| release.perhaps(value))
+    }
+
+    fn chain(&self) -> impl Iterator<Item = Self> + use<> {
+        let mut next = Some((*self, false));
+        // The parent is looked up only if the shape itself does not answer.
+        std::iter::from_fn(move || {
+            let (mut shape, is_done) = next.take()?;
+            if is_done {
+                let parent = BROWSER.value("extends", shape.name).filter(|_| shape.release.is_none());
+                shape = Self::of_browser(parent?)?;
+            }
+            next = Some((shape, true));
+            Some(shape)
+        })
+    }
+}
