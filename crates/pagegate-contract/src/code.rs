@@ -99,6 +99,8 @@ pub enum DiagnosticCode {
     LoadNotAssigned,
     /// Code that runs at load calls a method that does not exist, or a value that is no function.
     LoadNotAFunction,
+    /// Code that runs at load calls a library in a way that makes it throw.
+    LoadLibraryMisuse,
     /// A name is declared nowhere, in code that may run. It is a warning by default.
     LoadUndeclaredName,
     /// A script is not there, but a server or a build may supply it. It is a warning by default.

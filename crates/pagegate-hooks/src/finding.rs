@@ -18,7 +18,7 @@ const CONTEXT: usize = 24;
 pub(crate) struct Findings {
     /// Each with the folder from which its file's name starts.
     pub(crate) repairs: Vec<(PathBuf, Repair)>,
-    /// Whether a page ends early that may still be written to.
+    /// Whether a page ends early, or lacks a file, while the agent may still be writing.
     pub(crate) is_unfinished: bool,
     /// By file, line and column.
     faults: BTreeMap<(PathBuf, u32, u32), Finding>,
@@ -40,6 +40,8 @@ pub(crate) enum Standing {
     Fault,
     /// The rest of the page may be still to come.
     EndsEarly,
+    /// It lacks a file or an export that may be written next.
+    AwaitsFile,
     /// The page had it before the work began.
     Inherited,
     /// It may be no fault at all: a limit was reached.
@@ -70,7 +72,7 @@ impl Finding {
     }
 
     pub(crate) fn breaks_page(&self) -> bool {
-        matches!(self.standing, Standing::Fault | Standing::EndsEarly)
+        matches!(self.standing, Standing::Fault | Standing::EndsEarly | Standing::AwaitsFile)
     }
 }
 
@@ -79,6 +81,7 @@ impl Standing {
         match diagnostic.code.parse::<DiagnosticCode>() {
             _ if report.validation.result.status == CheckStatus::Incomplete => Self::Unjudged,
             Ok(code) if code.ends_early() => Self::EndsEarly,
+            Ok(code) if code.awaits_a_file() => Self::AwaitsFile,
             _ => Self::Fault,
         }
     }

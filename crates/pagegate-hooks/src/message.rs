@@ -21,7 +21,7 @@ impl Writer<'_> {
     /// For the agent after a write; `None` if there is nothing to say.
     pub(crate) fn after_write(&self) -> Option<String> {
         let sections = [
-            (Standing::Fault, "found syntax errors that break the page in a browser. Fix them:"),
+            (Standing::Fault, "found errors that break the page in a browser. Fix them:"),
             (
                 Standing::EndsEarly,
                 "note: the page ends early. If you are writing it in parts, carry on; it must be \
@@ -36,7 +36,7 @@ impl Writer<'_> {
     }
 
     pub(crate) fn another_turn(&self) -> Option<String> {
-        let title = "found syntax errors that break pages you changed. Fix them before you stop:";
+        let title = "found errors that break pages you changed. Fix them before you stop:";
         let sections = [self.faults(title, Finding::is_held), self.repairs_for_agent()];
         joined(sections.into_iter().flatten())
     }

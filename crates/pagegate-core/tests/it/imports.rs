@@ -107,7 +107,9 @@ fn imports_count_against_the_limit_on_files() {
         let link = |project: Project, n| {
             project.with(&format!("{n}.js"), format!("import './{}.js';", n + 1))
         };
-        (0..length).fold(module("import './0.js';"), link).check().validation.result
+        let start = module("import './0.js';");
+        let chain = (0..length - 1).fold(start, link).with(&format!("{}.js", length - 1), "");
+        chain.check().validation.result
     };
     assert_eq!(chain(999).status, CheckStatus::Pass);
     let past = chain(1100);

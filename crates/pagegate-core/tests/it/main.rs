@@ -43,6 +43,11 @@ impl Project {
         self.with(name, bytes)
     }
 
+    fn with_globals(mut self, names: &[&str]) -> Self {
+        self.settings.globals = names.iter().map(ToString::to_string).collect();
+        self
+    }
+
     fn run(&self, cache: &Cache, goal: Goal<'_>) -> Report {
         let engine = Engine { settings: &self.settings, host: &StoppedClock, cache };
         engine.run(&self.files, &self.selection, goal)

@@ -1,3 +1,4 @@
+use pagegate_contract::Level;
 use pagegate_core::{Cache, Goal};
 use pagegate_syntax::{FileScript, Grammar, Host, Script, SourceFile, check_code, judge_script};
 use proptest::prelude::*;
@@ -37,7 +38,7 @@ proptest! {
         let files = [Grammar::AnyJavaScript, Grammar::Tsx].map(|it| Script::new(0..code.len(), it, Host::File));
         let files = files.iter().map(|script| FileScript { file: 0, text: &code, script });
         for script in page.inline_scripts(0).chain(files) {
-            let Err(fault) = judge_script(script).result else { continue };
+            let Err(fault) = judge_script(script, Level::Syntax).result else { continue };
             prop_assert_eq!(fault.code.gap(), None);
             prop_assert_eq!(check_code(script.code(), script.script.grammar).err(), fault.error);
             for span in fault.labels.iter().map(|label| &label.span).chain([&fault.span]) {

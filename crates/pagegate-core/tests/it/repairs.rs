@@ -14,7 +14,7 @@ fn a_name_of_another_script_is_not_turned_into_text() {
             page(&format!("<script>{GREETING}</script><script>{other}</script>")).preview();
         assert_eq!(report.deliberations()[0].decision, Err(Refusal::SeveralReadings), "{other}");
     }
-    assert!(file("index.html", GREETING).preview().repair().is_some());
+    assert!(file("index.html", GREETING).with_globals(&["show"]).preview().repair().is_some());
 }
 
 #[test]
@@ -22,7 +22,7 @@ fn pages_that_share_a_script_each_get_their_own_verdict_on_it() {
     let is_fixable = |cache: &Cache, own: &str| {
         let html = format!("<script>{own}</script><script src=a.js></script>");
         let project = Project::of(&[("index.html", &html), ("a.js", GREETING)]);
-        project.run(cache, Goal::Preview).repair().is_some()
+        project.with_globals(&["show"]).run(cache, Goal::Preview).repair().is_some()
     };
     let pages = [("let other;", true), ("let userName;", false)];
     for order in [[0, 1], [1, 0]] {
@@ -36,7 +36,7 @@ fn pages_that_share_a_script_each_get_their_own_verdict_on_it() {
 #[test]
 fn a_constant_that_an_earlier_script_has_is_removed_from_the_later() {
     let report =
-        page("<script>const N = 4;</script>\n<script>const N = 4; go(N);</script>").preview();
+        page("<script>const N = 4;</script>\n<script>const N = 4; go(N);</script>").with_globals(&["go"]).preview();
     assert_eq!(
         report.repair().unwrap().after,
         b"<script>const N = 4;</script>\n<script> go(N);</script>"

@@ -59,10 +59,10 @@ fn a_mention_of_a_tag_or_a_browsers_own_template_makes_none() {
         "<script type=\"text/template\">\n<%= name %>\n{{#if a}}\n</script>",
         "<div id=\"app\">{{ start }} to {{ end }}, {{ price | currency }}, {{ range + 1 }}</div>",
         "<script>const help = '{% if a %}' + `<?php ${code} ?>`, marks = ['<%', '%>'];</script>",
-        "<script type=\"text/babel\">const a = <b style={{ ...c }} />;</script>",
+        "<script src=//cdn.example/babel.js></script><script type=\"text/babel\">const a = <b style={{ ...c }} />;</script>",
         "<?xml version=\"1.0\"?><p>@Model</p>",
     ] {
-        let report = page(&format!("{markup}\n{FIXABLE}")).preview();
+        let report = page(&format!("{markup}\n{FIXABLE}")).with_globals(&["code"]).preview();
         assert!(
             matches!(report.outcome(), Outcome::Fixable(_)),
             "{markup}: {:?}",

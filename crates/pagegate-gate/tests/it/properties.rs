@@ -12,6 +12,8 @@ use crate::*;
 /// Every name and string has this in it, so that any text of the page can be recognised.
 const MARK: &str = "zq";
 
+const NAMES: &str = "var zqList = [], zqOpen, zqShow = String, zqMake = String, zqClose = String;";
+
 /// Each statement as it works, and as a model might break it.
 const STATEMENTS: &[(&str, &str)] = &[
     ("const zq# = 'zq ready';", "const zq# = 'zq ready\";"),
@@ -29,7 +31,7 @@ const STATEMENTS: &[(&str, &str)] = &[
 fn page(faulty: f64) -> impl Strategy<Value = String> {
     let statement = (select(STATEMENTS), prop::bool::weighted(faulty), prop::bool::weighted(0.2));
     (vec(statement, 1..16), select(&["\n", "\r\n"][..])).prop_map(|(statements, line_end)| {
-        let mut page = format!("<!doctype html>\n<title>{MARK} 😀</title>\n<script>\n");
+        let mut page = format!("<!doctype html>\n<title>{MARK} 😀</title>\n<script>\n{NAMES}\n");
         for (number, ((working, broken), is_broken, ends_script)) in
             statements.into_iter().enumerate()
         {

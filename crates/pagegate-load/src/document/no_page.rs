@@ -47,7 +47,7 @@ fn has_markup(document: &Document<'_>) -> bool {
     document.markup.is_document || document.markup.ends_badly() || !document.tokens().is_empty()
 }
 
-/// A search engine asks a site's owner for such a file.
+/// A search engine asks a site's owner for such a file, and a template may be one placeholder.
 fn needs_none(document: &Document<'_>) -> bool {
-    document.text.starts_with("google-site-verification") || document.may_be_a_part()
+    ["google-site-verification", "{{", "{%"].iter().any(|it| document.text.trim_start().starts_with(it)) || document.may_be_a_part()
 }

@@ -43,6 +43,14 @@ impl<'a> Elements<'a> {
         by_id.get(id).cloned().unwrap_or_else(|| if may_be_encoded() { Presence::Unclear } else { Presence::Absent })
     }
 
+    /// The page from the start tag of the one element with this id on.
+    pub(crate) fn tag_with_id(&self, id: &str) -> Option<&'a str> {
+        let Presence::At { id, .. } = self.with_id(id) else { return None };
+        let elements = &self.markup.named_elements;
+        let element = elements.get(elements.partition_point(|it| it.tag.start < id.start).checked_sub(1)?)?;
+        self.text.get(element.tag.start.checked_sub(1)?..)
+    }
+
     /// Whether an `id` or a `name` makes this a property of the window, the document or a form.
     pub(crate) fn has_name(&self, name: &str) -> bool {
         self.markup.named_elements.iter().any(|element| self.name_of(element) == name)

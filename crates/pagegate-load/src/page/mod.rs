@@ -22,7 +22,6 @@ pub(crate) struct Page<'a> {
     pub(crate) model: &'a PageModel,
     /// The page's index among the model's files.
     pub(crate) file: usize,
-    pub(crate) text: &'a str,
     pub(crate) markup: &'a Markup,
     /// In document order.
     pub(crate) tags: Vec<Tag<'a>>,
@@ -61,7 +60,6 @@ impl<'a> Page<'a> {
         Some(Self {
             model,
             file,
-            text,
             markup,
             tags: Tag::all_of(model, text),
             scripts: scripts.collect(),

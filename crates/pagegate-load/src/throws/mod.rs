@@ -3,6 +3,7 @@
 
 pub(crate) mod absent_element;
 pub(crate) mod absent_member;
+pub(crate) mod bad_color;
 pub(crate) mod before_initialization;
 pub(crate) mod constant;
 pub(crate) mod early_drawing;

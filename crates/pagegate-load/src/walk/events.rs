@@ -26,7 +26,10 @@ pub(super) struct Events<'a> {
     pub(super) next_frame: Vec<Value<'a>>,
     /// Listeners for input. They do not run while the page loads, unless code fires events.
     dormant: Vec<Value<'a>>,
+    /// Timers, and listeners for the window's events. They cannot run before the current task ends.
+    pub(super) after_task: Vec<Value<'a>>,
     may_fire: bool,
+    pub(super) may_change_controls: bool,
     /// A listener or a frame may have been called off.
     pub(super) may_cancel_listeners: bool,
     pub(super) may_cancel_frames: bool,
@@ -61,6 +64,7 @@ impl<'a> Walk<'a> {
                 self.events.when_parsed.push((listener, this));
             }
             "load" if is_sure && self.phase < Phase::Loaded && is_window => self.events.when_loaded.push(listener),
+            "resize" | "scroll" if is_window && !self.events.may_fire => return self.run_later(listener),
             // Libraries give `change` and the like to their own events too.
             "change" | "input" | "drag" if !matches!(call.this, Value::Host(_)) => return false,
             _ => return is_input_event(event) && self.is_the_browsers(call.this) && self.wait_for_input(listener),
@@ -94,6 +98,12 @@ impl<'a> Walk<'a> {
         waits
     }
 
+    pub(super) fn run_later(&mut self, callback: Value<'a>) -> bool {
+        let waits = self.heap.callable(callback).is_some();
+        self.events.after_task.extend(waits.then_some(callback));
+        waits
+    }
+
     /// Code uses a global, or calls a method that is not its own, of this name.
     pub(super) fn note_use_of(&mut self, name: &str) {
         match name {
@@ -101,6 +111,7 @@ impl<'a> Walk<'a> {
             "Function" => self.meet_unknown_script(),
             "removeEventListener" | "stopImmediatePropagation" | "stopPropagation" => self.events.may_cancel_listeners = true,
             "createCanvas" => self.sketches.may_have_canvas = true,
+            "setAttribute" | "removeAttribute" | "assign" | "stepUp" | "stepDown" | "value" | "checked" => self.events.may_change_controls = true,
             "cancelAnimationFrame" => self.events.may_cancel_frames = true,
             "click" | "dispatchEvent" | "requestSubmit" | "execCommand" | "trigger" | "change" | "dispatch" => self.fire_events(),
             "Event" | "CustomEvent" | "MouseEvent" | "KeyboardEvent" | "PointerEvent" | "InputEvent" => self.fire_events(),
@@ -110,9 +121,10 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn fire_events(&mut self) {
-        self.events.may_fire = true;
-        let dormant = std::mem::take(&mut self.events.dormant);
-        self.escape_all(dormant);
+        (self.events.may_fire, self.events.may_change_controls) = (true, true);
+        let Events { dormant, after_task, .. } = &mut self.events;
+        let waiting: Vec<_> = dormant.drain(..).chain(after_task.drain(..)).collect();
+        self.escape_all(waiting);
     }
 
     /// Whether calling or setting this member of `base` ends the page, so that what follows is moot.

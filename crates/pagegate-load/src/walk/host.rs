@@ -161,6 +161,9 @@ impl<'a> Walk<'a> {
 
     pub(super) fn member_of_host(&mut self, host: HostId, name: &'a str, role: Role) -> Value<'a> {
         let (owner, owner_id) = self.hosts.objects[host as usize];
+        if let (Some(id), "<input>") = (owner_id, owner.name) && let Some(state) = self.initial_state(id, name) {
+            return state;
+        }
         match (owner.name, name) {
             _ if host == self.hosts.location => return Value::Unknown,
             ("Object", "prototype") => return Value::Object(ROOT),

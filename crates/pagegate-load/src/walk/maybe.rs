@@ -226,8 +226,12 @@ impl<'a> Walk<'a> {
                         it.forget(cell);
                     }
                     Value::Object(_) => it.escape(base),
-                    _ => {}
+                    _ => it.note_write_of(Some(name)),
                 }
+            }
+            Kind::Index { .. } => {
+                it.note_write_of(None);
+                it.may_use(target, frame);
             }
             Kind::Default => {
                 it.may_write(target.first(), frame, declares);

@@ -144,6 +144,9 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn put(&mut self, base: Value<'a>, key: Option<&'a str>, value: Value<'a>) -> Step<'a, ()> {
+        if !matches!(base, Value::Object(_)) {
+            self.note_write_of(key);
+        }
         let Some(name) = key else {
             self.escape_all([base, value]);
             return Ok(());

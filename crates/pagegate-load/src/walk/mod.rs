@@ -6,6 +6,7 @@
 
 mod calls;
 mod classes;
+mod controls;
 mod events;
 mod expressions;
 mod heap;
@@ -22,7 +23,7 @@ mod variables;
 
 use oxc_allocator::Allocator;
 use pagegate_ir::Function;
-use pagegate_syntax::{Fault, quoted};
+use pagegate_syntax::{Fault, quoted, with_stack};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::events::Events;
@@ -42,8 +43,10 @@ use crate::page::{Page, Script, Site};
 /// The walk stops after this many steps for each node of the page's code, and some more.
 const STEPS_FOR_A_NODE: usize = 4;
 const SPARE_STEPS: usize = 10_000;
-/// Of nested nodes and calls together. It fits the smallest stack that a thread may have.
+/// Of nested nodes and calls together.
 const MOST_DEPTH: usize = 160;
+/// Far more than a level needs, even in a debug build.
+const STACK_FOR_A_LEVEL: usize = 32 << 10;
 const MOST_FAULTS: usize = 10;
 const MOST_LABELLED_CALLS: usize = 4;
 
@@ -128,7 +131,7 @@ pub(crate) fn faults<'a>(page: &'a Page<'a>, arena: &'a Allocator) -> Vec<Fault>
         faults: Vec::new(),
         reported: FxHashSet::default(),
     };
-    walk.load_page();
+    with_stack(MOST_DEPTH * STACK_FOR_A_LEVEL, || walk.load_page());
     walk.faults
 }
 

@@ -5,6 +5,7 @@ use pagegate_platform::Shape;
 use super::calls::Call;
 use super::heap::Callable;
 use super::host::HostId;
+use super::value::LONGEST_TEXT;
 use super::{Step, Value, Walk};
 use crate::page::Presence;
 
@@ -18,12 +19,17 @@ impl<'a> Walk<'a> {
         Ok(match (shape.name, name, first) {
             // A page that wraps one of these may give it any effect.
             _ if !matches!(shape.name, "Math" | "console") && self.page.assigns(name) => self.call_unknown(call),
-            ("Math", ..) | ("window", "parseFloat" | "parseInt" | "isNaN", _) => Value::Primitive,
             ("console", ..) => Value::Unknown,
             ("window", "requestAnimationFrame", _) if self.heap.callable(first).is_some() => {
                 self.events.next_frame.push(first);
                 Value::Primitive
             }
+            ("window", "setTimeout" | "setInterval", _) if call.arguments.len() <= 2 && self.run_later(first) => Value::Primitive,
+            ("window", "parseFloat" | "parseInt", Value::Text(text)) if call.arguments.len() == 1 || call.argument(1) == Value::Number(10.0) => {
+                text.parse::<i32>().map_or(Value::Primitive, |number| Value::Number(number.into()))
+            }
+            ("Math", ..) | ("window", "parseFloat" | "parseInt" | "isNaN", _) => Value::Primitive,
+            ("\"\"", ..) => self.call_on_text(name, call),
             ("document", "getElementById", Value::Text(id)) => self.element_with_id(id),
             ("document", "querySelector", Value::Text(selector)) => self.selected(selector),
             ("document", "createElement", Value::Text(tag)) if call.arguments.len() == 1 => self.element(tag, None),
@@ -45,6 +51,18 @@ impl<'a> Walk<'a> {
             _ if self.hosts.is_of_p5(owner) => self.call_p5(shape, name, call),
             _ => self.call_unknown(call),
         })
+    }
+
+    /// The methods by which ids are made from other strings.
+    fn call_on_text(&mut self, name: &str, call: Call<'a>) -> Value<'a> {
+        match (call.this, name, &*call.arguments) {
+            (Value::Text(text), "toLowerCase", []) if text.is_ascii() => Value::Text(self.arena.alloc_str(&text.to_ascii_lowercase())),
+            (Value::Text(text), "toUpperCase", []) if text.is_ascii() => Value::Text(self.arena.alloc_str(&text.to_ascii_uppercase())),
+            (Value::Text(text), "split", [Value::Text(separator)]) if !separator.is_empty() && text.len() <= LONGEST_TEXT => {
+                self.array(text.split(separator).map(Value::Text).collect())
+            }
+            _ => self.call_unknown(call),
+        }
     }
 
     /// Only a selector that is one id is understood.

@@ -10,9 +10,16 @@ use super::heap::{ObjectId, ObjectKind, Parent, State, WINDOW};
 use super::host::{Absence, HostId};
 use super::schedule::Phase;
 use super::{Step, Value, Walk};
-use crate::throws::{absent_element, early_drawing};
+use crate::throws::{absent_element, bad_color, early_drawing};
 
 const HOOKS: [&str; 3] = ["preload", "setup", "draw"];
+
+/// They give a number, and keep nothing.
+#[rustfmt::skip]
+const ARITHMETIC: [&str; 16] = [
+    "abs", "ceil", "constrain", "cos", "degrees", "dist", "floor", "lerp", "map", "max", "min", "pow", "radians", "round",
+    "sin", "sqrt",
+];
 
 #[derive(Default)]
 pub(super) struct Sketches {
@@ -77,10 +84,13 @@ impl<'a> Walk<'a> {
         }
     }
 
-    pub(super) fn global_of_sketch(&self, name: &'a str) -> Option<Value<'a>> {
+    pub(super) fn global_of_sketch(&mut self, name: &'a str) -> Option<Value<'a>> {
         let owner = self.sketches.host.filter(|_| self.sketches.are_global && !HOOKS.contains(&name))?;
-        let is_function = self.hosts.shape(owner).member(name)? == MemberKind::Function;
-        Some(if is_function { Value::Native { owner, name } } else { Value::Unknown })
+        Some(match self.hosts.shape(owner).member(name)? {
+            MemberKind::Function => Value::Native { owner, name },
+            _ if name == "canvas" && !self.page.elements.has_name(name) => self.element(name, None),
+            _ => Value::Unknown,
+        })
     }
 
     /// The hook as it was last put there. p5 does not change it, whoever else has the sketch.
@@ -143,8 +153,13 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn call_p5(&mut self, owner: Shape, name: &'a str, call: Call<'a>) -> Value<'a> {
-        if let (Some(site), "sketch", true) = (&call.site, owner.name, self.phase < Phase::Loaded) {
-            early_drawing::check(self, site, name, owner);
+        if let (Some(site), "sketch") = (&call.site, owner.name) {
+            if self.phase < Phase::Loaded {
+                early_drawing::check(self, site, name, owner);
+            }
+            if call.rest == Value::Undefined {
+                bad_color::check(self, site, name, owner, &call.arguments);
+            }
         }
         self.sketches.may_be_removed |= owner.name == "sketch" && name == "remove";
         let result = match (owner.name, name, call.argument(0)) {
@@ -152,6 +167,7 @@ impl<'a> Walk<'a> {
                 absent @ Value::Absent(_) => absent,
                 _ => Value::Unknown,
             },
+            ("sketch", ..) if ARITHMETIC.contains(&name) => return Value::Primitive,
             ("sketch", ..) => {
                 let shape = owner.release.and_then(|release| release.shape(&format!("sketch.{name}()")));
                 shape.map_or(Value::Unknown, |shape| self.host(shape, None))

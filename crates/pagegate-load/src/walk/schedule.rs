@@ -111,10 +111,13 @@ impl<'a> Walk<'a> {
         let _ = self.run(self.frames[frame].program.top_level(), frame);
     }
 
-    /// An animation frame may come between any two tasks.
+    /// A timer or an animation frame may come between any two tasks.
     fn begin_task(&mut self, origin: &'static str) {
         self.origin = origin;
         self.spend(self.events.next_frame.len());
+        while let Some(callback) = self.events.after_task.pop() {
+            self.escape(callback);
+        }
         for callback in self.events.next_frame.clone() {
             self.may_call(callback, Value::Undefined);
         }

@@ -7,7 +7,7 @@ use super::heap::ObjectId;
 use super::host::{AbsenceId, HostId};
 
 /// Longer strings are markup or messages, not names.
-const LONGEST_TEXT: usize = 120;
+pub(super) const LONGEST_TEXT: usize = 120;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Value<'a> {

@@ -7,6 +7,9 @@ const WORDS: &[&str] = &[
     "filter", "report", "ticket", "street", "parcel", "season",
 ];
 
+const BABEL_TAGS: &str = "<script src=\"https://unpkg.com/react@18/umd/react.production.min.js\"></script>\n\
+    <script src=\"https://unpkg.com/@babel/standalone@7/babel.min.js\"></script>\n<script type=\"text/babel\">\n";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     App,
@@ -38,8 +41,9 @@ pub(super) fn page(kind: Kind, bytes: usize, seed: u64) -> String {
     let mut writer = Writer { random: Rng::with_seed(seed), names: 0 };
     let (open, close) = match kind {
         Kind::App | Kind::Minified => ("<script>\n", ""),
-        Kind::Jsx => ("<script type=\"text/babel\">\n", ""),
-        Kind::Markup | Kind::SmallScripts | Kind::Handlers => ("", "<script>\n"),
+        Kind::Jsx => (BABEL_TAGS, ""),
+        Kind::Markup | Kind::SmallScripts => ("", "<script>\n"),
+        Kind::Handlers => ("", "<script>\nconst state = {}, select = () => {}, update = () => {};\n"),
     };
     let mut page = format!(
         "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<title>{}</title>\n\

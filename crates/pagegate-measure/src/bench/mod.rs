@@ -5,6 +5,7 @@
 mod daemon;
 mod floor;
 mod generate;
+mod levels;
 mod peers;
 mod process;
 mod report;
@@ -32,6 +33,7 @@ type Suite = fn(&Bench) -> Result<Vec<Row>>;
 
 const SUITES: &[(&str, Suite)] = &[
     ("check", warm::check_rows),
+    ("levels", levels::rows),
     ("repair", warm::repair_rows),
     ("refusal", warm::refusal_rows),
     ("kinds", warm::kind_rows),

@@ -110,6 +110,9 @@ impl<S: Structure> Collector<'_, S> {
     }
 
     fn start(&mut self, tag: &Tag<'_>, element: Element) -> Next {
+        if self.page.body_start.is_none() && !may_be_in_head(&tag.name) {
+            self.page.body_start = Some(tag.range.start);
+        }
         if element == Element::Dropped {
             return Next::Markup;
         }
@@ -163,9 +166,6 @@ impl<S: Structure> Collector<'_, S> {
             b"html" | b"head" | b"body" => self.page.is_document = true,
             b"iframe" | b"frame" | b"object" | b"embed" => self.page.has_frames = true,
             _ => {}
-        }
-        if self.page.body_start.is_none() && !may_be_in_head(&tag.name) {
-            self.page.body_start = Some(tag.range.start);
         }
         for attribute in &tag.attributes {
             let is_id = attribute.name.eq_ignore_ascii_case(b"id");

@@ -67,6 +67,12 @@ pub fn with_program<T>(
     visited.map_err(|rejection| ParseError::from(&rejection))
 }
 
+/// Runs `work` on a stack of which it may use `bytes`, however small the thread's own is. `None` if
+/// there is no memory for one.
+pub fn with_stack<T>(bytes: usize, work: impl FnOnce() -> T) -> Option<T> {
+    cost::on_stack(bytes, work).ok()
+}
+
 /// The whole verdict on a script.
 pub(crate) fn judge(
     code: &str,

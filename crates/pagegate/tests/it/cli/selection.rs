@@ -78,7 +78,7 @@ fn each_page_has_the_settings_nearest_to_it() {
 fn what_was_not_looked_at_is_said() {
     let site = Folder::with(&[("empty/.keep", ""), ("a.html", "<script src=gone.js></script>")]);
     for (arguments, note) in
-        [("check empty", "No pages found"), ("check a.html", "`gone.js` was not inspected")]
+        [("check empty", "No pages found"), ("check a.html --level syntax", "`gone.js` was not inspected")]
     {
         let run = site.run(arguments);
         assert!(run.code == 0 && run.stdout.contains(note), "{run:?}");
