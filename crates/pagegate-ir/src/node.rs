@@ -179,11 +179,13 @@ pub enum Logic {
 
 impl Node {
     /// Its place in the code.
+    #[inline]
     pub fn span(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 
     /// The place of a member's name; of any other node, all of it.
+    #[inline]
     pub fn name_span(&self) -> Range<usize> {
         match self.kind {
             Kind::Member { name_length, .. } => (self.end - name_length) as usize..self.end as usize,
@@ -192,6 +194,7 @@ impl Node {
     }
 
     /// The nodes of its subtree, itself included.
+    #[inline]
     pub fn size(&self) -> usize {
         self.size as usize
     }
@@ -203,14 +206,17 @@ pub struct Tree<'a>(&'a [Node]);
 
 impl<'a> Tree<'a> {
     /// The subtree of the first of `nodes`.
+    #[inline]
     pub fn at(nodes: &'a [Node]) -> Self {
         Self(&nodes[..nodes[0].size()])
     }
 
+    #[inline]
     pub fn nodes(self) -> &'a [Node] {
         self.0
     }
 
+    #[inline]
     pub fn children(self) -> impl Iterator<Item = Self> + Clone + use<'a> {
         let mut rest = &self.0[1..];
         std::iter::from_fn(move || {
@@ -221,11 +227,13 @@ impl<'a> Tree<'a> {
     }
 
     /// Its first children, of which its kind has at least so many.
+    #[inline]
     pub fn parts<const N: usize>(self) -> [Self; N] {
         let mut children = self.children();
         std::array::from_fn(|_| children.next().expect("the node's kind has this child"))
     }
 
+    #[inline]
     pub fn first(self) -> Self {
         Self::at(&self.0[1..])
     }
@@ -234,6 +242,7 @@ impl<'a> Tree<'a> {
 impl std::ops::Deref for Tree<'_> {
     type Target = Node;
 
+    #[inline]
     fn deref(&self) -> &Node {
         &self.0[0]
     }

@@ -106,6 +106,10 @@ pub struct FileProblem {
 }
 
 impl Link {
+    pub fn address(&self) -> Option<&str> {
+        if let Self::Remote(address) = self { Some(address) } else { None }
+    }
+
     pub fn script(&self) -> Option<usize> {
         if let Self::Script(script) = self { Some(*script) } else { None }
     }

@@ -26,9 +26,11 @@ impl Release {
     pub(crate) fn of(package: &str, version: &str) -> Option<Self> {
         let table = LIBRARIES.iter().find(|table| table.name == package)?;
         let (lowest, highest) = Version::range(version)?;
-        let probed = table.value("versions", "")?.split(' ').filter_map(Version::parse);
-        let before = probed.clone().take_while(|it| *it <= highest).last()?;
-        let after = if before >= lowest { before } else { probed.clone().find(|it| *it > highest)? };
+        let probed = table.value(&["versions"])?.split(' ').filter_map(Version::parse);
+        let probed: Vec<_> = probed.collect();
+        let next = probed.partition_point(|it| *it <= highest);
+        let before = probed[next.checked_sub(1)?];
+        let after = if before >= lowest { before } else { *probed.get(next)? };
         Some(Self { table, before, after })
     }
 
@@ -48,7 +50,7 @@ impl Release {
 
     /// Whether it adds a member of this name to one of the browser's objects.
     pub fn patches(&self, name: &str) -> bool {
-        self.table.value("patches", name).is_some_and(|runs| self.perhaps(runs).is_some())
+        self.table.value(&["patches", name]).is_some_and(|runs| self.perhaps(runs).is_some())
     }
 
     /// Whether it may give this id to an element of its own accord.
@@ -65,27 +67,26 @@ impl Release {
 
     /// The path of its file `NAME.js`, a classic script before a module.
     pub fn add_on(&self, name: &str) -> Option<&'static str> {
-        let ending = format!("/{name}.js");
-        let files = self.table.subjects("file").filter(|(path, _)| path.ends_with(&ending));
-        let present = files.filter_map(|(path, facts)| Some((self.surely(facts[""])? != "script", path)));
+        let files = self.table.mentioning("file", &format!("/{name}.js\t")).into_iter();
+        let present = files.filter_map(|(path, runs)| Some((self.surely(runs)? != "script", path)));
         present.min().map(|(_, path)| path)
     }
 
     /// What a CDN serves for the package's bare name.
     pub(crate) fn default_file(&self, cdn: &str) -> Option<&'static str> {
-        self.surely(self.table.value("default", cdn)?)
+        self.surely(self.table.value(&["default", cdn])?)
     }
 
     pub(crate) fn may_have(&self, path: &str) -> bool {
-        self.table.value("file", path).is_some_and(|runs| self.perhaps(runs).is_some())
+        self.table.value(&["file", path]).is_some_and(|runs| self.perhaps(runs).is_some())
     }
 
     pub(crate) fn file(self, path: &str) -> Remote {
         let file = LibraryFile { release: self, path: path.to_owned() };
-        let runs = self.table.value("file", path).unwrap_or_default();
+        let runs = self.table.value(&["file", path]).unwrap_or_default();
         let is_covered = || {
-            let mut folders = self.table.subjects("covers").filter(|(it, _)| path.starts_with(it));
-            path.ends_with(".js") && folders.any(|(_, facts)| self.surely(facts[""]).is_some())
+            let mut folders = self.table.under(&["covers"]).filter(|(it, _)| path.starts_with(it));
+            path.ends_with(".js") && folders.any(|(_, runs)| self.surely(runs).is_some())
         };
         match self.surely(runs) {
             Some("script") => Remote::Script(file),
@@ -97,10 +98,13 @@ impl Release {
 
     /// The script of this name in any folder, for a CDN that arranges the files in its own way.
     pub(crate) fn script_named(self, name: &str) -> Remote {
-        let plain = |name: &str| name.replacen(".min.", ".", 1).to_ascii_lowercase();
-        let paths = self.table.subjects("file").filter(|(path, facts)| {
-            plain(path.rsplit('/').next().unwrap_or(path)) == plain(name) && self.surely(facts[""]) == Some("script")
-        });
+        let stem = name.trim_end_matches(".js").trim_end_matches(".min");
+        let is_named = |path: &str| {
+            let extension = path.rsplit('/').next().and_then(|file| file.strip_prefix(stem));
+            matches!(extension, Some(".js" | ".min.js"))
+        };
+        let paths = self.table.mentioning("file", &format!("{stem}.")).into_iter();
+        let paths = paths.filter(|(path, runs)| is_named(path) && self.surely(runs) == Some("script"));
         let nearest = paths.map(|(path, _)| path).min_by_key(|path| (path.matches('/').count(), *path));
         nearest.map_or(Remote::Unknown, |path| self.file(path))
     }
@@ -112,8 +116,8 @@ impl Release {
 
     /// Its kind, unless it is absent on both sides.
     pub(crate) fn perhaps(&self, runs: &'static str) -> Option<&'static str> {
-        let (before, after) = (kind_at(runs, self.before), kind_at(runs, self.after));
-        if before == after { before } else { Some("other") }
+        let before = kind_at(runs, self.before);
+        if self.before == self.after || before == kind_at(runs, self.after) { before } else { Some("other") }
     }
 }
 
@@ -121,34 +125,31 @@ impl LibraryFile {
     /// The globals that the script adds, and members of them as in `THREE.OrbitControls`.
     pub fn defines(&self) -> impl Iterator<Item = &'static str> + use<> {
         let release = self.release;
-        let names = release.table.facts("defines", &self.path).into_iter().flatten();
+        let names = release.table.under(&["defines", &self.path]);
         let names = names.filter(move |(_, runs)| release.perhaps(runs).is_some());
         // Version 3 is on no registry, and so in no table. Its manual names this one global.
         let of_play_cdn = (release.name() == TAILWIND).then_some("tailwind");
-        names.map(|(name, _)| *name).chain(of_play_cdn)
+        names.map(|(name, _)| name).chain(of_play_cdn)
     }
 
     /// The bare names that the module imports, itself or through others.
     pub fn bare_imports(&self) -> Vec<&'static str> {
-        let names = self.release.table.facts("imports", &self.path).into_iter().flatten();
-        let sure = names.filter(|(_, runs)| self.release.surely(runs).is_some());
-        let mut names: Vec<_> = sure.map(|(name, _)| *name).collect();
-        names.sort_unstable();
-        names
+        let names = self.release.table.under(&["imports", &self.path]);
+        names.filter(|(_, runs)| self.release.surely(runs).is_some()).map(|(name, _)| name).collect()
     }
 
     /// The first and the last version that has the file.
     pub fn versions(&self) -> Option<(Version, Version)> {
-        span_of(self.release.table.value("file", &self.path)?)
+        span_of(self.release.table.value(&["file", &self.path])?)
     }
 }
 
 /// The package of a script that has always defined this global.
 pub fn library_defining(name: &str) -> Option<&'static str> {
     let defines = |table: &&Table| {
-        table.subjects("defines").any(|(path, names)| {
-            let versions = names.get(name).and_then(|runs| span_of(runs));
-            versions.is_some() && versions == table.value("file", path).and_then(span_of)
+        table.mentioning("defines", &format!(" {name}\t")).into_iter().any(|(key, runs)| {
+            let file = key.split(' ').next().and_then(|path| table.value(&["file", path]));
+            span_of(runs) == file.and_then(span_of)
         })
     };
     LIBRARIES.iter().find(defines).map(|table| table.name)

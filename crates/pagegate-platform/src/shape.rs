@@ -1,7 +1,7 @@
 //! The members of a kind of object.
 
 use crate::Release;
-use crate::table::{BROWSER, Facts, Table};
+use crate::table::{BROWSER, Entry, Table};
 
 /// A namespace such as `Math` or `THREE`, an interface, a tag such as `<canvas>`, or what a
 /// library's function returns, such as `sketch.createSlider()`.
@@ -10,7 +10,7 @@ pub struct Shape {
     pub name: &'static str,
     /// `None` for the browser's.
     pub release: Option<Release>,
-    members: Option<&'static Facts>,
+    entry: &'static Entry,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,15 +27,15 @@ impl Shape {
     }
 
     pub(crate) fn in_table(table: &'static Table, name: &str, release: Option<Release>) -> Option<Self> {
-        let (name, facts) = table.subject("shape", name)?;
-        let is_there = release.is_none_or(|release| release.surely(facts[""]).is_some());
-        is_there.then(|| Self { name, release, members: table.facts("member", name) })
+        let entry = table.shape(name)?;
+        let is_there = release.is_none_or(|release| release.surely(entry.presence).is_some());
+        is_there.then_some(Self { name: entry.name, release, entry })
     }
 
     /// `None` if it surely lacks a member of this name, its own or inherited.
     pub fn member(&self, name: &str) -> Option<MemberKind> {
-        let kind = self.chain().find_map(|shape| shape.kind_in(shape.members?.get(name)?));
-        let of_any_object = || BROWSER.facts("member", "{}")?.get(name).map(|_| "other");
+        let kind = self.chain().find_map(|shape| shape.kind_in(shape.entry.members.get(name)?));
+        let of_any_object = || BROWSER.shape("{}")?.members.get(name).map(|_| "other");
         Some(match kind.or_else(of_any_object)? {
             "function" => MemberKind::Function,
             "primitive" => MemberKind::Primitive,
@@ -45,20 +45,21 @@ impl Shape {
 
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
         self.chain().flat_map(|shape| {
-            let members = shape.members.into_iter().flatten();
+            let members = shape.entry.members.iter();
             members.filter(move |(_, value)| shape.kind_in(value).is_some()).map(|(name, _)| *name)
         })
     }
 
     /// The first and the last of the library's versions that have a member of this name.
     pub fn versions_with(&self, name: &str) -> Option<(crate::Version, crate::Version)> {
-        crate::library::span_of(self.members?.get(name)?)
+        crate::library::span_of(self.entry.members.get(name)?)
     }
 
     /// Whether the document, or an element of any kind, has a member of this name.
     pub fn is_any_element_member(name: &str) -> bool {
         let is_node = |shape: &str| shape.starts_with('<') || ["Element", "Node", "ocument", "EventTarget"].iter().any(|it| shape.ends_with(it));
-        BROWSER.subjects("member").any(|(shape, members)| members.contains_key(name) && is_node(shape))
+        let members = BROWSER.mentioning("member", &format!(" {name}\t"));
+        members.iter().any(|(key, _)| key.split(' ').next().is_some_and(is_node))
     }
 
     fn kind_in(&self, value: &'static str) -> Option<&'static str> {
@@ -71,7 +72,7 @@ impl Shape {
         std::iter::from_fn(move || {
             let (mut shape, is_done) = next.take()?;
             if is_done {
-                let parent = BROWSER.value("extends", shape.name).filter(|_| shape.release.is_none());
+                let parent = shape.entry.parent.filter(|_| shape.release.is_none());
                 shape = Self::of_browser(parent?)?;
             }
             next = Some((shape, true));

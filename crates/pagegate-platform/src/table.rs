@@ -1,24 +1,38 @@
-//! Reads a generated table. Each line is `TOPIC SUBJECT NAME`, a tab and a value; a line may lack
-//! the last of the three, or the last two.
+//! Reads a generated table. Each line is a key of words, a tab and a value.
+//!
+//! The lines are sorted, so they are searched where they stand, and a process that checks one page
+//! pays only for what that page asks.
 
-use std::sync::OnceLock;
+use std::sync::{PoisonError, RwLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-/// The values of one subject, by name.
-pub(crate) type Facts = FxHashMap<&'static str, &'static str>;
-type Subjects = FxHashMap<&'static str, Facts>;
+/// The values of one shape's members, by name.
+pub(crate) type Members = FxHashMap<&'static str, &'static str>;
+
+/// What a table says of one shape.
+#[derive(Debug)]
+pub(crate) struct Entry {
+    pub(crate) name: &'static str,
+    pub(crate) presence: &'static str,
+    pub(crate) parent: Option<&'static str>,
+    pub(crate) members: Members,
+}
 
 pub(crate) struct Table {
     pub(crate) name: &'static str,
     text: &'static str,
-    /// A page pays only for the tables that it needs.
-    topics: OnceLock<FxHashMap<&'static str, Subjects>>,
+    /// Those asked for so far. A page asks for their members again and again.
+    shapes: RwLock<FxHashMap<&'static str, &'static Entry>>,
 }
 
 macro_rules! table {
     ($name:literal, $file:literal) => {
-        Table { name: $name, text: include_str!(concat!("../facts/", $file, ".txt")), topics: OnceLock::new() }
+        Table {
+            name: $name,
+            text: include_str!(concat!("../facts/", $file, ".txt")),
+            shapes: RwLock::new(FxHashMap::with_hasher(FxBuildHasher)),
+        }
     };
 }
 
@@ -50,38 +64,85 @@ pub(crate) static LIBRARIES: [Table; 21] = [
 ];
 
 impl Table {
-    pub(crate) fn subjects(&self, topic: &str) -> impl Iterator<Item = (&'static str, &Facts)> {
-        self.topics().get(topic).into_iter().flatten().map(|(subject, facts)| (*subject, facts))
+    pub(crate) fn value(&self, key: &[&str]) -> Option<&'static str> {
+        Some(self.line(key)?.1)
     }
 
-    pub(crate) fn subject(&self, topic: &str, subject: &str) -> Option<(&'static str, &Facts)> {
-        self.topics().get(topic)?.get_key_value(subject).map(|(subject, facts)| (*subject, facts))
+    /// For each line whose key starts with these words, the rest of its key, and its value.
+    pub(crate) fn under(&self, words: &[&str]) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
+        let start = words.join(" ") + " ";
+        self.block(&start).lines().filter_map(move |line| line[start.len()..].split_once('\t'))
     }
 
-    pub(crate) fn facts(&self, topic: &str, subject: &str) -> Option<&Facts> {
-        Some(self.subject(topic, subject)?.1)
+    /// The same, for the lines of one topic that hold `text`.
+    pub(crate) fn mentioning(&self, topic: &str, text: &str) -> Vec<(&'static str, &'static str)> {
+        let block = self.block(&format!("{topic} "));
+        let found = memchr::memmem::find_iter(block.as_bytes(), text);
+        found.filter_map(|at| block[line_start(block, at) + topic.len() + 1..].lines().next()?.split_once('\t')).collect()
     }
 
-    /// The value of a line that has no name.
-    pub(crate) fn value(&self, topic: &str, subject: &str) -> Option<&'static str> {
-        self.facts(topic, subject)?.get("").copied()
+    pub(crate) fn shape(&self, name: &str) -> Option<&'static Entry> {
+        if let Some(entry) = self.shapes.read().unwrap_or_else(PoisonError::into_inner).get(name) {
+            return Some(entry);
+        }
+        let (key, presence) = self.line(&["shape", name])?;
+        let name = key.strip_prefix("shape ")?;
+        let mut shapes = self.shapes.write().unwrap_or_else(PoisonError::into_inner);
+        // There are only so many shapes, and each is made once.
+        Some(shapes.entry(name).or_insert_with(|| {
+            let (parent, members) = (self.value(&["extends", name]), self.under(&["member", name]).collect());
+            Box::leak(Box::new(Entry { name, presence, parent, members }))
+        }))
     }
 
-    fn topics(&self) -> &FxHashMap<&'static str, Subjects> {
-        self.topics.get_or_init(|| {
-            let mut topics: FxHashMap<_, Subjects> = FxHashMap::default();
-            for (key, value) in self.text.lines().filter_map(|line| line.split_once('\t')) {
-                let mut parts = key.splitn(3, ' ');
-                let [topic, subject, name] = [(); 3].map(|()| parts.next().unwrap_or_default());
-                topics.entry(topic).or_default().entry(subject).or_default().insert(name, value);
-            }
-            topics
-        })
+    fn line(&self, key: &[&str]) -> Option<(&'static str, &'static str)> {
+        let start = key.join(" ") + "\t";
+        let line = self.text[first_line_where(self.text, |rest| rest >= start.as_str())..].lines().next()?;
+        line.split_once('\t').filter(|_| line.starts_with(&start))
     }
+
+    /// The lines that begin with `start`.
+    fn block(&self, start: &str) -> &'static str {
+        let rest = &self.text[first_line_where(self.text, |rest| rest >= start)..];
+        &rest[..first_line_where(rest, |rest| !rest.starts_with(start))]
+    }
+}
+
+/// The start of the first line from which on the text passes `test`, as all later lines do.
+fn first_line_where(text: &str, test: impl Fn(&str) -> bool) -> usize {
+    let (mut low, mut high) = (0, text.len());
+    while low < high {
+        let middle = line_start(text, low.midpoint(high));
+        if test(&text[middle..]) {
+            high = middle;
+        } else {
+            low = memchr::memchr(b'\n', &text.as_bytes()[middle..]).map_or(high, |end| middle + end + 1);
+        }
+    }
+    low
+}
+
+fn line_start(text: &str, at: usize) -> usize {
+    memchr::memrchr(b'\n', &text.as_bytes()[..at]).map_or(0, |end| end + 1)
 }
 
 impl std::fmt::Debug for Table {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.write_str(self.name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_line_of_every_table_is_found_by_its_key() {
+        for table in LIBRARIES.iter().chain([&BROWSER]) {
+            for (key, value) in table.text.lines().map(|line| line.split_once('\t').unwrap()) {
+                assert_eq!(table.value(&[key]), Some(value), "{table:?}: {key}");
+            }
+            assert_eq!((table.value(&["file"]), table.value(&["zzz"])), (None, None));
+        }
     }
 }

@@ -6,9 +6,15 @@ pub struct Version(pub u32, pub u32, pub u32);
 
 impl Version {
     pub(crate) fn parse(text: &str) -> Option<Self> {
-        let mut numbers = text.split('.').map(|number| number.parse().ok());
-        let version = Self(numbers.next()??, numbers.next()??, numbers.next()??);
-        numbers.next().is_none().then_some(version)
+        let (mut numbers, mut place) = ([0u32; 3], 0);
+        for byte in text.bytes() {
+            match byte {
+                b'0'..=b'9' => numbers[place] = numbers[place].checked_mul(10)?.checked_add(u32::from(byte - b'0'))?,
+                b'.' if place < 2 => place += 1,
+                _ => return None,
+            }
+        }
+        (place == 2).then_some(Self(numbers[0], numbers[1], numbers[2]))
     }
 
     /// The lowest and the highest version that an address may get by this name. npm's ranges are

@@ -2,7 +2,7 @@
 
 use pagegate_contract::DiagnosticCode::{LoadUnresolvedImport, LoadUnseenFile};
 use pagegate_model::{Link, PageKind};
-use pagegate_platform::{Remote, identify};
+use pagegate_platform::Remote;
 use pagegate_syntax::{Fault, Grammar, quoted};
 
 use super::Edge;
@@ -11,8 +11,8 @@ use crate::page::{Page, Source};
 pub(super) fn of_import(page: &Page<'_>, edge: &Edge<'_>) -> Option<Fault> {
     let (name, cause) = match edge.link {
         Link::Bare => (&*edge.import.specifier, ""),
-        Link::Remote(address) if page.model.kind == PageKind::Plain => {
-            let Remote::Module(file) = identify(address) else { return None };
+        Link::Remote(_) if page.model.kind == PageKind::Plain => {
+            let Remote::Module(file) = page.remote(edge.link) else { return None };
             let name = file.bare_imports().into_iter().find(|it| !page.model.import_map.may_resolve(it))?;
             (name, ", which this file imports")
         }

@@ -1,8 +1,7 @@
 //! An address at which a library, in that version, has no file.
 
 use pagegate_contract::DiagnosticCode::{LoadDeadAddress, LoadUnresolvedImport};
-use pagegate_model::Link;
-use pagegate_platform::{LibraryFile, Remote, identify};
+use pagegate_platform::{LibraryFile, Remote};
 use pagegate_syntax::{Fault, quoted};
 
 use super::Edge;
@@ -14,11 +13,10 @@ pub(super) fn of_tag(page: &Page<'_>, tag: &Tag<'_>) -> Option<Fault> {
     Some(page.fault(LoadDeadAddress, tag.range(), format!("{}, so this loads nothing", lacks(file))).hint(describe(file)))
 }
 
-pub(super) fn of_import(edge: &Edge<'_>) -> Option<Fault> {
-    let Link::Remote(address) = edge.link else { return None };
-    let Remote::Missing(file) = identify(address) else { return None };
-    let message = format!("{}, so this module never runs", lacks(&file));
-    Some(edge.site().fault(LoadUnresolvedImport, message).hint(describe(&file)))
+pub(super) fn of_import(page: &Page<'_>, edge: &Edge<'_>) -> Option<Fault> {
+    let Remote::Missing(file) = page.remote(edge.link) else { return None };
+    let message = format!("{}, so this module never runs", lacks(file));
+    Some(edge.site().fault(LoadUnresolvedImport, message).hint(describe(file)))
 }
 
 fn lacks(file: &LibraryFile) -> String {

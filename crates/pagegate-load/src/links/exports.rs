@@ -2,7 +2,7 @@
 
 use pagegate_contract::DiagnosticCode;
 use pagegate_model::{Link, PageKind};
-use pagegate_platform::{Remote, Shape, identify};
+use pagegate_platform::{Remote, Shape};
 use pagegate_syntax::{Exports, Fault, quoted};
 use rustc_hash::FxHashSet;
 
@@ -45,12 +45,12 @@ pub(crate) fn of_library(remote: &Remote) -> Option<Shape> {
 fn exports_of<'a>(page: &Page<'a>, link: &Link) -> Option<FxHashSet<&'a str>> {
     let first = match link {
         Link::Script(script) => *script,
-        Link::Remote(address) => {
-            return match identify(address) {
+        Link::Remote(_) => {
+            return match page.remote(link) {
                 Remote::Script(_) => Some(FxHashSet::default()),
                 // A CDN that rewrites a module may add a default export.
-                remote @ Remote::Bundled(_) => Some(of_library(&remote)?.names().chain(["default"]).collect()),
-                remote => Some(of_library(&remote)?.names().collect()),
+                remote @ Remote::Bundled(_) => Some(of_library(remote)?.names().chain(["default"]).collect()),
+                remote => Some(of_library(remote)?.names().collect()),
             };
         }
         _ => return None,

@@ -32,7 +32,7 @@ pub(crate) fn faults(page: &Page<'_>) -> Vec<Fault> {
         faults.extend(missing_file::of_import(&edge));
         if edge.is_needed {
             faults.extend(bare_import::of_import(page, &edge));
-            faults.extend(dead_address::of_import(&edge));
+            faults.extend(dead_address::of_import(page, &edge));
             faults.extend(exports::of_import(page, &edge));
         }
     }

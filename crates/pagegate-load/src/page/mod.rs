@@ -11,7 +11,7 @@ use pagegate_ir::{Kind, Node, Program, Role, Symbol};
 use pagegate_model::{Link, PageModel, Setting};
 use pagegate_platform::{Release, Remote, Shape, identify};
 use pagegate_syntax::{Fault, FileScript, Grammar, Import, Markup, Summary};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::elements::{Elements, Presence};
 pub(crate) use self::tags::{Source, Tag, Timing};
@@ -28,6 +28,8 @@ pub(crate) struct Page<'a> {
     /// One for each of the model's scripts.
     pub(crate) scripts: Vec<Script<'a>>,
     pub(crate) elements: Elements<'a>,
+    /// What each remote address that a script imports serves.
+    remotes: FxHashMap<&'a str, Remote>,
     context: Context<'a>,
     setting: OnceCell<Setting>,
     clues: OnceCell<Clues<'a>>,
@@ -57,6 +59,7 @@ impl<'a> Page<'a> {
             let source = model.in_file(script);
             Script { source, code: source.code(), summary: script.summary(), links: &script.links }
         });
+        let addresses: FxHashSet<_> = model.scripts.iter().flat_map(|it| &it.links).filter_map(Link::address).collect();
         Some(Self {
             model,
             file,
@@ -64,6 +67,7 @@ impl<'a> Page<'a> {
             tags: Tag::all_of(model, text),
             scripts: scripts.collect(),
             elements: Elements::of(text, markup),
+            remotes: addresses.into_iter().map(|address| (address, identify(address))).collect(),
             context,
             setting: OnceCell::new(),
             clues: OnceCell::new(),
@@ -74,6 +78,11 @@ impl<'a> Page<'a> {
     /// The scripts whose code can be followed.
     pub(crate) fn programs(&self) -> impl Iterator<Item = (Script<'a>, &'a Program)> + Clone {
         self.scripts.iter().filter_map(|script| Some((*script, script.program()?)))
+    }
+
+    /// What an import gets from afar.
+    pub(crate) fn remote(&self, link: &Link) -> &Remote {
+        link.address().and_then(|address| self.remotes.get(address)).unwrap_or(&Remote::Unknown)
     }
 
     /// The known libraries that its tags load.
@@ -105,11 +114,7 @@ impl<'a> Page<'a> {
     /// Whether all the code that it loads is known: its own can be followed, and the rest is in
     /// the tables.
     pub(crate) fn is_all_known(&self) -> bool {
-        let is_known = |link: &Link| match link {
-            Link::Script(_) => true,
-            Link::Remote(address) => identify(address).is_quiet_module(),
-            _ => false,
-        };
+        let is_known = |link: &Link| link.script().is_some() || self.remote(link).is_quiet_module();
         let has_code = |script: &&Script<'_>| script.source.script.grammar != Grammar::ImportMap;
         self.tags.iter().all(|tag| tag.source.is_known())
             && self.scripts.iter().filter(has_code).all(|it| it.program().is_some() && it.links.iter().all(is_known))

@@ -1,12 +1,12 @@
 //! Links a module to those that it imports, and runs them in their order.
 
 use pagegate_model::Link;
-use pagegate_platform::identify;
 use pagegate_syntax::{Import, ImportedName};
 
 use super::heap::CellId;
 use super::variables::FrameId;
 use super::{Stop, Value, Walk};
+use crate::links::exports;
 
 pub(super) struct Module {
     /// `None` if its code cannot be followed.
@@ -72,8 +72,7 @@ impl<'a> Walk<'a> {
 
     /// The exports of a library's module, where the tables have them.
     fn namespace_of(&mut self, link: &Link) -> Option<Value<'a>> {
-        let Link::Remote(address) = link else { return None };
-        let shape = crate::links::exports::of_library(&identify(address))?;
+        let shape = exports::of_library(self.page.remote(link))?;
         Some(self.host(shape, None))
     }
 
@@ -105,7 +104,7 @@ impl<'a> Walk<'a> {
         for (_, link) in self.imports_of(script) {
             match link {
                 Link::Script(imported) => is_delayed |= self.nested(|it| it.evaluate(*imported)).unwrap_or(true),
-                Link::Remote(address) if identify(address).is_quiet_module() => {}
+                _ if self.page.remote(link).is_quiet_module() => {}
                 _ => self.meet_unknown_script(),
             }
         }
