@@ -36,13 +36,20 @@ pub enum Kind {
     This,
     Super,
     /// \[object\]. The name ends the node.
-    Member { name_length: u32, is_optional: bool },
+    Member {
+        name_length: u32,
+        is_optional: bool,
+    },
     /// \[object, key\]
-    Index { is_optional: bool },
+    Index {
+        is_optional: bool,
+    },
     /// \[expression\], which an optional link in it may cut short.
     Chain,
     /// \[callee, arguments...\]
-    Call { is_optional: bool },
+    Call {
+        is_optional: bool,
+    },
     /// \[callee, arguments...\]
     New,
 
@@ -98,13 +105,19 @@ pub enum Kind {
     /// \[test, then, otherwise\], as a statement or an expression.
     If,
     /// \[test, body, update\]
-    Loop { tests_first: bool },
+    Loop {
+        tests_first: bool,
+    },
     /// \[an assignment or a declaration of an opaque value, collection, body\]
-    ForEach { takes_keys: bool },
+    ForEach {
+        takes_keys: bool,
+    },
     /// \[value, cases...\]
     Switch,
     /// \[test, statements\]
-    Case { is_default: bool },
+    Case {
+        is_default: bool,
+    },
     /// \[value\]
     Return,
     Break,
@@ -188,7 +201,9 @@ impl Node {
     #[inline]
     pub fn name_span(&self) -> Range<usize> {
         match self.kind {
-            Kind::Member { name_length, .. } => (self.end - name_length) as usize..self.end as usize,
+            Kind::Member { name_length, .. } => {
+                (self.end - name_length) as usize..self.end as usize
+            }
             _ => self.span(),
         }
     }

@@ -7,14 +7,24 @@ use rustc_hash::FxHashSet;
 
 use crate::page::Script;
 
-pub(crate) const NAMES_OF_WINDOW: [&str; 6] = ["window", "self", "globalThis", "top", "parent", "frames"];
+pub(crate) const NAMES_OF_WINDOW: [&str; 6] =
+    ["window", "self", "globalThis", "top", "parent", "frames"];
 
 /// Members whose value may be the window.
-const WAYS_TO_WINDOW: [&str; 8] =
-    ["defaultView", "view", "contentWindow", "currentTarget", "window", "self", "globalThis", "frames"];
+const WAYS_TO_WINDOW: [&str; 8] = [
+    "defaultView",
+    "view",
+    "contentWindow",
+    "currentTarget",
+    "window",
+    "self",
+    "globalThis",
+    "frames",
+];
 
 /// They run text as code, or load code.
-const RUNNERS: [&str; 6] = ["eval", "Function", "getScript", "globalEval", "execScript", "createContextualFragment"];
+const RUNNERS: [&str; 6] =
+    ["eval", "Function", "getScript", "globalEval", "execScript", "createContextualFragment"];
 
 /// They give text that does not stand in the page.
 #[rustfmt::skip]
@@ -68,7 +78,8 @@ impl<'a> Clues<'a> {
                 _ => false,
             };
             if is_window(node) && matches!(node.role, Role::Value | Role::Returned) {
-                let is_sure = node.kind == Kind::Global || node.kind == Kind::This && function.is_none();
+                let is_sure =
+                    node.kind == Kind::Global || node.kind == Kind::This && function.is_none();
                 *(if is_sure { &mut self.leaks_window } else { &mut self.may_alias_window }) = true;
             }
             match node.kind {
@@ -76,12 +87,16 @@ impl<'a> Clues<'a> {
                 Kind::Class => class_end = class_end.max(index + node.size()),
                 Kind::With | Kind::Import => self.runs_unseen_code = true,
                 Kind::Text | Kind::EscapedText => self.add_text(script, node, after),
-                Kind::Index { .. } => self.leaks_window |= node.role == Role::Target && is_window(&tree.first()),
+                Kind::Index { .. } => {
+                    self.leaks_window |= node.role == Role::Target && is_window(&tree.first())
+                }
                 Kind::Global | Kind::Member { .. } => {
                     match (node.role, node.kind) {
                         (Role::Target, Kind::Global) if is_strict => {}
                         (Role::Target, Kind::Global) => _ = self.assigned_names.insert(name),
-                        (Role::Target, _) if is_window(&tree.first()) => _ = self.assigned_on_window.insert(name),
+                        (Role::Target, _) if is_window(&tree.first()) => {
+                            _ = self.assigned_on_window.insert(name)
+                        }
                         (Role::Target, _) => _ = self.assigned_properties.insert(name),
                         _ => {}
                     }
@@ -128,18 +143,22 @@ impl<'a> Clues<'a> {
         if text.eq_ignore_ascii_case("id") {
             self.add_id(script, after);
         }
-        self.runs_unseen_code |= text.eq_ignore_ascii_case("script") || find_ignoring_case(text, "<scr").next().is_some();
+        self.runs_unseen_code |= text.eq_ignore_ascii_case("script")
+            || find_ignoring_case(text, "<scr").next().is_some();
         if node.role == Role::Key {
             self.add_name(text, Role::Value);
         }
         for attribute in ["id", "name"] {
             let values = find_ignoring_case(text, attribute).filter_map(|at| {
-                let is_word = !text[..at].ends_with(|it: char| it.is_alphanumeric() || it == '-') || text[..at].ends_with("\\n");
+                let is_word = !text[..at].ends_with(|it: char| it.is_alphanumeric() || it == '-')
+                    || text[..at].ends_with("\\n");
                 text[at + attribute.len()..].trim_start().strip_prefix('=').filter(|_| is_word)
             });
             // A value that the piece does not finish may go on in any way.
-            let starts = values.map(|value| value.trim_start_matches([' ', '\\', '"', '\''])); 
-            let starts = starts.filter_map(|it| it.split(|it: char| !it.is_alphanumeric() && !"-_".contains(it)).next());
+            let starts = values.map(|value| value.trim_start_matches([' ', '\\', '"', '\'']));
+            let starts = starts.filter_map(|it| {
+                it.split(|it: char| !it.is_alphanumeric() && !"-_".contains(it)).next()
+            });
             self.id_starts.extend(starts.filter(|start| attribute == "id" || !start.is_empty()));
         }
     }
@@ -160,5 +179,7 @@ impl<'a> Clues<'a> {
 fn find_ignoring_case(text: &str, word: &str) -> impl Iterator<Item = usize> {
     let (text, word) = (text.as_bytes(), word.as_bytes());
     let starts = memchr::memchr2_iter(word[0], word[0].to_ascii_uppercase(), text);
-    starts.filter(move |&at| text.get(at..at + word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word)))
+    starts.filter(move |&at| {
+        text.get(at..at + word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word))
+    })
 }

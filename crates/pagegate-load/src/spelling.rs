@@ -15,11 +15,15 @@ pub(crate) fn suggest<'a>(fault: Fault, name: &str, known: impl Iterator<Item = 
 
 pub(crate) fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let plain = |name: &str| name.replace(['-', '_'], "").to_lowercase();
-    let (wanted, most) = (plain(name), (name.len() / 5).min(2));
+    let (wanted, most) = (plain(name), (name.len() / 4).min(2));
     // A slip leaves the first letter or the last as it was.
-    let ends = |name: &str| [name.bytes().next(), name.bytes().last()].map(|it| it.map(|it| it.to_ascii_lowercase()));
+    let ends = |name: &str| {
+        [name.bytes().next(), name.bytes().last()].map(|it| it.map(|it| it.to_ascii_lowercase()))
+    };
     let shares_an_end = |it: &str| ends(it).iter().zip(ends(name)).any(|(a, b)| *a == b);
-    let is_near = |it: &str| it.len() <= LONGEST_NAME && it.len().abs_diff(name.len()) <= most + 1 && shares_an_end(it);
+    let is_near = |it: &str| {
+        it.len() <= LONGEST_NAME && it.len().abs_diff(name.len()) <= most + 1 && shares_an_end(it)
+    };
     let similar = known.filter(|it| *it != name && is_near(it));
     let distances = similar.map(|it| (strsim::osa_distance(&wanted, &plain(it)), it));
     distances.filter(|(distance, _)| *distance <= most).min().map(|(_, meant)| meant)

@@ -83,7 +83,8 @@ impl FileCache {
         let value = memo.get_or(key, || {
             let value = work_out();
             is_kept = size(&value).map(|size| size as u64).is_some_and(|size| {
-                size == 0 || self.kept_bytes.fetch_add(size, Ordering::Relaxed) + size <= MOST_KEPT_BYTES
+                size == 0
+                    || self.kept_bytes.fetch_add(size, Ordering::Relaxed) + size <= MOST_KEPT_BYTES
             });
             value
         });

@@ -15,8 +15,8 @@ use crate::reader::{Admitted, Content, Reader, unreadable};
 use crate::resolve::{Referrer, Resolver, Target};
 use crate::surroundings::is_a_templates_place;
 use crate::{
-    FileCache, FileError, Files, Found, Limits, Link, PageFile, PageKind, PageModel, PageScript, PageTag,
-    Selection, Setting, Unseen, name_of,
+    FileCache, FileError, Files, Found, Limits, Link, PageFile, PageKind, PageModel, PageScript,
+    PageTag, Selection, Setting, Unseen, name_of,
 };
 
 /// Gives the model of one candidate, again after each patch, and reads each file once.
@@ -152,7 +152,12 @@ impl<'a> Gatherer<'a> {
                 Host::Attribute { .. } | Host::File => None,
             };
             let (grammar, link) = (script.grammar, Link::Script(so_far.model.scripts.len()));
-            so_far.model.tags.extend(tag.map(|range| PageTag { range, grammar, address: None, link }));
+            so_far.model.tags.extend(tag.map(|range| PageTag {
+                range,
+                grammar,
+                address: None,
+                link,
+            }));
             let mut script = script.clone();
             if script.grammar == Grammar::Module
                 && let Some(bundler) = self.resolver.bundler()
@@ -208,15 +213,21 @@ impl<'a> Gatherer<'a> {
         let path = &target.path;
         match self.reader.find(path) {
             Ok(found) => {
-                return self.add_code(so_far, &target, found, content).map_or(Link::Unknown, Link::Script);
+                return self
+                    .add_code(so_far, &target, found, content)
+                    .map_or(Link::Unknown, Link::Script);
             }
             Err(error @ FileError::Unreadable(_)) => {
                 if so_far.unseen.insert(path.clone()) {
                     so_far.model.problems.push(unreadable(&name_of(path), &error));
                 }
             }
-            Err(FileError::Outside) => so_far.note_unseen(address, path, CheckReason::PathOutsideProject),
-            Err(FileError::NotRegular) => so_far.note_unseen(address, path, CheckReason::FileUnreadable),
+            Err(FileError::Outside) => {
+                so_far.note_unseen(address, path, CheckReason::PathOutsideProject)
+            }
+            Err(FileError::NotRegular) => {
+                so_far.note_unseen(address, path, CheckReason::FileUnreadable)
+            }
             Err(FileError::Missing) => {
                 so_far.note_unseen(address, path, CheckReason::FileUnreadable);
                 return self.resolver.missing(address, target.path);

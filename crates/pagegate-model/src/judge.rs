@@ -35,7 +35,11 @@ struct Spent {
 }
 
 impl<'a> ScriptJudge<'a> {
-    pub(crate) fn new(level: Level, files: &'a FileCache, is_error: &'a dyn Fn(DiagnosticCode) -> bool) -> Self {
+    pub(crate) fn new(
+        level: Level,
+        files: &'a FileCache,
+        is_error: &'a dyn Fn(DiagnosticCode) -> bool,
+    ) -> Self {
         Self { level, files, inline: FxHashMap::default(), is_error, spent: Spent::default() }
     }
 
@@ -62,7 +66,8 @@ impl<'a> ScriptJudge<'a> {
     }
 
     fn look_up(&mut self, subject: FileScript<'_>, text: &Text) -> Arc<Judgement> {
-        let (grammar, judge) = (subject.script.grammar, || Arc::new(judge_script(subject, self.level)));
+        let (grammar, judge) =
+            (subject.script.grammar, || Arc::new(judge_script(subject, self.level)));
         if subject.script.host == Host::File {
             return self.files.judgement_or((text.digest(), grammar, self.level), judge);
         }

@@ -124,7 +124,9 @@ impl<'a> Resolver<'a> {
         match Grammar::of_file(&name_of(&path)) {
             Some(_) if importer.is_native() => Ok(Target { path, grammar: Grammar::Module }),
             Some(grammar) => Ok(Target { path, grammar }),
-            None if importer.is_native() && !self.files.has(&path) => Err(self.missing(specifier, path)),
+            None if importer.is_native() && !self.files.has(&path) => {
+                Err(self.missing(specifier, path))
+            }
             None => Err(Link::Unknown),
         }
     }

@@ -74,13 +74,16 @@ impl Surroundings {
         let mentions = |folder, name, words: &[&str]| {
             read(files, folder, name).is_some_and(|file| {
                 let mut strings = file.text().as_str().split('"');
-                strings.any(|it| words.iter().any(|word| it.trim_start_matches('@').starts_with(word)))
+                strings
+                    .any(|it| words.iter().any(|word| it.trim_start_matches('@').starts_with(word)))
             })
         };
         let has_shell = self.own_folders.iter().any(|folder| {
             mentions(folder, "package.json", &HOSTS)
                 || mentions(folder, "manifest.json", &["manifest_version"])
-                || ["appsscript.json", "src-tauri", "__init__.py"].iter().any(|it| files.has(&folder.join(it)))
+                || ["appsscript.json", "src-tauri", "__init__.py"]
+                    .iter()
+                    .any(|it| files.has(&folder.join(it)))
         });
         Setting {
             is_among_templates: is_a_templates_place(files, page),
@@ -91,8 +94,11 @@ impl Surroundings {
 
     /// Whether a server or a build may give `page` the file at `path`, which is not there.
     pub(crate) fn may_supply(&self, files: &dyn Files, page: &Path, path: &Path) -> bool {
-        let has_source = ["ts", "tsx", "jsx", "coffee", "c", "cpp"].iter().any(|it| files.has(&path.with_extension(it)));
-        let is_project = |folder: &PathBuf| PROJECT_FILES.iter().any(|it| files.has(&folder.join(it)));
+        let has_source = ["ts", "tsx", "jsx", "coffee", "c", "cpp"]
+            .iter()
+            .any(|it| files.has(&path.with_extension(it)));
+        let is_project =
+            |folder: &PathBuf| PROJECT_FILES.iter().any(|it| files.has(&folder.join(it)));
         self.bundler.is_some()
             || has_source
             || path.iter().any(|name| MADE_FOLDERS.iter().any(|it| name == *it))

@@ -41,13 +41,19 @@ pub fn identify(address: &str) -> Remote {
 }
 
 fn recognize(address: &str) -> Option<Remote> {
-    let address = address.strip_prefix("https:").or(address.strip_prefix("http:")).unwrap_or(address);
-    let (address, query) = address.strip_prefix("//")?.split_once('?').unwrap_or((&address[2..], ""));
+    let address =
+        address.strip_prefix("https:").or(address.strip_prefix("http:")).unwrap_or(address);
+    let (address, query) =
+        address.strip_prefix("//")?.split_once('?').unwrap_or((&address[2..], ""));
     let (host, path) = address.split_once('/').unwrap_or((address, ""));
-    if path.split('/').any(|name| matches!(name, "." | "..")) || path.contains("//") || path.contains(['%', '#']) {
+    if path.split('/').any(|name| matches!(name, "." | ".."))
+        || path.contains("//")
+        || path.contains(['%', '#'])
+    {
         return None;
     }
-    let own_build = |package, version, name| Some(Release::of(package, version)?.script_named(name));
+    let own_build =
+        |package, version, name| Some(Release::of(package, version)?.script_named(name));
     match host {
         "unpkg.com" if query.contains("module") => bundled(path),
         "unpkg.com" => from_npm("unpkg", path),
@@ -97,6 +103,7 @@ fn in_package(path: &str) -> Option<(Release, &str)> {
     let mut slashes = path.match_indices('/').map(|(at, _)| at);
     let end = slashes.nth(usize::from(path.starts_with('@'))).unwrap_or(path.len());
     let (package, file) = (&path[..end], path.get(end + 1..).unwrap_or_default());
-    let (name, version) = package.rsplit_once('@').filter(|(name, _)| !name.is_empty()).unwrap_or((package, ""));
+    let (name, version) =
+        package.rsplit_once('@').filter(|(name, _)| !name.is_empty()).unwrap_or((package, ""));
     Some((Release::of(name, version)?, file))
 }

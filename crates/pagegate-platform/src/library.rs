@@ -104,8 +104,10 @@ impl Release {
             matches!(extension, Some(".js" | ".min.js"))
         };
         let paths = self.table.mentioning("file", &format!("{stem}.")).into_iter();
-        let paths = paths.filter(|(path, runs)| is_named(path) && self.surely(runs) == Some("script"));
-        let nearest = paths.map(|(path, _)| path).min_by_key(|path| (path.matches('/').count(), *path));
+        let paths =
+            paths.filter(|(path, runs)| is_named(path) && self.surely(runs) == Some("script"));
+        let nearest =
+            paths.map(|(path, _)| path).min_by_key(|path| (path.matches('/').count(), *path));
         nearest.map_or(Remote::Unknown, |path| self.file(path))
     }
 
@@ -117,7 +119,11 @@ impl Release {
     /// Its kind, unless it is absent on both sides.
     pub(crate) fn perhaps(&self, runs: &'static str) -> Option<&'static str> {
         let before = kind_at(runs, self.before);
-        if self.before == self.after || before == kind_at(runs, self.after) { before } else { Some("other") }
+        if self.before == self.after || before == kind_at(runs, self.after) {
+            before
+        } else {
+            Some("other")
+        }
     }
 }
 
@@ -135,7 +141,10 @@ impl LibraryFile {
     /// The bare names that the module imports, itself or through others.
     pub fn bare_imports(&self) -> Vec<&'static str> {
         let names = self.release.table.under(&["imports", &self.path]);
-        names.filter(|(_, runs)| self.release.surely(runs).is_some()).map(|(name, _)| name).collect()
+        names
+            .filter(|(_, runs)| self.release.surely(runs).is_some())
+            .map(|(name, _)| name)
+            .collect()
     }
 
     /// The first and the last version that has the file.

@@ -26,7 +26,11 @@ impl Shape {
         Self::in_table(&BROWSER, name, None)
     }
 
-    pub(crate) fn in_table(table: &'static Table, name: &str, release: Option<Release>) -> Option<Self> {
+    pub(crate) fn in_table(
+        table: &'static Table,
+        name: &str,
+        release: Option<Release>,
+    ) -> Option<Self> {
         let entry = table.shape(name)?;
         let is_there = release.is_none_or(|release| release.surely(entry.presence).is_some());
         is_there.then_some(Self { name: entry.name, release, entry })
@@ -57,7 +61,12 @@ impl Shape {
 
     /// Whether the document, or an element of any kind, has a member of this name.
     pub fn is_any_element_member(name: &str) -> bool {
-        let is_node = |shape: &str| shape.starts_with('<') || ["Element", "Node", "ocument", "EventTarget"].iter().any(|it| shape.ends_with(it));
+        let is_node = |shape: &str| {
+            shape.starts_with('<')
+                || ["Element", "Node", "ocument", "EventTarget"]
+                    .iter()
+                    .any(|it| shape.ends_with(it))
+        };
         let members = BROWSER.mentioning("member", &format!(" {name}\t"));
         members.iter().any(|(key, _)| key.split(' ').next().is_some_and(is_node))
     }

@@ -69,7 +69,10 @@ impl Table {
     }
 
     /// For each line whose key starts with these words, the rest of its key, and its value.
-    pub(crate) fn under(&self, words: &[&str]) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
+    pub(crate) fn under(
+        &self,
+        words: &[&str],
+    ) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
         let start = words.join(" ") + " ";
         self.block(&start).lines().filter_map(move |line| line[start.len()..].split_once('\t'))
     }
@@ -78,7 +81,11 @@ impl Table {
     pub(crate) fn mentioning(&self, topic: &str, text: &str) -> Vec<(&'static str, &'static str)> {
         let block = self.block(&format!("{topic} "));
         let found = memchr::memmem::find_iter(block.as_bytes(), text);
-        found.filter_map(|at| block[line_start(block, at) + topic.len() + 1..].lines().next()?.split_once('\t')).collect()
+        found
+            .filter_map(|at| {
+                block[line_start(block, at) + topic.len() + 1..].lines().next()?.split_once('\t')
+            })
+            .collect()
     }
 
     pub(crate) fn shape(&self, name: &str) -> Option<&'static Entry> {
@@ -90,14 +97,17 @@ impl Table {
         let mut shapes = self.shapes.write().unwrap_or_else(PoisonError::into_inner);
         // There are only so many shapes, and each is made once.
         Some(shapes.entry(name).or_insert_with(|| {
-            let (parent, members) = (self.value(&["extends", name]), self.under(&["member", name]).collect());
+            let (parent, members) =
+                (self.value(&["extends", name]), self.under(&["member", name]).collect());
             Box::leak(Box::new(Entry { name, presence, parent, members }))
         }))
     }
 
     fn line(&self, key: &[&str]) -> Option<(&'static str, &'static str)> {
         let start = key.join(" ") + "\t";
-        let line = self.text[first_line_where(self.text, |rest| rest >= start.as_str())..].lines().next()?;
+        let line = self.text[first_line_where(self.text, |rest| rest >= start.as_str())..]
+            .lines()
+            .next()?;
         line.split_once('\t').filter(|_| line.starts_with(&start))
     }
 
@@ -116,7 +126,8 @@ fn first_line_where(text: &str, test: impl Fn(&str) -> bool) -> usize {
         if test(&text[middle..]) {
             high = middle;
         } else {
-            low = memchr::memchr(b'\n', &text.as_bytes()[middle..]).map_or(high, |end| middle + end + 1);
+            low = memchr::memchr(b'\n', &text.as_bytes()[middle..])
+                .map_or(high, |end| middle + end + 1);
         }
     }
     low

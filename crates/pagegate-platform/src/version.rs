@@ -9,7 +9,10 @@ impl Version {
         let (mut numbers, mut place) = ([0u32; 3], 0);
         for byte in text.bytes() {
             match byte {
-                b'0'..=b'9' => numbers[place] = numbers[place].checked_mul(10)?.checked_add(u32::from(byte - b'0'))?,
+                b'0'..=b'9' => {
+                    numbers[place] =
+                        numbers[place].checked_mul(10)?.checked_add(u32::from(byte - b'0'))?
+                }
                 b'.' if place < 2 => place += 1,
                 _ => return None,
             }
@@ -29,7 +32,8 @@ impl Version {
             _ => 3,
         };
         let filled = |kept: usize, rest: u32| {
-            let at = |index: usize| given.get(index).filter(|_| index < kept).map_or(rest, |it| *it);
+            let at =
+                |index: usize| given.get(index).filter(|_| index < kept).map_or(rest, |it| *it);
             Self(at(0), at(1), at(2))
         };
         (given.len() <= 3).then(|| (filled(3, 0), filled(fixed, u32::MAX)))

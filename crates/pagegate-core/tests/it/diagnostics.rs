@@ -130,9 +130,12 @@ fn a_message_holds_little_of_the_page_and_no_control_character() {
 
 #[test]
 fn the_manual_lists_every_code() {
-    let manual =
-        [include_str!("../../../../docs/checks.md"), include_str!("../../../../docs/gate.md")]
-            .concat();
+    let manual = [
+        include_str!("../../../../docs/checks.md"),
+        include_str!("../../../../docs/loading.md"),
+        include_str!("../../../../docs/gate.md"),
+    ]
+    .concat();
     for code in DiagnosticCode::VARIANTS {
         assert!(manual.contains(&format!("`{code}`")), "{code}");
     }

@@ -144,7 +144,8 @@ fn code_that_is_only_long_or_fairly_deep_passes() {
         format!("a = '{}'", filled("(", FULL_SIZE)),
         format!("a = '{}'", filled("(a=", 100_000)),
     ] {
-        assert_eq!(status(file("index.html", &code)), Pass, "{code:.40}");
+        let project = file("index.html", &code).with_globals(&["a", "b", "c"]);
+        assert_eq!(status(project), Pass, "{code:.40}");
     }
 }
 

@@ -5,6 +5,7 @@ mod bundlers;
 mod diagnostics;
 mod hostile;
 mod imports;
+mod loading;
 mod properties;
 mod repairs;
 mod script_ends;

@@ -35,8 +35,9 @@ fn pages_that_share_a_script_each_get_their_own_verdict_on_it() {
 
 #[test]
 fn a_constant_that_an_earlier_script_has_is_removed_from_the_later() {
-    let report =
-        page("<script>const N = 4;</script>\n<script>const N = 4; go(N);</script>").with_globals(&["go"]).preview();
+    let report = page("<script>const N = 4;</script>\n<script>const N = 4; go(N);</script>")
+        .with_globals(&["go"])
+        .preview();
     assert_eq!(
         report.repair().unwrap().after,
         b"<script>const N = 4;</script>\n<script> go(N);</script>"

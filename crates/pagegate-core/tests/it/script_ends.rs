@@ -3,7 +3,13 @@
 use crate::page;
 
 fn codes(html: &str) -> Vec<String> {
-    page(html).check().diagnostics().iter().map(|it| it.code.clone()).collect()
+    page(html)
+        .with_globals(&["go"])
+        .check()
+        .diagnostics()
+        .iter()
+        .map(|it| it.code.clone())
+        .collect()
 }
 
 #[test]
@@ -37,7 +43,10 @@ fn an_end_tag_in_a_line_comment_is_a_fault_only_if_code_is_left_over() {
     let spilled = "<script>\n// Embed: <script src=a.js></script>\ngo();\n</script>";
     assert_eq!(codes(spilled), ["JS_END_TAG_IN_SCRIPT"]);
     let twice = "<script>\n// a </script> b\n// c </script> d\ngo();\n</script>";
-    assert_eq!(page(twice).with_globals(&["go"]).preview().repair().unwrap().patches[0].characters, 2);
+    assert_eq!(
+        page(twice).with_globals(&["go"]).preview().repair().unwrap().patches[0].characters,
+        2
+    );
     for html in [
         "<script>go(); // done</script>\n<p>Hello</p>",
         "<script>go(); // done</script>\n</script>",

@@ -21,7 +21,8 @@ fn eight_patches_are_committed_and_nine_are_not() {
 fn thirty_two_characters_are_committed_and_more_are_not() {
     // Each line takes one patch of eight backslashes.
     let line = "show(\"<a id=\"a\" class=\"b\" href=\"c\" title=\"d\">go</a>\");\n";
-    let page = |last: &str| format!("<script>\nfunction show() {{}}\n{}{last}</script>", line.repeat(4));
+    let page =
+        |last: &str| format!("<script>\nfunction show() {{}}\n{}{last}</script>", line.repeat(4));
     let within = gate().fix(&in_memory(&page("")));
     assert_eq!(within.repair().unwrap().patches.iter().map(|it| it.characters).sum::<usize>(), 32);
 

@@ -85,7 +85,9 @@ impl Hook<'_> {
             }
             // An attempt at repair can bring to light an old fault that no check has seen.
             let has_nothing_new = faults.iter().all(|it| is_inherited(it, &checked));
-            let stands = |it: &Diagnostic, standing| writing(page) == Writing::MayGoOn && Standing::of(it, &checked) == standing;
+            let stands = |it: &Diagnostic, standing| {
+                writing(page) == Writing::MayGoOn && Standing::of(it, &checked) == standing
+            };
             // A repair of a page that is still being written would spoil its next part.
             let is_unfinished = faults.iter().any(|it| stands(it, Standing::EndsEarly));
             let awaits_file = faults.iter().any(|it| stands(it, Standing::AwaitsFile));
@@ -103,7 +105,8 @@ impl Hook<'_> {
             });
             let warnings = report.warnings().iter().filter(|it| !is_inherited(it, &report));
             for (diagnostic, standing) in errors.chain(warnings.map(|it| (it, Standing::Warning))) {
-                let is_early = writing(page) == Writing::MayGoOn && Standing::of(diagnostic, &report) == Standing::AwaitsFile;
+                let is_early = writing(page) == Writing::MayGoOn
+                    && Standing::of(diagnostic, &report) == Standing::AwaitsFile;
                 if concerns_agent(diagnostic, &report) && !is_early {
                     findings.add(Finding {
                         root: root.to_owned(),

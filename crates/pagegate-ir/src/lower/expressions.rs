@@ -39,11 +39,13 @@ impl Lowering<'_> {
             | E::PrivateFieldExpression(_) => self.member(expression.to_member_expression()),
             E::CallExpression(call) => self.call(call),
             E::NewExpression(new) => self.invoke(Kind::New, span, &new.callee, &new.arguments),
-            E::ChainExpression(chain) => self.node(Kind::Chain, span, |it| match &chain.expression {
-                ChainElement::CallExpression(call) => it.call(call),
-                ChainElement::TSNonNullExpression(inner) => it.value(&inner.expression),
-                member => it.member(member.to_member_expression()),
-            }),
+            E::ChainExpression(chain) => {
+                self.node(Kind::Chain, span, |it| match &chain.expression {
+                    ChainElement::CallExpression(call) => it.call(call),
+                    ChainElement::TSNonNullExpression(inner) => it.value(&inner.expression),
+                    member => it.member(member.to_member_expression()),
+                })
+            }
             E::ArrayExpression(array) => self.node(Kind::Array, span, |it| {
                 for element in &array.elements {
                     match element {
@@ -85,7 +87,9 @@ impl Lowering<'_> {
                 it.value(&choice.consequent);
                 it.value(&choice.alternate);
             }),
-            E::SequenceExpression(sequence) => self.values(Kind::Block, span, &sequence.expressions),
+            E::SequenceExpression(sequence) => {
+                self.values(Kind::Block, span, &sequence.expressions)
+            }
             E::AwaitExpression(wait) => self.values(Kind::Await, span, [&wait.argument]),
             E::YieldExpression(give) => self.values(Kind::Await, span, &give.argument),
             E::TaggedTemplateExpression(tagged) => {
@@ -114,8 +118,12 @@ impl Lowering<'_> {
     pub(super) fn member(&mut self, member: &MemberExpression<'_>) {
         let is_optional = member.optional();
         let (name, place) = match member {
-            MemberExpression::StaticMemberExpression(it) => (it.property.name.len(), it.property.span),
-            MemberExpression::PrivateFieldExpression(it) => (it.field.name.len() + 1, it.field.span),
+            MemberExpression::StaticMemberExpression(it) => {
+                (it.property.name.len(), it.property.span)
+            }
+            MemberExpression::PrivateFieldExpression(it) => {
+                (it.field.name.len() + 1, it.field.span)
+            }
             MemberExpression::ComputedMemberExpression(computed) => {
                 return self.node(Kind::Index { is_optional }, computed.span, |it| {
                     it.value_as(Role::Base, &computed.object);
@@ -141,7 +149,8 @@ impl Lowering<'_> {
             ObjectPropertyKind::ObjectProperty(property) => property,
             ObjectPropertyKind::SpreadProperty(spread) => return self.spread(spread),
         };
-        let member = if property.kind == PropertyKind::Init { Member::Data } else { Member::Accessor };
+        let member =
+            if property.kind == PropertyKind::Init { Member::Data } else { Member::Accessor };
         self.node(Kind::Property(member), property.span, |it| {
             it.key(&property.key);
             it.value(&property.value);
@@ -163,7 +172,10 @@ impl Lowering<'_> {
         self.node(kind, template.span, |it| {
             text(it, 0);
             for (index, expression) in template.expressions.iter().enumerate() {
-                it.value_as(if kind == Kind::Opaque { Role::Value } else { Role::Tested }, expression);
+                it.value_as(
+                    if kind == Kind::Opaque { Role::Value } else { Role::Tested },
+                    expression,
+                );
                 text(it, index + 1);
             }
         });
@@ -174,7 +186,13 @@ impl Lowering<'_> {
         self.invoke(kind, call.span, &call.callee, &call.arguments);
     }
 
-    fn invoke(&mut self, kind: Kind, span: Span, callee: &Expression<'_>, arguments: &[Argument<'_>]) {
+    fn invoke(
+        &mut self,
+        kind: Kind,
+        span: Span,
+        callee: &Expression<'_>,
+        arguments: &[Argument<'_>],
+    ) {
         self.node(kind, span, |it| {
             it.value_as(Role::Callee, callee);
             for argument in arguments {
@@ -189,7 +207,9 @@ impl Lowering<'_> {
     fn assignment(&mut self, assignment: &AssignmentExpression<'_>) {
         let kind = match assignment.operator {
             AssignmentOperator::Assign => Kind::Assign,
-            other => other.to_binary_operator().map_or(Kind::AssignIf, |it| Kind::Update(operator(it))),
+            other => {
+                other.to_binary_operator().map_or(Kind::AssignIf, |it| Kind::Update(operator(it)))
+            }
         };
         self.node(kind, assignment.span, |it| {
             it.target(&assignment.left);
@@ -224,7 +244,9 @@ impl Lowering<'_> {
 
     fn operands(&mut self, binary: &BinaryExpression<'_>) {
         match &binary.left {
-            Expression::BinaryExpression(left) if left.operator == binary.operator => self.operands(left),
+            Expression::BinaryExpression(left) if left.operator == binary.operator => {
+                self.operands(left)
+            }
             left => self.value_as(Role::Tested, left),
         }
         self.value_as(Role::Tested, &binary.right);

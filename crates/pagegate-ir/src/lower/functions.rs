@@ -120,8 +120,12 @@ impl Lowering<'_> {
                     it.value_or_undefined(field.value.as_ref(), span);
                 });
             }
-            ClassElement::StaticBlock(block) => self.node(Kind::Guarded, span, |it| it.body(&block.body)),
-            ClassElement::AccessorProperty(_) | ClassElement::TSIndexSignature(_) => self.is_readable = false,
+            ClassElement::StaticBlock(block) => {
+                self.node(Kind::Guarded, span, |it| it.body(&block.body))
+            }
+            ClassElement::AccessorProperty(_) | ClassElement::TSIndexSignature(_) => {
+                self.is_readable = false
+            }
         }
     }
 }

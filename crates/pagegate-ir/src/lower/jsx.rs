@@ -48,13 +48,19 @@ impl Lowering<'_> {
     fn jsx_attribute(&mut self, attribute: &JSXAttributeItem<'_>) {
         let attribute = match attribute {
             JSXAttributeItem::Attribute(attribute) => attribute,
-            JSXAttributeItem::SpreadAttribute(it) => return self.values(Kind::Spread, it.span, [&it.argument]),
+            JSXAttributeItem::SpreadAttribute(it) => {
+                return self.values(Kind::Spread, it.span, [&it.argument]);
+            }
         };
         self.node(Kind::Property(Member::Data), attribute.span, |it| {
             it.with_role(Role::Key, |it| it.leaf(Kind::Text, attribute.name.span()));
             match &attribute.value {
-                Some(JSXAttributeValue::StringLiteral(text)) => it.leaf(Kind::EscapedText, text.span.shrink(1)),
-                Some(JSXAttributeValue::ExpressionContainer(value)) => it.jsx_value(&value.expression),
+                Some(JSXAttributeValue::StringLiteral(text)) => {
+                    it.leaf(Kind::EscapedText, text.span.shrink(1))
+                }
+                Some(JSXAttributeValue::ExpressionContainer(value)) => {
+                    it.jsx_value(&value.expression)
+                }
                 Some(JSXAttributeValue::Element(element)) => it.jsx_element(element),
                 Some(JSXAttributeValue::Fragment(fragment)) => it.jsx_fragment(fragment),
                 None => it.leaf(Kind::Boolean(true), attribute.span),

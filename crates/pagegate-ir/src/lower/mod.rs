@@ -48,7 +48,8 @@ impl Lowering<'_> {
         // A scope comes after its parent.
         let mut owners: Vec<u32> = Vec::with_capacity(scoping.scopes_len());
         for scope in scoping.scope_descendants_from_root() {
-            let parent = scoping.scope_parent_id(scope).filter(|_| !scoping.scope_flags(scope).is_var());
+            let parent =
+                scoping.scope_parent_id(scope).filter(|_| !scoping.scope_flags(scope).is_var());
             owners.push(parent.map_or(scope.index() as u32, |parent| owners[parent.index()]));
         }
         let symbols = scoping.symbol_ids().map(|id| {

@@ -64,15 +64,17 @@ impl Lowering<'_> {
     pub(super) fn target(&mut self, target: &AssignmentTarget<'_>) {
         let span = target.span();
         match target {
-            AssignmentTarget::ArrayAssignmentTarget(array) => self.node(Kind::ArrayPattern, span, |it| {
-                for element in &array.elements {
-                    match element {
-                        Some(element) => it.target_with_default(element),
-                        None => it.leaf(Kind::Undefined, span),
+            AssignmentTarget::ArrayAssignmentTarget(array) => {
+                self.node(Kind::ArrayPattern, span, |it| {
+                    for element in &array.elements {
+                        match element {
+                            Some(element) => it.target_with_default(element),
+                            None => it.leaf(Kind::Undefined, span),
+                        }
                     }
-                }
-                it.rest_target(array.rest.as_deref());
-            }),
+                    it.rest_target(array.rest.as_deref());
+                })
+            }
             AssignmentTarget::ObjectAssignmentTarget(object) => {
                 self.node(Kind::ObjectPattern, span, |it| {
                     object.properties.iter().for_each(|property| it.property_target(property));

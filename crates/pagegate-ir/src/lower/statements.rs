@@ -1,5 +1,5 @@
 use oxc_ast::ast::{
-    Declaration, ExportDefaultDeclarationKind, ForStatementInit, ForStatementLeft, Expression,
+    Declaration, ExportDefaultDeclarationKind, Expression, ForStatementInit, ForStatementLeft,
     Statement, SwitchStatement, VariableDeclaration,
 };
 use oxc_span::{GetSpan, Span};
@@ -18,10 +18,16 @@ impl Lowering<'_> {
                     other => self.declaration(other),
                 },
                 Statement::ExportDefaultDeclaration(export) => match &export.declaration {
-                    ExportDefaultDeclarationKind::FunctionDeclaration(it) if it.id.is_some() => self.hoisted(it),
-                    ExportDefaultDeclarationKind::ClassDeclaration(it) if it.id.is_some() => self.class(it),
+                    ExportDefaultDeclarationKind::FunctionDeclaration(it) if it.id.is_some() => {
+                        self.hoisted(it)
+                    }
+                    ExportDefaultDeclarationKind::ClassDeclaration(it) if it.id.is_some() => {
+                        self.class(it)
+                    }
                     unnamed => self.node(Kind::Opaque, export.span, |it| match unnamed {
-                        ExportDefaultDeclarationKind::FunctionDeclaration(function) => it.function(function),
+                        ExportDefaultDeclarationKind::FunctionDeclaration(function) => {
+                            it.function(function)
+                        }
                         ExportDefaultDeclarationKind::ClassDeclaration(class) => it.class(class),
                         value => it.value_or_undefined(value.as_expression(), export.span),
                     }),
@@ -36,7 +42,10 @@ impl Lowering<'_> {
         let is_function = |it: &&Statement<'_>| matches!(it, Statement::FunctionDeclaration(_));
         self.node(Kind::Block, span, |it| {
             statements.iter().filter(is_function).for_each(|statement| it.statement(statement));
-            statements.iter().filter(|it| !is_function(it)).for_each(|statement| it.statement(statement));
+            statements
+                .iter()
+                .filter(|it| !is_function(it))
+                .for_each(|statement| it.statement(statement));
         });
     }
 
@@ -73,7 +82,9 @@ impl Lowering<'_> {
             }),
             S::SwitchStatement(switch) => self.switch(switch),
             S::ReturnStatement(back) => self.node(Kind::Return, span, |it| {
-                it.with_role(Role::Returned, |it| it.value_or_undefined(back.argument.as_ref(), span));
+                it.with_role(Role::Returned, |it| {
+                    it.value_or_undefined(back.argument.as_ref(), span)
+                });
             }),
             S::BreakStatement(it) if it.label.is_none() => self.leaf(Kind::Break, span),
             S::ContinueStatement(it) if it.label.is_none() => self.leaf(Kind::Continue, span),
@@ -103,7 +114,9 @@ impl Lowering<'_> {
         let span = declaration.span();
         match declaration {
             Declaration::VariableDeclaration(names) => self.variables(names),
-            Declaration::ClassDeclaration(class) => self.with_role(Role::Dropped, |it| it.class(class)),
+            Declaration::ClassDeclaration(class) => {
+                self.with_role(Role::Dropped, |it| it.class(class))
+            }
             // What its name holds, and from when, depends on the mode and on the names around it.
             Declaration::FunctionDeclaration(function) => self.node(Kind::Assign, span, |it| {
                 it.with_role(Role::Target, |it| match &function.id {
@@ -129,7 +142,11 @@ impl Lowering<'_> {
                 });
             }
         };
-        if names.declarations.len() == 1 { declare(self) } else { self.node(Kind::Block, names.span, declare) }
+        if names.declarations.len() == 1 {
+            declare(self)
+        } else {
+            self.node(Kind::Block, names.span, declare)
+        }
     }
 
     fn repeat(
@@ -162,7 +179,9 @@ impl Lowering<'_> {
             let kind = if target.is_assignment_target() { Kind::Assign } else { Kind::Declare };
             it.node(kind, target.span(), |it| {
                 match target {
-                    ForStatementLeft::VariableDeclaration(names) => it.pattern(&names.declarations[0].id),
+                    ForStatementLeft::VariableDeclaration(names) => {
+                        it.pattern(&names.declarations[0].id)
+                    }
                     other => it.target(other.to_assignment_target()),
                 }
                 it.leaf(Kind::Opaque, span);
@@ -181,7 +200,9 @@ impl Lowering<'_> {
                 it.value_as(Role::Tested, &switch.discriminant);
                 for case in &switch.cases {
                     it.node(Kind::Case { is_default: case.test.is_none() }, case.span, |it| {
-                        it.with_role(Role::Tested, |it| it.value_or_undefined(case.test.as_ref(), case.span));
+                        it.with_role(Role::Tested, |it| {
+                            it.value_or_undefined(case.test.as_ref(), case.span)
+                        });
                         it.block(&case.consequent, case.span);
                     });
                 }

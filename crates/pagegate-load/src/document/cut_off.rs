@@ -29,15 +29,20 @@ pub(super) fn check(document: &Document<'_>) -> Option<Fault> {
     let last = tokens.iter().rposition(|it| it.kind != TokenKind::Declaration)?;
     let tail = document.text[tokens.last()?.range.end..].trim();
     // Scripts come last, so a page that ends with one has all that it needs.
-    if tokens.iter().any(|it| is_end(it, "body") || is_end(it, "html")) || tail.is_empty() && is_end(&tokens[last], "script") {
+    if tokens.iter().any(|it| is_end(it, "body") || is_end(it, "html"))
+        || tail.is_empty() && is_end(&tokens[last], "script")
+    {
         return None;
     }
     let open = open_elements(tokens);
-    let is_tidy = tokens.iter().any(|it| is_end(it, "head")) && tokens.iter().any(|it| is_start(it, "body"));
+    let is_tidy =
+        tokens.iter().any(|it| is_end(it, "head")) && tokens.iter().any(|it| is_start(it, "body"));
     let stops_in_sentence = tail.ends_with(|it: char| it.is_alphanumeric() || it == ',');
     let stops_in_head = tokens.iter().any(|it| is_start(it, "head"))
         && tail.is_empty()
-        && tokens.iter().all(|it| matches!(&*it.name, "" | "html" | "head" | "meta" | "title" | "link" | "style" | "body"))
+        && tokens.iter().all(|it| {
+            matches!(&*it.name, "" | "html" | "head" | "meta" | "title" | "link" | "style" | "body")
+        })
         && !document.text.to_ascii_lowercase().contains("refresh");
     let is_cut = match open.len() {
         0 => stops_in_head || is_tidy && stops_in_sentence && tail.split_whitespace().count() > 2,
@@ -49,9 +54,17 @@ pub(super) fn check(document: &Document<'_>) -> Option<Fault> {
         return None;
     }
     let end = document.text.trim_end().len();
-    let mut fault = Fault::new(document.file, DiagnosticCode::HtmlCutOff, end..end, "the page stops before its end");
+    let mut fault = Fault::new(
+        document.file,
+        DiagnosticCode::HtmlCutOff,
+        end..end,
+        "the page stops before its end",
+    );
     if let Some(element) = open.last() {
-        fault = fault.label(element.range.clone(), format!("this {} is still open", quoted(&format!("<{}>", element.name))));
+        fault = fault.label(
+            element.range.clone(),
+            format!("this {} is still open", quoted(&format!("<{}>", element.name))),
+        );
     }
     Some(fault.hint("Write the rest of the page, down to `</html>`."))
 }
@@ -61,7 +74,8 @@ fn open_elements(tokens: &[Token]) -> Vec<&Token> {
     for token in tokens.iter().filter(|it| CLOSED_ELEMENTS.contains(&&*it.name)) {
         match token.kind {
             TokenKind::Start { closes_itself: false } if open.len() < MOST_OPEN => open.push(token),
-            TokenKind::End => open.truncate(open.iter().rposition(|it| it.name == token.name).unwrap_or(usize::MAX)),
+            TokenKind::End => open
+                .truncate(open.iter().rposition(|it| it.name == token.name).unwrap_or(usize::MAX)),
             _ => {}
         }
     }

@@ -27,7 +27,8 @@ struct Document<'a> {
 pub(crate) fn faults(file: usize, page: &SourceFile, context: Context<'_>) -> Vec<Fault> {
     let (text, markup) = (page.text().as_str(), page.markup());
     let Some(markup) = markup.filter(|_| !text.trim().is_empty()) else { return Vec::new() };
-    let document = Document { file, name: page.name(), text, markup, context, tokens: OnceCell::new() };
+    let document =
+        Document { file, name: page.name(), text, markup, context, tokens: OnceCell::new() };
     if let Some(fault) = no_page::check(&document) {
         return vec![fault];
     }
@@ -43,7 +44,9 @@ impl Document<'_> {
 
     fn starts_well(&self) -> bool {
         let start = self.text.trim_start();
-        ["<!doctype", "<html"].iter().any(|it| start.get(..it.len()).is_some_and(|start| start.eq_ignore_ascii_case(it)))
+        ["<!doctype", "<html"]
+            .iter()
+            .any(|it| start.get(..it.len()).is_some_and(|start| start.eq_ignore_ascii_case(it)))
     }
 
     fn ends_well(&self) -> bool {
@@ -80,5 +83,7 @@ fn is_end(token: &Token, name: &str) -> bool {
 
 /// Whether a browser does not show what follows the token as text.
 fn hides_text(token: &Token) -> bool {
-    ["script", "style", "title", "noscript", "iframe", "noframes", "noembed"].iter().any(|name| is_start(token, name))
+    ["script", "style", "title", "noscript", "iframe", "noframes", "noembed"]
+        .iter()
+        .any(|name| is_start(token, name))
 }

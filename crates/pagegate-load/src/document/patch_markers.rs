@@ -12,9 +12,13 @@ const MARKERS: [&str; 4] = ["<<<<<<< ", ">>>>>>> ", "*** Begin Patch", "*** End 
 pub(super) fn check(document: &Document<'_>) -> Option<Fault> {
     let text = document.text;
     let starts = MARKERS.iter().flat_map(|marker| memmem::find_iter(text.as_bytes(), marker));
-    let lines = starts.filter(|&at| at == 0 || text.as_bytes()[at - 1] == b'\n').map(|at| document.first_line_in(at..text.len()));
+    let lines = starts
+        .filter(|&at| at == 0 || text.as_bytes()[at - 1] == b'\n')
+        .map(|at| document.first_line_in(at..text.len()));
     // A line with a tag or an arrow in it is the author's own.
-    let mut lines: Vec<_> = lines.filter(|it| !text[it.clone()].get(7..).is_none_or(|rest| rest.contains(['<', '>']))).collect();
+    let mut lines: Vec<_> = lines
+        .filter(|it| !text[it.clone()].get(7..).is_none_or(|rest| rest.contains(['<', '>'])))
+        .collect();
     if lines.is_empty() {
         return None;
     }
@@ -24,12 +28,18 @@ pub(super) fn check(document: &Document<'_>) -> Option<Fault> {
     lines.sort_by_key(|line| line.start);
     let (first, last) = (lines.first()?, lines.last()?);
     // A page about merges may show a sample, in an element that keeps its lines.
-    let is_one_text = first != last && region_at(first.start) == region_at(last.start) && regions[region_at(first.start)].1 == Region::Text;
-    if is_one_text && text.contains("white-space") || text.to_ascii_lowercase().contains("conflict") {
+    let is_one_text = first != last
+        && region_at(first.start) == region_at(last.start)
+        && regions[region_at(first.start)].1 == Region::Text;
+    if is_one_text && text.contains("white-space") || text.to_ascii_lowercase().contains("conflict")
+    {
         return None;
     }
     let message = "a marker of an edit or a merge was left in the page";
     let fault = Fault::new(document.file, DiagnosticCode::HtmlStrayText, first.clone(), message);
-    let fault = lines[1..].iter().take(4).fold(fault, |fault, line| fault.label(line.clone(), "another marker"));
+    let fault = lines[1..]
+        .iter()
+        .take(4)
+        .fold(fault, |fault, line| fault.label(line.clone(), "another marker"));
     Some(fault.hint("Keep one version of the lines between the markers, and remove the markers and any `=======`."))
 }

@@ -13,7 +13,10 @@ pub(super) fn of_import(page: &Page<'_>, edge: &Edge<'_>) -> Option<Fault> {
         Link::Bare => (&*edge.import.specifier, ""),
         Link::Remote(_) if page.model.kind == PageKind::Plain => {
             let Remote::Module(file) = page.remote(edge.link) else { return None };
-            let name = file.bare_imports().into_iter().find(|it| !page.model.import_map.may_resolve(it))?;
+            let name = file
+                .bare_imports()
+                .into_iter()
+                .find(|it| !page.model.import_map.may_resolve(it))?;
             (name, ", which this file imports")
         }
         _ => return None,
@@ -21,7 +24,10 @@ pub(super) fn of_import(page: &Page<'_>, edge: &Edge<'_>) -> Option<Fault> {
     let unresolved = format!("no import map resolves {}{cause}", quoted(name));
     let is_served = *edge.link == Link::Bare && page.setting().has_packages;
     let fault = if is_served || may_get_a_map(page) {
-        edge.site().fault(LoadUnseenFile, format!("{unresolved}, so it loads only if a server or a script supplies it"))
+        edge.site().fault(
+            LoadUnseenFile,
+            format!("{unresolved}, so it loads only if a server or a script supplies it"),
+        )
     } else {
         edge.site().fault(LoadUnresolvedImport, format!("{unresolved}, so this module never runs"))
     };
@@ -29,7 +35,10 @@ pub(super) fn of_import(page: &Page<'_>, edge: &Edge<'_>) -> Option<Fault> {
     Some(fault.hint(if is_file {
         format!("If a local file is meant, write {}.", quoted(&format!("./{name}")))
     } else {
-        format!("Before the first module, give {} an address in a `<script type=\"importmap\">`.", quoted(name))
+        format!(
+            "Before the first module, give {} an address in a `<script type=\"importmap\">`.",
+            quoted(name)
+        )
     }))
 }
 

@@ -10,7 +10,10 @@ use crate::page::{Page, Source, Tag};
 /// The page may do without it. If it does not, the walk finds what is lacking.
 pub(super) fn of_tag(page: &Page<'_>, tag: &Tag<'_>) -> Option<Fault> {
     let Source::Remote(Remote::Missing(file)) = &tag.source else { return None };
-    Some(page.fault(LoadDeadAddress, tag.range(), format!("{}, so this loads nothing", lacks(file))).hint(describe(file)))
+    Some(
+        page.fault(LoadDeadAddress, tag.range(), format!("{}, so this loads nothing", lacks(file)))
+            .hint(describe(file)),
+    )
 }
 
 pub(super) fn of_import(page: &Page<'_>, edge: &Edge<'_>) -> Option<Fault> {
@@ -21,7 +24,12 @@ pub(super) fn of_import(page: &Page<'_>, edge: &Edge<'_>) -> Option<Fault> {
 
 fn lacks(file: &LibraryFile) -> String {
     let name = file.path.rsplit('/').next().unwrap_or_default();
-    format!("{} {} has no {} at this address", file.release.name(), file.release.version(), quoted(name))
+    format!(
+        "{} {} has no {} at this address",
+        file.release.name(),
+        file.release.version(),
+        quoted(name)
+    )
 }
 
 /// Where to find a file that is missing.
@@ -30,7 +38,9 @@ pub(crate) fn describe(file: &LibraryFile) -> String {
     let package = file.release.name();
     match (file.versions(), file.release.add_on(name)) {
         (Some((first, last)), _) => {
-            format!("{package} has this file from version {first} to {last}. Use one of those for all its files.")
+            format!(
+                "{package} has this file from version {first} to {last}. Use one of those for all its files."
+            )
         }
         (None, Some(path)) => format!("This version has `{path}`."),
         (None, None) => format!("No version of {package} has this file."),

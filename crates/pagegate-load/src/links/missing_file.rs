@@ -17,7 +17,12 @@ pub(super) fn of_tag(page: &Page<'_>, tag: &Tag<'_>) -> Option<Fault> {
     Some(if may_be_supplied || has_fallback || page.is_embedded() {
         page.fault(LoadUnseenFile, tag.range(), unseen(&address))
     } else {
-        page.fault(LoadMissingFile, tag.range(), format!("{address} does not exist, so its code never runs")).hint(FIX)
+        page.fault(
+            LoadMissingFile,
+            tag.range(),
+            format!("{address} does not exist, so its code never runs"),
+        )
+        .hint(FIX)
     })
 }
 
@@ -27,13 +32,20 @@ pub(super) fn of_import(edge: &Edge<'_>) -> Option<Fault> {
     Some(if may_be_supplied || !edge.is_needed {
         edge.site().fault(LoadUnseenFile, unseen(&address))
     } else {
-        let has_extension = edge.import.specifier.rsplit('/').next().is_some_and(|name| name.contains('.'));
+        let has_extension =
+            edge.import.specifier.rsplit('/').next().is_some_and(|name| name.contains('.'));
         let message = format!("{address} does not exist, so this module never runs");
-        let fix = if has_extension { FIX } else { "A browser adds no extension. Give the file's whole name." };
+        let fix = if has_extension {
+            FIX
+        } else {
+            "A browser adds no extension. Give the file's whole name."
+        };
         edge.site().fault(LoadMissingFile, message).hint(fix)
     })
 }
 
 fn unseen(address: &str) -> String {
-    format!("{address} is not among the page's files, so it loads only if a server or a build supplies it")
+    format!(
+        "{address} is not among the page's files, so it loads only if a server or a build supplies it"
+    )
 }

@@ -43,15 +43,24 @@ fn edges<'a>(page: &Page<'a>) -> Vec<Edge<'a>> {
     let mut is_needed = vec![false; page.scripts.len()];
     let runs = |timing| timing != Timing::Compiled || babel::is_loaded(page);
     let modules = page.tags.iter().filter(|tag| tag.is_module() && runs(tag.timing));
-    let mut next: Vec<_> = modules.filter_map(|tag| if let Source::Local(it) = tag.source { Some(it) } else { None }).collect();
+    let mut next: Vec<_> = modules
+        .filter_map(|tag| if let Source::Local(it) = tag.source { Some(it) } else { None })
+        .collect();
     while let Some(script) = next.pop() {
         if !std::mem::replace(&mut is_needed[script], true) {
-            next.extend(page.scripts[script].static_imports().filter_map(|(_, link)| link.script()));
+            next.extend(
+                page.scripts[script].static_imports().filter_map(|(_, link)| link.script()),
+            );
         }
     }
     let of_script = |(&script, is_needed): (&Script<'a>, bool)| {
         let imports = script.summary.into_iter().flat_map(|it| &it.imports).zip(script.links);
-        imports.map(move |(import, link)| Edge { script, import, link, is_needed: is_needed && !import.is_dynamic })
+        imports.map(move |(import, link)| Edge {
+            script,
+            import,
+            link,
+            is_needed: is_needed && !import.is_dynamic,
+        })
     };
     page.scripts.iter().zip(is_needed).flat_map(of_script).collect()
 }

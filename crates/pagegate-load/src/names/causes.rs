@@ -11,8 +11,11 @@ use crate::spelling::nearest;
 pub(crate) fn explain(page: &Page<'_>, site: &Site<'_>, fault: Fault) -> Fault {
     let (name, shown) = (site.text(), quoted(site.text()));
     let mut shared = page.sharing_scripts().flat_map(|it| it.declarations());
-    if let Some((declaration, _)) = shared.find(|(it, symbol)| symbol.is_top_level && it.text() == name) {
-        let hint = format!("Load the script that declares {shown} before this one, and without `defer`.");
+    if let Some((declaration, _)) =
+        shared.find(|(it, symbol)| symbol.is_top_level && it.text() == name)
+    {
+        let hint =
+            format!("Load the script that declares {shown} before this one, and without `defer`.");
         return declaration.label(fault, "declared here, in a script that runs later").hint(hint);
     }
     if page.sketch().is_some_and(|it| it.member(name).is_some()) {
@@ -26,34 +29,58 @@ pub(crate) fn explain(page: &Page<'_>, site: &Site<'_>, fault: Fault) -> Fault {
     for tag in &page.tags {
         match &tag.source {
             Source::Remote(Remote::Script(file)) if file.defines().any(|it| it == name) => {
-                let fault = fault.label_in(page.file, tag.range(), "loaded here, which is too late");
+                let fault =
+                    fault.label_in(page.file, tag.range(), "loaded here, which is too late");
                 return fault.hint("Put that tag before this script, without `defer`.");
             }
             Source::Remote(Remote::Missing(file)) if Some(file.release.name()) == package => {
-                return fault.label_in(page.file, tag.range(), "this address does not exist").hint(describe(file));
+                return fault
+                    .label_in(page.file, tag.range(), "this address does not exist")
+                    .hint(describe(file));
             }
             _ => {}
         }
     }
     let is_in_handler = site.source.script.handler.is_some();
-    let namesakes = page.scripts.iter().flat_map(|it| it.declarations()).filter(|(it, _)| it.text() == name);
-    let distance = |it: &Site<'_>| (it.source.file != site.source.file, it.source.in_file(it.span.clone()).start.abs_diff(fault.span.start));
+    let namesakes =
+        page.scripts.iter().flat_map(|it| it.declarations()).filter(|(it, _)| it.text() == name);
+    let distance = |it: &Site<'_>| {
+        (
+            it.source.file != site.source.file,
+            it.source.in_file(it.span.clone()).start.abs_diff(fault.span.start),
+        )
+    };
     if let Some((declaration, symbol)) = namesakes.min_by_key(|(it, _)| distance(it)) {
         let scope = if symbol.is_top_level { "module" } else { "function or block" };
         let hint = match (is_in_handler, symbol.is_top_level) {
-            (true, _) => format!("Add the listener in that {scope} with `addEventListener`, or assign the value to {}.", quoted(&format!("window.{name}"))),
-            (false, true) => format!("Export and import {shown}, or move this code into that module."),
-            (false, false) => format!("Declare {shown} where both places see it, or pass it as an argument."),
+            (true, _) => format!(
+                "Add the listener in that {scope} with `addEventListener`, or assign the value to {}.",
+                quoted(&format!("window.{name}"))
+            ),
+            (false, true) => {
+                format!("Export and import {shown}, or move this code into that module.")
+            }
+            (false, false) => {
+                format!("Declare {shown} where both places see it, or pass it as an argument.")
+            }
         };
-        return declaration.label(fault, format!("this {shown} is private to its {scope}")).hint(hint);
+        return declaration
+            .label(fault, format!("this {shown} is private to its {scope}"))
+            .hint(hint);
     }
     let declared = page.scripts.iter().flat_map(|it| it.declarations()).map(|(it, _)| it.text());
-    let builtin = Shape::of_browser("window").into_iter().chain(page.sketch()).flat_map(|it| it.names()).map(|it| -> &str { it });
+    let builtin = Shape::of_browser("window")
+        .into_iter()
+        .chain(page.sketch())
+        .flat_map(|it| it.names())
+        .map(|it| -> &str { it });
     let is_of_math = Shape::of_browser("Math").is_some_and(|it| it.names().any(|it| it == name));
     let add_on = page.library("three").and_then(|it| it.add_on(name));
     let likely = match (package, add_on) {
         _ if is_of_math => format!("Did you mean {}?", quoted(&format!("Math.{name}"))),
-        (Some(package), _) if name.len() > 1 || name == "$" => format!("The package {} defines it. Load that before this script.", quoted(package)),
+        (Some(package), _) if name.len() > 1 || name == "$" => {
+            format!("The package {} defines it. Load that before this script.", quoted(package))
+        }
         (_, Some(path)) => format!("It is an add-on of three, in {}.", quoted(path)),
         _ => match nearest(name, declared.chain(builtin)) {
             Some(meant) => format!("Did you mean {}?", quoted(meant)),

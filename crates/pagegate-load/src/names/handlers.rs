@@ -15,12 +15,23 @@ pub(super) fn faults<'a>(page: &Page<'a>, unsupplied: &mut FxHashSet<&'a str>) -
         let Some(handler) = script.source.script.handler else { continue };
         let Some(callee) = first_callee(program.top_level()) else { continue };
         let (site, name) = (script.site(callee.span()), script.name(callee));
-        if !unsupplied.contains(name) || may_be_handlers_member(page, name) || may_be_served_otherwise(page, handler.event, name) {
+        if !unsupplied.contains(name)
+            || may_be_handlers_member(page, name)
+            || may_be_served_otherwise(page, handler.event, name)
+        {
             continue;
         }
         unsupplied.remove(name);
-        let message = format!("{} is not a global, so this `on{}` handler throws a ReferenceError", quoted(name), handler.event);
-        faults.push(causes::explain(page, &site, site.fault(DiagnosticCode::LoadHandlerNotDefined, message)));
+        let message = format!(
+            "{} is not a global, so this `on{}` handler throws a ReferenceError",
+            quoted(name),
+            handler.event
+        );
+        faults.push(causes::explain(
+            page,
+            &site,
+            site.fault(DiagnosticCode::LoadHandlerNotDefined, message),
+        ));
     }
     faults
 }
@@ -44,7 +55,9 @@ fn first_callee(mut tree: Tree<'_>) -> Option<&Node> {
 fn may_be_served_otherwise(page: &Page<'_>, event: &str, name: &str) -> bool {
     let attribute = format!("on{event}");
     let is_used_inside = || {
-        let mut uses = page.nodes().filter(|(_, it)| matches!(it.kind, Kind::Local(_)) && it.role != Role::Target);
+        let mut uses = page
+            .nodes()
+            .filter(|(_, it)| matches!(it.kind, Kind::Local(_)) && it.role != Role::Target);
         uses.any(|(script, node)| script.name(node) == name)
     };
     !crate::walk::is_input_event(event)

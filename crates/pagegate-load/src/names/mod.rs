@@ -18,7 +18,8 @@ pub(crate) fn add_faults(page: &Page<'_>, faults: &mut Vec<Fault>) {
     if names.is_empty() {
         return;
     }
-    let text_of = |fault: &Fault| page.model.files[fault.file].source.text().as_str().get(fault.span.clone());
+    let text_of =
+        |fault: &Fault| page.model.files[fault.file].source.text().as_str().get(fault.span.clone());
     faults.iter().filter_map(text_of).for_each(|name| _ = names.remove(name));
     faults.extend(handlers::faults(page, &mut names));
     faults.extend(undeclared::faults(page, names));
@@ -29,13 +30,17 @@ fn unsupplied<'a>(page: &Page<'a>) -> FxHashSet<&'a str> {
     if !page.is_all_known() {
         return FxHashSet::default();
     }
-    let uses = page.programs().flat_map(|(script, program)| program.globals().map(move |it| script.name(it)));
+    let uses = page
+        .programs()
+        .flat_map(|(script, program)| program.globals().map(move |it| script.name(it)));
     let mut names: FxHashSet<_> = uses.collect();
     names.retain(|name| !is_window_property(name) && *name != "arguments");
     if names.is_empty() {
         return names;
     }
-    for (site, _) in page.sharing_scripts().flat_map(|it| it.declarations()).filter(|(_, it)| it.is_top_level) {
+    for (site, _) in
+        page.sharing_scripts().flat_map(|it| it.declarations()).filter(|(_, it)| it.is_top_level)
+    {
         names.remove(site.text());
     }
     for tag in &page.tags {
@@ -46,7 +51,10 @@ fn unsupplied<'a>(page: &Page<'a>) -> FxHashSet<&'a str> {
     let sketch = page.sketch();
     names.retain(|name| {
         let is_p5s = sketch.is_some_and(|it| it.member(name).is_some());
-        !is_p5s && !page.is_hosts_global(name) && !page.elements.has_name(name) && !page.clues().may_define(name)
+        !is_p5s
+            && !page.is_hosts_global(name)
+            && !page.elements.has_name(name)
+            && !page.clues().may_define(name)
     });
     if !names.is_empty() && (page.markup.has_frames || !page.is_closed()) {
         names.clear();

@@ -17,7 +17,10 @@ pub(crate) struct Elements<'a> {
 pub(crate) enum Presence<'a> {
     Absent,
     /// One live element has it. `tag` is in the case that the page gives it, and empty in SVG.
-    At { id: Range<usize>, tag: &'a str },
+    At {
+        id: Range<usize>,
+        tag: &'a str,
+    },
     /// Several have it, or one in a template.
     Unclear,
 }
@@ -31,23 +34,32 @@ impl<'a> Elements<'a> {
         let by_id = self.by_id.get_or_init(|| {
             let mut by_id = FxHashMap::default();
             for element in self.markup.named_elements.iter().filter(|it| it.is_id) {
-                let tag = if element.is_html { self.text.get(element.tag.clone()).unwrap_or_default() } else { "" };
+                let tag = if element.is_html {
+                    self.text.get(element.tag.clone()).unwrap_or_default()
+                } else {
+                    ""
+                };
                 let presence = Presence::At { id: element.name.clone(), tag };
-                let known = by_id.entry(self.name_of(element)).and_modify(|it| *it = Presence::Unclear);
+                let known =
+                    by_id.entry(self.name_of(element)).and_modify(|it| *it = Presence::Unclear);
                 known.or_insert(if element.is_live { presence } else { Presence::Unclear });
             }
             by_id
         });
         // An entity may stand for any character.
         let may_be_encoded = || self.ids().any(|id| id.contains('&'));
-        by_id.get(id).cloned().unwrap_or_else(|| if may_be_encoded() { Presence::Unclear } else { Presence::Absent })
+        by_id
+            .get(id)
+            .cloned()
+            .unwrap_or_else(|| if may_be_encoded() { Presence::Unclear } else { Presence::Absent })
     }
 
     /// The page from the start tag of the one element with this id on.
     pub(crate) fn tag_with_id(&self, id: &str) -> Option<&'a str> {
         let Presence::At { id, .. } = self.with_id(id) else { return None };
         let elements = &self.markup.named_elements;
-        let element = elements.get(elements.partition_point(|it| it.tag.start < id.start).checked_sub(1)?)?;
+        let element =
+            elements.get(elements.partition_point(|it| it.tag.start < id.start).checked_sub(1)?)?;
         self.text.get(element.tag.start.checked_sub(1)?..)
     }
 

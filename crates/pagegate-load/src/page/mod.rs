@@ -59,7 +59,8 @@ impl<'a> Page<'a> {
             let source = model.in_file(script);
             Script { source, code: source.code(), summary: script.summary(), links: &script.links }
         });
-        let addresses: FxHashSet<_> = model.scripts.iter().flat_map(|it| &it.links).filter_map(Link::address).collect();
+        let addresses: FxHashSet<_> =
+            model.scripts.iter().flat_map(|it| &it.links).filter_map(Link::address).collect();
         Some(Self {
             model,
             file,
@@ -117,7 +118,11 @@ impl<'a> Page<'a> {
         let is_known = |link: &Link| link.script().is_some() || self.remote(link).is_quiet_module();
         let has_code = |script: &&Script<'_>| script.source.script.grammar != Grammar::ImportMap;
         self.tags.iter().all(|tag| tag.source.is_known())
-            && self.scripts.iter().filter(has_code).all(|it| it.program().is_some() && it.links.iter().all(is_known))
+            && self
+                .scripts
+                .iter()
+                .filter(has_code)
+                .all(|it| it.program().is_some() && it.links.iter().all(is_known))
     }
 
     /// Whether nothing can supply what its code and its markup lack.
@@ -140,12 +145,16 @@ impl<'a> Page<'a> {
 
     /// Every node of its code.
     pub(crate) fn nodes(&self) -> impl Iterator<Item = (Script<'a>, &'a Node)> {
-        self.programs().flat_map(|(script, program)| program.top_level().nodes().iter().map(move |node| (script, node)))
+        self.programs().flat_map(|(script, program)| {
+            program.top_level().nodes().iter().map(move |node| (script, node))
+        })
     }
 
     /// Whether a string or a key in its code passes `test`.
     pub(crate) fn has_text(&self, test: impl Fn(&str) -> bool) -> bool {
-        self.nodes().any(|(script, node)| matches!(node.kind, Kind::Text | Kind::EscapedText) && test(script.name(node)))
+        self.nodes().any(|(script, node)| {
+            matches!(node.kind, Kind::Text | Kind::EscapedText) && test(script.name(node))
+        })
     }
 
     /// A file with no doctype or `<html>` may be included in others, unless it is a folder's front page.
@@ -168,7 +177,9 @@ impl<'a> Page<'a> {
     /// Whether any code assigns to a property of this name.
     pub(crate) fn assigns(&self, property: &str) -> bool {
         let assigned = self.assigned.get_or_init(|| {
-            let targets = self.nodes().filter(|(_, it)| it.role == Role::Target && matches!(it.kind, Kind::Member { .. }));
+            let targets = self.nodes().filter(|(_, it)| {
+                it.role == Role::Target && matches!(it.kind, Kind::Member { .. })
+            });
             targets.map(|(script, target)| script.name(target)).collect()
         });
         assigned.contains(property)
@@ -177,10 +188,17 @@ impl<'a> Page<'a> {
     /// Whether the page's code, or a library, may give a member of this name to an object that
     /// the browser or another library made.
     pub(crate) fn may_add_member(&self, name: &str) -> bool {
-        self.assigns(name) || self.has_text(|text| text == name) || self.libraries().any(|it| it.patches(name))
+        self.assigns(name)
+            || self.has_text(|text| text == name)
+            || self.libraries().any(|it| it.patches(name))
     }
 
-    pub(crate) fn fault(&self, code: DiagnosticCode, span: Range<usize>, message: impl Into<String>) -> Fault {
+    pub(crate) fn fault(
+        &self,
+        code: DiagnosticCode,
+        span: Range<usize>,
+        message: impl Into<String>,
+    ) -> Fault {
         Fault::new(self.file, code, span, message)
     }
 }
@@ -208,7 +226,10 @@ impl<'a> Script<'a> {
     /// Each name that it declares, with its place.
     pub(crate) fn declarations(&self) -> impl Iterator<Item = (Site<'a>, &'a Symbol)> + use<'a> {
         let script = *self;
-        self.program().into_iter().flat_map(|it| &it.symbols).map(move |it| (script.site(it.place()), it))
+        self.program()
+            .into_iter()
+            .flat_map(|it| &it.symbols)
+            .map(move |it| (script.site(it.place()), it))
     }
 
     pub(crate) fn site(&self, span: Range<usize>) -> Site<'a> {

@@ -78,6 +78,7 @@ impl<'a> Tag<'a> {
     /// Whether its top-level names are its own.
     pub(crate) fn is_module(&self) -> bool {
         self.model.grammar == Grammar::Module
-            || self.timing == Timing::Compiled && self.attribute("data-type").is_some_and(|it| it == "module")
+            || self.timing == Timing::Compiled
+                && self.attribute("data-type").is_some_and(|it| it == "module")
     }
 }

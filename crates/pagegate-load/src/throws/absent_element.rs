@@ -12,18 +12,33 @@ const WAIT: &str = "Move the script to the end of the body, or run its code on `
 
 /// `site` gave what was looked up by `id`, when the markup was parsed up to `parsed_to`.
 pub(crate) fn check<'a>(walk: &mut Walk<'a>, site: &Site<'a>, id: &'a str, parsed_to: usize) {
-    let fault = |cause| site.fault(CODE, format!("{cause}, so {} is null and this throws a TypeError", quoted(site.text())));
+    let fault = |cause| {
+        site.fault(
+            CODE,
+            format!("{cause}, so {} is null and this throws a TypeError", quoted(site.text())),
+        )
+    };
     report(walk, id, parsed_to, fault);
 }
 
 /// p5 is asked to put an element into the one with this id.
-pub(crate) fn check_parent<'a>(walk: &mut Walk<'a>, site: &Site<'a>, id: &'a str, parsed_to: usize) {
-    report(walk, id, parsed_to, |cause| site.fault(CODE, format!("{cause}, so this throws a TypeError")));
+pub(crate) fn check_parent<'a>(
+    walk: &mut Walk<'a>,
+    site: &Site<'a>,
+    id: &'a str,
+    parsed_to: usize,
+) {
+    report(walk, id, parsed_to, |cause| {
+        site.fault(CODE, format!("{cause}, so this throws a TypeError"))
+    });
 }
 
 pub(crate) fn check_body<'a>(walk: &mut Walk<'a>, site: &Site<'a>) {
     if !walk.is_in_the_dark() && !walk.page.assigns("body") && !writes_markup(walk) {
-        let message = format!("the body has not begun, so {} is null and this throws a TypeError", quoted(site.text()));
+        let message = format!(
+            "the body has not begun, so {} is null and this throws a TypeError",
+            quoted(site.text())
+        );
         walk.report("<body>", site.fault(CODE, message).hint(WAIT));
     }
 }
@@ -43,10 +58,14 @@ fn report<'a>(walk: &mut Walk<'a>, id: &'a str, parsed_to: usize, fault: impl Fn
     match page.elements.with_id(id) {
         Presence::At { id: place, .. } => {
             let fault = fault(format!("the element with the id {name} comes later in the page"));
-            walk.report(&format!("<{parsed_to}>"), fault.label_in(page.file, place, "not parsed yet").hint(WAIT));
+            walk.report(
+                &format!("<{parsed_to}>"),
+                fault.label_in(page.file, place, "not parsed yet").hint(WAIT),
+            );
         }
         _ => {
-            let fault = suggest(fault(format!("no element has the id {name}")), id, page.elements.ids());
+            let fault =
+                suggest(fault(format!("no element has the id {name}")), id, page.elements.ids());
             walk.report(&format!("#{id}"), fault.hint("Add the element, or correct the id."));
         }
     }

@@ -10,7 +10,12 @@ use crate::page::{Page, Site, Source};
 use crate::spelling::suggest;
 use crate::walk::{AbsentMember, Walk};
 
-pub(crate) fn check<'a>(walk: &mut Walk<'a>, site: &Site<'a>, member: &AbsentMember<'a>, role: Role) {
+pub(crate) fn check<'a>(
+    walk: &mut Walk<'a>,
+    site: &Site<'a>,
+    member: &AbsentMember<'a>,
+    role: Role,
+) {
     let (page, AbsentMember { name, owner, owner_id }) = (walk.page, *member);
     if walk.has_reported(name) || walk.is_in_the_dark() || page.may_add_member(name) {
         return;
@@ -18,11 +23,13 @@ pub(crate) fn check<'a>(walk: &mut Walk<'a>, site: &Site<'a>, member: &AbsentMem
     let may_be_supplied = match owner.name {
         "window" | "document" => {
             let clues = walk.clues();
-            clues.may_put_on_window(name) || role != Role::Callee && (page.elements.has_name(name) || clues.may_make_id(name))
+            clues.may_put_on_window(name)
+                || role != Role::Callee && (page.elements.has_name(name) || clues.may_make_id(name))
         }
         // Plotly gives the element of a plot the methods of an event emitter.
         tag if tag.starts_with('<') => {
-            page.library("plotly.js-dist-min").is_some() || owner_id.is_some_and(|id| walk.clues().may_make_id(id))
+            page.library("plotly.js-dist-min").is_some()
+                || owner_id.is_some_and(|id| walk.clues().may_make_id(id))
         }
         _ => false,
     };
@@ -38,28 +45,39 @@ pub(crate) fn check<'a>(walk: &mut Walk<'a>, site: &Site<'a>, member: &AbsentMem
         None if owner.name.starts_with('<') => format!("on a {}", quoted(owner.name)),
         None => "in the browser".to_owned(),
     };
-    let message = format!("{} does not exist {place}, so {what} throws a TypeError", quoted(site.text()));
+    let message =
+        format!("{} does not exist {place}, so {what} throws a TypeError", quoted(site.text()));
     walk.report(name, explain(page, member, site.fault(code, message)));
 }
 
 fn explain(page: &Page<'_>, member: &AbsentMember<'_>, fault: Fault) -> Fault {
     let AbsentMember { name, owner, .. } = *member;
-    let is_its_file = |path: &str| path.rsplit('/').next().is_some_and(|file| file.split('.').next() == Some(name));
+    let is_its_file = |path: &str| {
+        path.rsplit('/').next().is_some_and(|file| file.split('.').next() == Some(name))
+    };
     for tag in &page.tags {
         match &tag.source {
             Source::Remote(Remote::Missing(file)) if is_its_file(&file.path) => {
-                return fault.label_in(page.file, tag.range(), "this address does not exist").hint(describe(file));
+                return fault
+                    .label_in(page.file, tag.range(), "this address does not exist")
+                    .hint(describe(file));
             }
             Source::Remote(Remote::Script(file)) if is_its_file(&file.path) => {
-                return fault.label_in(page.file, tag.range(), "loaded here").hint("Load the add-on before this script.");
+                return fault
+                    .label_in(page.file, tag.range(), "loaded here")
+                    .hint("Load the add-on before this script.");
             }
             _ => {}
         }
     }
     let Some(release) = owner.release else { return suggest(fault, name, owner.names()) };
     match (owner.versions_with(name), release.add_on(name)) {
-        (Some((first, last)), _) => fault.hint(format!("{} has it from version {first} to {last}.", release.name())),
-        (None, Some(path)) => fault.hint(format!("It is an add-on. Load {} from the same version.", quoted(path))),
+        (Some((first, last)), _) => {
+            fault.hint(format!("{} has it from version {first} to {last}.", release.name()))
+        }
+        (None, Some(path)) => {
+            fault.hint(format!("It is an add-on. Load {} from the same version.", quoted(path)))
+        }
         (None, None) => suggest(fault, name, owner.names()),
     }
 }

@@ -7,10 +7,20 @@ use super::with_declaration;
 use crate::page::Site;
 use crate::walk::Walk;
 
-pub(crate) fn check<'a>(walk: &mut Walk<'a>, site: &Site<'a>, declaration: Option<Site<'a>>, is_import: bool) {
+pub(crate) fn check<'a>(
+    walk: &mut Walk<'a>,
+    site: &Site<'a>,
+    declaration: Option<Site<'a>>,
+    is_import: bool,
+) {
     let name = quoted(site.text());
     let (what, hint) = if is_import {
-        ("an import", format!("Only the module that exports {name} can change it. Export a function that does."))
+        (
+            "an import",
+            format!(
+                "Only the module that exports {name} can change it. Export a function that does."
+            ),
+        )
     } else {
         ("a constant", format!("Declare {name} with `let`."))
     };

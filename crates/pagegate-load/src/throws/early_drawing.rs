@@ -16,10 +16,17 @@ const NEED_A_CANVAS: [&str; 14] = [
 
 /// `site` calls the function `name` of a sketch that has not started.
 pub(crate) fn check<'a>(walk: &mut Walk<'a>, site: &Site<'a>, name: &str, sketch: Shape) {
-    let is_known = NEED_A_CANVAS.contains(&name) && sketch.release.is_some_and(|it| it.version().0 < 2);
+    let is_known =
+        NEED_A_CANVAS.contains(&name) && sketch.release.is_some_and(|it| it.version().0 < 2);
     if is_known && !walk.is_in_the_dark() && !walk.may_have_canvas() {
-        let message = format!("p5 has no canvas yet when {} runs, so it throws a TypeError", quoted(site.text()));
+        let message = format!(
+            "p5 has no canvas yet when {} runs, so it throws a TypeError",
+            quoted(site.text())
+        );
         let fault = site.fault(DiagnosticCode::LoadLibraryMisuse, message);
-        walk.report("p5's canvas", fault.hint("Move this into `setup`, after `createCanvas`, or into `draw`."));
+        walk.report(
+            "p5's canvas",
+            fault.hint("Move this into `setup`, after `createCanvas`, or into `draw`."),
+        );
     }
 }

@@ -11,15 +11,26 @@ use crate::walk::Walk;
 pub(crate) fn check<'a>(walk: &mut Walk<'a>, site: &Site<'a>, role: Role) {
     let (page, name) = (walk.page, site.text());
     // An id is a global, but no function.
-    let may_be_element = role != Role::Callee && (page.markup.has_ids_in_text || walk.clues().may_make_id(name));
+    let may_be_element =
+        role != Role::Callee && (page.markup.has_ids_in_text || walk.clues().may_make_id(name));
     if may_be_element || walk.is_in_the_dark() || walk.clues().may_put_on_window(name) {
         return;
     }
     let is_echo = !walk.faults().is_empty() && page.clues().may_define(name);
     // All of p5's names come at once, so one fix serves them all.
-    let cause = if page.sketch().is_some_and(|it| it.member(name).is_some()) { "p5's globals" } else { name };
+    let cause = if page.sketch().is_some_and(|it| it.member(name).is_some()) {
+        "p5's globals"
+    } else {
+        name
+    };
     if !is_echo && !walk.has_reported(cause) {
-        let message = format!("{} is not defined when this runs, so it throws a ReferenceError", quoted(name));
-        walk.report(cause, causes::explain(page, site, site.fault(DiagnosticCode::LoadNotDefined, message)));
+        let message = format!(
+            "{} is not defined when this runs, so it throws a ReferenceError",
+            quoted(name)
+        );
+        walk.report(
+            cause,
+            causes::explain(page, site, site.fault(DiagnosticCode::LoadNotDefined, message)),
+        );
     }
 }

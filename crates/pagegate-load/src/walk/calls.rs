@@ -37,10 +37,17 @@ impl<'a> Call<'a> {
 
 impl<'a> Walk<'a> {
     pub(super) fn function(&mut self, callable: Callable<'a>) -> Value<'a> {
-        Value::Object(self.heap.add(ObjectKind::Callable(callable), Parent::Host(self.hosts.functions)))
+        Value::Object(
+            self.heap.add(ObjectKind::Callable(callable), Parent::Host(self.hosts.functions)),
+        )
     }
 
-    pub(super) fn run_call(&mut self, tree: Tree<'a>, is_optional: bool, frame: FrameId) -> Step<'a> {
+    pub(super) fn run_call(
+        &mut self,
+        tree: Tree<'a>,
+        is_optional: bool,
+        frame: FrameId,
+    ) -> Step<'a> {
         let callee = tree.first();
         let (this, function) = match callee.kind {
             Kind::Super => return self.run_super_call(tree, frame),
@@ -70,10 +77,17 @@ impl<'a> Walk<'a> {
         self.call(function, call)
     }
 
-    pub(super) fn run_arguments(&mut self, tree: Tree<'a>, this: Value<'a>, frame: FrameId) -> Step<'a, Call<'a>> {
-        let is_dropped = tree.role == Role::Dropped || tree.role == Role::Returned && self.frames[frame].is_dropped;
+    pub(super) fn run_arguments(
+        &mut self,
+        tree: Tree<'a>,
+        this: Value<'a>,
+        frame: FrameId,
+    ) -> Step<'a, Call<'a>> {
+        let is_dropped = tree.role == Role::Dropped
+            || tree.role == Role::Returned && self.frames[frame].is_dropped;
         let site = Some(self.site(&tree.first(), frame));
-        let mut call = Call { this, arguments: Vec::new(), rest: Value::Undefined, site, is_dropped };
+        let mut call =
+            Call { this, arguments: Vec::new(), rest: Value::Undefined, site, is_dropped };
         for argument in tree.children().skip(1) {
             let value = self.run(argument, frame)?;
             if argument.kind == Kind::Spread || call.rest == Value::Unknown {
@@ -86,7 +100,12 @@ impl<'a> Walk<'a> {
     }
 
     /// Whether `value`, which `callee` gave, may be a function.
-    pub(super) fn need_function(&mut self, value: Value<'a>, callee: Tree<'a>, frame: FrameId) -> bool {
+    pub(super) fn need_function(
+        &mut self,
+        value: Value<'a>,
+        callee: Tree<'a>,
+        frame: FrameId,
+    ) -> bool {
         match value {
             Value::Unknown | Value::Native { .. } | Value::Host(_) => return true,
             Value::Object(_) if self.heap.callable(value).is_some() => return true,
@@ -95,7 +114,12 @@ impl<'a> Walk<'a> {
                     absent_member::check(self, &self.site(&callee, frame), &member, Role::Callee);
                 }
             }
-            _ => not_a_function::check(self, &self.site(&callee, frame), value, self.declaration_of(&callee, frame)),
+            _ => not_a_function::check(
+                self,
+                &self.site(&callee, frame),
+                value,
+                self.declaration_of(&callee, frame),
+            ),
         }
         false
     }
@@ -103,12 +127,16 @@ impl<'a> Walk<'a> {
     pub(super) fn call(&mut self, function: Value<'a>, call: Call<'a>) -> Step<'a> {
         match (function, self.heap.callable(function)) {
             (Value::Native { owner, name }, _) => self.call_native(owner, name, call),
-            (_, Some((_, Callable::Function { index, frame }))) => self.enter(function, index, frame, call),
-            (_, Some((_, Callable::Bound { function, this }))) => {
-                self.nested(|it| it.call(Value::Object(function), Call { this, ..call })).unwrap_or(Err(Stop::GaveUp))
+            (_, Some((_, Callable::Function { index, frame }))) => {
+                self.enter(function, index, frame, call)
             }
+            (_, Some((_, Callable::Bound { function, this }))) => self
+                .nested(|it| it.call(Value::Object(function), Call { this, ..call }))
+                .unwrap_or(Err(Stop::GaveUp)),
             (_, Some((_, Callable::Handler(script)))) => {
-                let Some(frame) = self.top_frame(script, Value::Unknown) else { return Err(self.give_up()) };
+                let Some(frame) = self.top_frame(script, Value::Unknown) else {
+                    return Err(self.give_up());
+                };
                 finish(self.run(self.frames[frame].program.top_level(), frame))
             }
             _ => {
@@ -134,7 +162,12 @@ impl<'a> Walk<'a> {
         let (visits, is_running) = self.visits.get(&key).copied().unwrap_or_default();
         // What an async function throws may be handled by whoever takes its promise.
         let may_be_caught = function.is_async && !call.is_dropped;
-        if function.is_irregular || may_be_caught || is_running || visits == MOST_VISITS || self.calls.len() >= MOST_CALLS {
+        if function.is_irregular
+            || may_be_caught
+            || is_running
+            || visits == MOST_VISITS
+            || self.calls.len() >= MOST_CALLS
+        {
             self.escape_all(call.arguments);
             self.may_call(callee, call.this);
             return Ok(Value::Unknown);
@@ -149,7 +182,9 @@ impl<'a> Walk<'a> {
         let depth = self.calls.len();
         self.calls.extend(call.site);
         let [parameters, body] = program.tree_of(function).parts();
-        let result = self.assign_each(parameters, &call.arguments, call.rest, frame, true).and_then(|()| self.run(body, frame));
+        let result = self
+            .assign_each(parameters, &call.arguments, call.rest, frame, true)
+            .and_then(|()| self.run(body, frame));
         self.calls.truncate(depth);
         self.visits.entry(key).or_default().1 = false;
         let result = finish(result)?;
@@ -162,7 +197,12 @@ impl<'a> Walk<'a> {
     }
 
     /// A frame for a call, with no variables yet.
-    pub(super) fn frame_of_call(&mut self, function: &pagegate_ir::Function, outer: FrameId, this: Value<'a>) -> FrameId {
+    pub(super) fn frame_of_call(
+        &mut self,
+        function: &pagegate_ir::Function,
+        outer: FrameId,
+        this: Value<'a>,
+    ) -> FrameId {
         let this = match this {
             _ if function.is_arrow => self.frames[outer].this,
             Value::Undefined | Value::Null if !function.is_strict => Value::Object(WINDOW),

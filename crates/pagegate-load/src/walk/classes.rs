@@ -11,14 +11,21 @@ impl<'a> Walk<'a> {
     pub(super) fn run_class(&mut self, tree: Tree<'a>, outer: FrameId) -> Step<'a> {
         let [name, heritage] = tree.parts();
         let members = tree.children().skip(2);
-        if !members.clone().all(|it| matches!(it.kind, Kind::Property(_)) && it.first().kind == Kind::Text) {
+        if !members
+            .clone()
+            .all(|it| matches!(it.kind, Kind::Property(_)) && it.first().kind == Kind::Text)
+        {
             return self.may_run(tree, outer);
         }
         let parent = self.run(heritage, outer)?;
         let (of_class, of_prototype) = match parent {
-            _ if heritage.kind == Kind::Undefined => (Parent::Host(self.hosts.functions), Parent::Object(ROOT)),
+            _ if heritage.kind == Kind::Undefined => {
+                (Parent::Host(self.hosts.functions), Parent::Object(ROOT))
+            }
             _ if !self.need_function(parent, heritage, outer) => (Parent::Unknown, Parent::Unknown),
-            Value::Object(parent) => (Parent::Object(parent), self.parent_of_instances(Value::Object(parent))),
+            Value::Object(parent) => {
+                (Parent::Object(parent), self.parent_of_instances(Value::Object(parent)))
+            }
             _ => {
                 self.escape(parent);
                 (Parent::Unknown, Parent::Unknown)
@@ -34,8 +41,11 @@ impl<'a> Walk<'a> {
         self.assign(name, Value::Object(class), outer, true)?;
 
         // The methods are there before the first static field gets its value.
-        let is_function = |member: &Tree<'_>| matches!(member.parts::<2>()[1].kind, Kind::Function(_));
-        for member in members.clone().filter(is_function).chain(members.filter(|it| !is_function(it))) {
+        let is_function =
+            |member: &Tree<'_>| matches!(member.parts::<2>()[1].kind, Kind::Function(_));
+        for member in
+            members.clone().filter(is_function).chain(members.filter(|it| !is_function(it)))
+        {
             let (owner, is_accessor) = match member.kind {
                 Kind::Property(Member::Method) => (prototype, false),
                 Kind::Property(Member::Accessor) => (prototype, true),
@@ -61,9 +71,14 @@ impl<'a> Walk<'a> {
         let call = self.run_arguments(tree, Value::Undefined, frame)?;
         if !self.need_function(constructor, tree.first(), frame) {
             return Ok(self.call_unknown(call));
-        } else if let Value::Host(host) = constructor && self.hosts.shape(host).name == "p5" {
+        } else if let Value::Host(host) = constructor
+            && self.hosts.shape(host).name == "p5"
+        {
             return self.new_sketch(call);
-        } else if !matches!(self.heap.callable(constructor), Some((_, Callable::Function { .. } | Callable::Class { .. }))) {
+        } else if !matches!(
+            self.heap.callable(constructor),
+            Some((_, Callable::Function { .. } | Callable::Class { .. }))
+        ) {
             self.escape(constructor);
             return Ok(self.call_unknown(call));
         }
@@ -88,7 +103,9 @@ impl<'a> Walk<'a> {
     /// The calls of an accessor are not followed, and a parent that is not known may have any.
     fn escape_if_it_has_accessors(&mut self, object: ObjectId) {
         let mut next = Parent::Object(object);
-        while let Parent::Object(link) = next && !self.heap.objects[link].has_accessors {
+        while let Parent::Object(link) = next
+            && !self.heap.objects[link].has_accessors
+        {
             next = self.heap.objects[link].parent;
             self.spend(1);
         }
@@ -131,7 +148,10 @@ impl<'a> Walk<'a> {
     }
 
     fn run_fields(&mut self, class: ObjectId, this: Value<'a>) -> Step<'a, ()> {
-        let Some((_, Callable::Class { tree, frame })) = self.heap.callable(Value::Object(class)) else { return Ok(()) };
+        let Some((_, Callable::Class { tree, frame })) = self.heap.callable(Value::Object(class))
+        else {
+            return Ok(());
+        };
         let frame = self.inner_frame(frame, this);
         members_of(tree, Member::Data).try_for_each(|[key, value]| {
             let value = self.run(value, frame)?;
@@ -151,7 +171,9 @@ impl<'a> Walk<'a> {
     pub(super) fn super_base(&mut self, frame: FrameId) -> Value<'a> {
         let (class, this) = (self.frames[frame].class, self.frames[frame].this);
         match class.map(|class| self.heap.objects[class].parent) {
-            Some(Parent::Object(parent)) if self.heap.callable(this).is_some() => Value::Object(parent),
+            Some(Parent::Object(parent)) if self.heap.callable(this).is_some() => {
+                Value::Object(parent)
+            }
             Some(Parent::Object(parent)) if this != Value::Unknown => {
                 self.get(Value::Object(parent), Some("prototype"), Role::Base)
             }
@@ -168,5 +190,9 @@ impl<'a> Walk<'a> {
 
 /// The key and the value of each member of one kind.
 pub(super) fn members_of(class: Tree<'_>, kind: Member) -> impl Iterator<Item = [Tree<'_>; 2]> {
-    class.children().skip(2).filter(move |member| member.kind == Kind::Property(kind)).map(Tree::parts)
+    class
+        .children()
+        .skip(2)
+        .filter(move |member| member.kind == Kind::Property(kind))
+        .map(Tree::parts)
 }

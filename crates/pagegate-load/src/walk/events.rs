@@ -13,8 +13,15 @@ const INPUT_EVENTS: [&str; 16] = [
 ];
 
 /// The methods by which p5's elements take a listener for input.
-const P5_LISTENERS: [&str; 7] =
-    ["input", "changed", "mousePressed", "mouseReleased", "mouseClicked", "mouseMoved", "mouseWheel"];
+const P5_LISTENERS: [&str; 7] = [
+    "input",
+    "changed",
+    "mousePressed",
+    "mouseReleased",
+    "mouseClicked",
+    "mouseMoved",
+    "mouseWheel",
+];
 
 #[derive(Default)]
 pub(super) struct Events<'a> {
@@ -52,30 +59,53 @@ impl<'a> Walk<'a> {
             let is_element = matches!(call.this, Value::Host(host) if self.hosts.is_of_p5(host));
             return is_element && self.wait_for_input(call.argument(0));
         }
-        let (Value::Text(event), listener) = (call.argument(0), call.argument(1)) else { return false };
+        let (Value::Text(event), listener) = (call.argument(0), call.argument(1)) else {
+            return false;
+        };
         let is_window = matches!(call.this, Value::Undefined | Value::Object(WINDOW));
-        let is_document = matches!(call.this, Value::Host(host) if self.hosts.shape(host).name == "document");
+        let is_document =
+            matches!(call.this, Value::Host(host) if self.hosts.shape(host).name == "document");
         // A `signal` among the options can call it off.
         let has_signal = matches!(call.argument(2), Value::Object(options) if self.heap.own(options, "signal").is_some());
         let is_sure = is_certain && !has_signal && self.heap.callable(listener).is_some();
         match event {
-            "DOMContentLoaded" if is_sure && self.phase < Phase::Parsed && (is_window || is_document) => {
+            "DOMContentLoaded"
+                if is_sure && self.phase < Phase::Parsed && (is_window || is_document) =>
+            {
                 let this = if is_window { Value::Object(WINDOW) } else { call.this };
                 self.events.when_parsed.push((listener, this));
             }
-            "load" if is_sure && self.phase < Phase::Loaded && is_window => self.events.when_loaded.push(listener),
-            "resize" | "scroll" if is_window && !self.events.may_fire => return self.run_later(listener),
+            "load" if is_sure && self.phase < Phase::Loaded && is_window => {
+                self.events.when_loaded.push(listener)
+            }
+            "resize" | "scroll" if is_window && !self.events.may_fire => {
+                return self.run_later(listener);
+            }
             // Libraries give `change` and the like to their own events too.
             "change" | "input" | "drag" if !matches!(call.this, Value::Host(_)) => return false,
-            _ => return is_input_event(event) && self.is_the_browsers(call.this) && self.wait_for_input(listener),
+            _ => {
+                return is_input_event(event)
+                    && self.is_the_browsers(call.this)
+                    && self.wait_for_input(listener);
+            }
         }
         true
     }
 
     /// Takes an assignment such as `button.onclick = f`, if it is one.
-    pub(super) fn set_handler(&mut self, base: Value<'a>, name: &str, handler: Value<'a>, is_certain: bool) -> bool {
-        let Some(event) = name.strip_prefix("on").filter(|_| self.is_the_browsers(base)) else { return false };
-        if event != "load" || matches!(base, Value::Host(host) if self.hosts.shape(host).name != "<body>") {
+    pub(super) fn set_handler(
+        &mut self,
+        base: Value<'a>,
+        name: &str,
+        handler: Value<'a>,
+        is_certain: bool,
+    ) -> bool {
+        let Some(event) = name.strip_prefix("on").filter(|_| self.is_the_browsers(base)) else {
+            return false;
+        };
+        if event != "load"
+            || matches!(base, Value::Host(host) if self.hosts.shape(host).name != "<body>")
+        {
             return is_input_event(event) && self.wait_for_input(handler);
         }
         // An object that is not known may be the body, or the window.
@@ -83,7 +113,8 @@ impl<'a> Walk<'a> {
         self.escape_all(before.map(|(_, handler)| handler));
         let is_sure = is_certain && base == Value::Object(WINDOW) && self.phase < Phase::Loaded;
         if is_sure {
-            self.events.on_load = Some((before.map_or(self.events.when_loaded.len(), |it| it.0), handler));
+            self.events.on_load =
+                Some((before.map_or(self.events.when_loaded.len(), |it| it.0), handler));
         }
         is_sure
     }
@@ -109,12 +140,17 @@ impl<'a> Walk<'a> {
         match name {
             "eval" => _ = self.give_up(),
             "Function" => self.meet_unknown_script(),
-            "removeEventListener" | "stopImmediatePropagation" | "stopPropagation" => self.events.may_cancel_listeners = true,
+            "removeEventListener" | "stopImmediatePropagation" | "stopPropagation" => {
+                self.events.may_cancel_listeners = true
+            }
             "createCanvas" => self.sketches.may_have_canvas = true,
-            "setAttribute" | "removeAttribute" | "assign" | "stepUp" | "stepDown" | "value" | "checked" => self.events.may_change_controls = true,
+            "setAttribute" | "removeAttribute" | "assign" | "stepUp" | "stepDown" | "value"
+            | "checked" => self.events.may_change_controls = true,
             "cancelAnimationFrame" => self.events.may_cancel_frames = true,
-            "click" | "dispatchEvent" | "requestSubmit" | "execCommand" | "trigger" | "change" | "dispatch" => self.fire_events(),
-            "Event" | "CustomEvent" | "MouseEvent" | "KeyboardEvent" | "PointerEvent" | "InputEvent" => self.fire_events(),
+            "click" | "dispatchEvent" | "requestSubmit" | "execCommand" | "trigger" | "change"
+            | "dispatch" => self.fire_events(),
+            "Event" | "CustomEvent" | "MouseEvent" | "KeyboardEvent" | "PointerEvent"
+            | "InputEvent" => self.fire_events(),
             _ if name.strip_prefix("on").is_some_and(is_input_event) => self.fire_events(),
             _ => {}
         }
@@ -130,7 +166,9 @@ impl<'a> Walk<'a> {
     /// Whether calling or setting this member of `base` ends the page, so that what follows is moot.
     pub(super) fn leaves_page(&self, base: Value<'a>, name: &str) -> bool {
         match base {
-            Value::Object(WINDOW) | Value::Undefined => matches!(name, "location" | "stop" | "close"),
+            Value::Object(WINDOW) | Value::Undefined => {
+                matches!(name, "location" | "stop" | "close")
+            }
             Value::Host(host) => match self.hosts.shape(host).name {
                 "document" => matches!(name, "location" | "open"),
                 _ => host == self.hosts.location && !matches!(name, "hash" | "toString"),

@@ -39,7 +39,10 @@ impl<'a> Walk<'a> {
             Kind::Update(operator) => self.run_update(tree, operator, frame),
             Kind::Binary(operator) => self.run_binary(tree, operator, frame),
             Kind::Logical(logic) => self.run_logical(tree, logic, frame),
-            Kind::Not => Ok(self.run(tree.first(), frame)?.is_true().map_or(Value::Primitive, |it| Value::Boolean(!it))),
+            Kind::Not => Ok(self
+                .run(tree.first(), frame)?
+                .is_true()
+                .map_or(Value::Primitive, |it| Value::Boolean(!it))),
             Kind::TypeOf => self.run_type_of(tree.first(), frame),
             Kind::Await => self.run_all(tree.children(), frame).and(Err(Stop::Suspended)),
             Kind::Block => self.run_all(tree.children(), frame),
@@ -82,7 +85,8 @@ impl<'a> Walk<'a> {
         if tree.children().nth(MOST_ELEMENTS).is_some() {
             return self.may_run(tree, frame);
         }
-        let elements = tree.children().map(|child| self.run(child, frame)).collect::<Step<'a, _>>()?;
+        let elements =
+            tree.children().map(|child| self.run(child, frame)).collect::<Step<'a, _>>()?;
         let array = self.array(elements);
         if tree.children().any(|child| child.kind == Kind::Spread) {
             self.escape(array);
@@ -137,7 +141,9 @@ impl<'a> Walk<'a> {
 
     fn run_type_of(&mut self, operand: Tree<'a>, frame: FrameId) -> Step<'a> {
         if operand.kind == Kind::Global
-            && self.cell_of(&operand, frame).is_some_and(|it| self.heap.cells[it].state == State::Missing)
+            && self
+                .cell_of(&operand, frame)
+                .is_some_and(|it| self.heap.cells[it].state == State::Missing)
         {
             return Ok(Value::SomeText);
         }
@@ -182,11 +188,24 @@ impl<'a> Walk<'a> {
     }
 
     /// Gives `value` to a name, a property or a pattern.
-    pub(super) fn assign(&mut self, target: Tree<'a>, value: Value<'a>, frame: FrameId, declares: bool) -> Step<'a, ()> {
-        self.nested(|it| it.assign_node(target, value, frame, declares)).unwrap_or(Err(Stop::GaveUp))
+    pub(super) fn assign(
+        &mut self,
+        target: Tree<'a>,
+        value: Value<'a>,
+        frame: FrameId,
+        declares: bool,
+    ) -> Step<'a, ()> {
+        self.nested(|it| it.assign_node(target, value, frame, declares))
+            .unwrap_or(Err(Stop::GaveUp))
     }
 
-    fn assign_node(&mut self, target: Tree<'a>, value: Value<'a>, frame: FrameId, declares: bool) -> Step<'a, ()> {
+    fn assign_node(
+        &mut self,
+        target: Tree<'a>,
+        value: Value<'a>,
+        frame: FrameId,
+        declares: bool,
+    ) -> Step<'a, ()> {
         match target.kind {
             Kind::Local(_) | Kind::Global => self.write_variable(&target, value, frame, declares),
             Kind::Member { .. } | Kind::Index { .. } => {
@@ -223,7 +242,14 @@ impl<'a> Walk<'a> {
     }
 
     /// Gives `values` to the parts of an array pattern, and then `rest` to each that is left.
-    pub(super) fn assign_each(&mut self, pattern: Tree<'a>, values: &[Value<'a>], rest: Value<'a>, frame: FrameId, declares: bool) -> Step<'a, ()> {
+    pub(super) fn assign_each(
+        &mut self,
+        pattern: Tree<'a>,
+        values: &[Value<'a>],
+        rest: Value<'a>,
+        frame: FrameId,
+        declares: bool,
+    ) -> Step<'a, ()> {
         for (index, part) in pattern.children().enumerate() {
             if part.kind == Kind::Spread {
                 self.escape_all(values.iter().skip(index).copied());

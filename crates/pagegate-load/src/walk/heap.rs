@@ -84,9 +84,18 @@ pub(super) enum ObjectKind<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum Callable<'a> {
     /// An index into the functions of the frame's script.
-    Function { index: u32, frame: FrameId },
-    Class { tree: Tree<'a>, frame: FrameId },
-    Bound { function: ObjectId, this: Value<'a> },
+    Function {
+        index: u32,
+        frame: FrameId,
+    },
+    Class {
+        tree: Tree<'a>,
+        frame: FrameId,
+    },
+    Bound {
+        function: ObjectId,
+        this: Value<'a>,
+    },
     /// An event-handler attribute, as an index into the page's scripts.
     Handler(usize),
 }
@@ -104,7 +113,14 @@ impl<'a> Cell<'a> {
 impl<'a> Heap<'a> {
     pub(super) fn add(&mut self, kind: ObjectKind<'a>, parent: Parent) -> ObjectId {
         let (properties, receivers) = (Vec::new(), Vec::new());
-        self.objects.push(Object { parent, kind, has_escaped: false, has_accessors: false, properties, receivers });
+        self.objects.push(Object {
+            parent,
+            kind,
+            has_escaped: false,
+            has_accessors: false,
+            properties,
+            receivers,
+        });
         self.objects.len() - 1
     }
 
@@ -215,7 +231,9 @@ impl<'a> Walk<'a> {
         }
         self.spend(properties.len());
         properties.into_iter().for_each(|(name, cell)| self.expose(name, cell));
-        if let Parent::Object(parent) = parent && parent != ROOT {
+        if let Parent::Object(parent) = parent
+            && parent != ROOT
+        {
             self.escape(Value::Object(parent));
         }
     }

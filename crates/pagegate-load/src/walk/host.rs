@@ -13,7 +13,8 @@ pub(super) type HostId = u32;
 pub(super) type AbsenceId = u32;
 
 /// The globals that have a shape of their own name, and those of them that are functions.
-const NAMESPACES: [&str; 7] = ["document", "Math", "JSON", "console", "performance", "THREE", "module"];
+const NAMESPACES: [&str; 7] =
+    ["document", "Math", "JSON", "console", "performance", "THREE", "module"];
 const CONSTRUCTORS: [&str; 7] = ["Object", "Array", "Number", "String", "Date", "Promise", "p5"];
 
 #[derive(Default)]
@@ -37,7 +38,10 @@ pub(super) struct Hosts<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum Absence<'a> {
     /// No element has this id in the markup up to `parsed_to`.
-    Element { id: &'a str, parsed_to: usize },
+    Element {
+        id: &'a str,
+        parsed_to: usize,
+    },
     Body,
     Member(AbsentMember<'a>),
 }
@@ -60,7 +64,9 @@ impl<'a> Hosts<'a> {
     }
 
     pub(super) fn is_namespace(&self, host: HostId) -> bool {
-        host == self.location || NAMESPACES.contains(&self.shape(host).name) || self.is_constructor(host)
+        host == self.location
+            || NAMESPACES.contains(&self.shape(host).name)
+            || self.is_constructor(host)
     }
 
     pub(super) fn is_constructor(&self, host: HostId) -> bool {
@@ -95,9 +101,19 @@ impl<'a> Walk<'a> {
     pub(super) fn add_browser(&mut self) {
         let hosts = &mut self.hosts;
         let [window, objects, location, arrays, strings, numbers, functions] =
-            ["window", "{}", "{}", "[]", "\"\"", "0", "function"].map(|name| hosts.add_browsers(name));
-        *hosts = Hosts { window, location, arrays, strings, numbers, functions, ..std::mem::take(hosts) };
-        let made = [window, objects].map(|parent| self.heap.add(ObjectKind::Plain, Parent::Host(parent)));
+            ["window", "{}", "{}", "[]", "\"\"", "0", "function"]
+                .map(|name| hosts.add_browsers(name));
+        *hosts = Hosts {
+            window,
+            location,
+            arrays,
+            strings,
+            numbers,
+            functions,
+            ..std::mem::take(hosts)
+        };
+        let made =
+            [window, objects].map(|parent| self.heap.add(ObjectKind::Plain, Parent::Host(parent)));
         debug_assert_eq!(made, [WINDOW, ROOT]);
     }
 
@@ -151,7 +167,9 @@ impl<'a> Walk<'a> {
             // Outside a frame, these are the window too.
             "top" | "parent" | "frames" => self.lose(Value::Object(WINDOW)),
             "location" => Value::Host(self.hosts.location),
-            _ if NAMESPACES.contains(&name) || CONSTRUCTORS.contains(&name) => self.host(Shape::of_browser(name)?, None),
+            _ if NAMESPACES.contains(&name) || CONSTRUCTORS.contains(&name) => {
+                self.host(Shape::of_browser(name)?, None)
+            }
             _ => match self.member_of_host(self.hosts.window, name, Role::Value) {
                 native @ Value::Native { .. } => native,
                 _ => Value::Unknown,
@@ -161,7 +179,9 @@ impl<'a> Walk<'a> {
 
     pub(super) fn member_of_host(&mut self, host: HostId, name: &'a str, role: Role) -> Value<'a> {
         let (owner, owner_id) = self.hosts.objects[host as usize];
-        if let (Some(id), "<input>") = (owner_id, owner.name) && let Some(state) = self.initial_state(id, name) {
+        if let (Some(id), "<input>") = (owner_id, owner.name)
+            && let Some(state) = self.initial_state(id, name)
+        {
             return state;
         }
         match (owner.name, name) {
@@ -171,19 +191,32 @@ impl<'a> Walk<'a> {
             ("document", "defaultView") => return Value::Object(WINDOW),
             ("document", "readyState") => return Value::Text(self.ready_state()),
             ("document", "body") => return self.body(),
-            ("<input>" | "<select>" | "<textarea>", "value") if role != Role::Callee => return Value::SomeText,
+            ("<input>" | "<select>" | "<textarea>", "value") if role != Role::Callee => {
+                return Value::SomeText;
+            }
             _ => {}
         }
         match owner.member(name) {
             // The page may have put its own in its place.
-            Some(_) if role == Role::Callee && owner.release.is_some() && self.page.assigns(name) => Value::Unknown,
+            Some(_)
+                if role == Role::Callee && owner.release.is_some() && self.page.assigns(name) =>
+            {
+                Value::Unknown
+            }
             Some(MemberKind::Function) => Value::Native { owner: host, name },
-            Some(MemberKind::Primitive) if role == Role::Callee && owner.release.is_none() => Value::Primitive,
+            Some(MemberKind::Primitive) if role == Role::Callee && owner.release.is_none() => {
+                Value::Primitive
+            }
             Some(_) => Value::Unknown,
             None if self.hosts.escaped.contains(owner.name) => Value::Unknown,
             None if self.hosts.added.contains(&*format!("{}.{name}", owner.name)) => Value::Unknown,
             // Any code may hang data on an object, and a form has its controls.
-            None if role != Role::Callee && host != self.hosts.window && !self.hosts.is_namespace(host) => Value::Unknown,
+            None if role != Role::Callee
+                && host != self.hosts.window
+                && !self.hosts.is_namespace(host) =>
+            {
+                Value::Unknown
+            }
             None => self.hosts.absent(Absence::Member(AbsentMember { name, owner, owner_id })),
         }
     }
@@ -211,10 +244,14 @@ impl<'a> Walk<'a> {
     pub(super) fn element_with_id(&mut self, id: &'a str) -> Value<'a> {
         let parsed_to = self.parsed_to();
         match self.page.elements.with_id(id) {
-            Presence::At { id: place, tag } if place.start < parsed_to => self.element(tag, Some(id)),
+            Presence::At { id: place, tag } if place.start < parsed_to => {
+                self.element(tag, Some(id))
+            }
             // The script's own tag has been parsed too.
             Presence::At { tag, .. } if tag.eq_ignore_ascii_case("script") => Value::Unknown,
-            Presence::At { .. } | Presence::Absent => self.hosts.absent(Absence::Element { id, parsed_to }),
+            Presence::At { .. } | Presence::Absent => {
+                self.hosts.absent(Absence::Element { id, parsed_to })
+            }
             Presence::Unclear => Value::Unknown,
         }
     }

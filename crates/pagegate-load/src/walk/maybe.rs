@@ -36,13 +36,19 @@ impl<'a> Walk<'a> {
 
     pub(super) fn may_call(&mut self, function: Value<'a>, this: Value<'a>) {
         let Some((function, callable)) = self.heap.callable(function) else {
-            return self.escape_all([function, this].into_iter().filter(|it| matches!(it, Value::Object(id) if *id != WINDOW)));
+            return self.escape_all(
+                [function, this]
+                    .into_iter()
+                    .filter(|it| matches!(it, Value::Object(id) if *id != WINDOW)),
+            );
         };
         let is_arrow = matches!(callable, Callable::Function { index, frame }
             if self.frames[frame].program.functions[index as usize].is_arrow);
         let this = match this {
             _ if is_arrow => Value::Unknown,
-            Value::Object(_) if self.heap.objects[function].receivers.len() >= MOST_RECEIVERS => self.lose(this),
+            Value::Object(_) if self.heap.objects[function].receivers.len() >= MOST_RECEIVERS => {
+                self.lose(this)
+            }
             Value::Object(_) | Value::Undefined => this,
             _ => Value::Unknown,
         };
@@ -68,7 +74,8 @@ impl<'a> Walk<'a> {
             }
             Callable::Class { tree, frame } => {
                 let frame = self.inner_frame(frame, Value::Unknown);
-                let parts = members_of(tree, Member::Constructor).chain(members_of(tree, Member::Data));
+                let parts =
+                    members_of(tree, Member::Constructor).chain(members_of(tree, Member::Data));
                 parts.for_each(|[_, value]| self.may_use(value, frame));
             }
             Callable::Bound { function, this } => self.may_call(Value::Object(function), this),
@@ -94,7 +101,11 @@ impl<'a> Walk<'a> {
     #[inline]
     fn peek(&mut self, tree: Tree<'a>, frame: FrameId) -> Value<'a> {
         match tree.kind {
-            Kind::Number(_) | Kind::EscapedText | Kind::Boolean(_) | Kind::Null | Kind::Undefined => Value::Unknown,
+            Kind::Number(_)
+            | Kind::EscapedText
+            | Kind::Boolean(_)
+            | Kind::Null
+            | Kind::Undefined => Value::Unknown,
             Kind::Text => Value::Text(self.name(&tree, frame)),
             _ => self.nested(|it| it.peek_node(tree, frame)).unwrap_or(Value::Unknown),
         }
@@ -114,7 +125,9 @@ impl<'a> Walk<'a> {
             Kind::Function(index) => return self.function(Callable::Function { index, frame }),
             Kind::Call { .. } => self.go_over_call_site(tree, frame),
             Kind::New => self.go_over_new(tree, frame),
-            Kind::Assign | Kind::Declare | Kind::Update(_) | Kind::AssignIf => self.go_over_assignment(tree, frame),
+            Kind::Assign | Kind::Declare | Kind::Update(_) | Kind::AssignIf => {
+                self.go_over_assignment(tree, frame)
+            }
             Kind::Delete => self.may_write(tree.first(), frame, false),
             Kind::Class => {
                 self.may_write(tree.first(), frame, true);
@@ -125,7 +138,9 @@ impl<'a> Walk<'a> {
             }
             // The pattern of a caught error.
             Kind::ArrayPattern | Kind::ObjectPattern => self.may_write(tree, frame, true),
-            Kind::Loop { .. } | Kind::ForEach { .. } => self.contain(Exits::BREAK | Exits::CONTINUE, tree, frame),
+            Kind::Loop { .. } | Kind::ForEach { .. } => {
+                self.contain(Exits::BREAK | Exits::CONTINUE, tree, frame)
+            }
             Kind::Switch => self.contain(Exits::BREAK, tree, frame),
             Kind::With => _ = self.give_up(),
             other => {
@@ -157,7 +172,9 @@ impl<'a> Walk<'a> {
         let value = match base {
             _ if name == "__proto__" => self.lose(base),
             Value::Object(object) => only_objects(self.look_up(object, name, Role::Value, true)),
-            Value::Host(host) if name == "prototype" => only_objects(self.member_of_host(host, name, Role::Value)),
+            Value::Host(host) if name == "prototype" => {
+                only_objects(self.member_of_host(host, name, Role::Value))
+            }
             _ => Value::Unknown,
         };
         (base, value)
@@ -170,10 +187,14 @@ impl<'a> Walk<'a> {
             _ => (Value::Undefined, self.peek(callee, frame)),
         };
         let name = self.name(&callee, frame);
-        let is_named = matches!(callee.kind, Kind::Member { .. } | Kind::Global) && self.heap.callable(function).is_none();
+        let is_named = matches!(callee.kind, Kind::Member { .. } | Kind::Global)
+            && self.heap.callable(function).is_none();
         let mut arguments = tree.children().skip(1);
         if is_named && super::events::takes_listener(name) {
-            let call = Call::back(this, arguments.by_ref().map(|argument| self.peek(argument, frame)).collect());
+            let call = Call::back(
+                this,
+                arguments.by_ref().map(|argument| self.peek(argument, frame)).collect(),
+            );
             if self.listen(name, &call, false) {
                 return;
             }
@@ -189,7 +210,8 @@ impl<'a> Walk<'a> {
     fn go_over_new(&mut self, tree: Tree<'a>, frame: FrameId) {
         let constructor = self.peek(tree.first(), frame);
         // Only without a sketch does `new p5` make globals.
-        let has_function = tree.children().nth(1).is_some_and(|it| matches!(it.kind, Kind::Function(_)));
+        let has_function =
+            tree.children().nth(1).is_some_and(|it| matches!(it.kind, Kind::Function(_)));
         if !has_function || matches!(constructor, Value::Object(_)) {
             self.escape(constructor);
         }
@@ -199,9 +221,16 @@ impl<'a> Walk<'a> {
     fn go_over_assignment(&mut self, tree: Tree<'a>, frame: FrameId) {
         let [target, value] = tree.parts();
         let value = self.peek(value, frame);
-        if matches!(target.kind, Kind::Member { .. } | Kind::Global) && self.name(&target, frame).starts_with("on") {
-            let base = target.children().next().map_or(Value::Object(WINDOW), |base| self.peek(base, frame));
-            if tree.role == Role::Dropped && self.set_handler(base, self.name(&target, frame), value, false) {
+        if matches!(target.kind, Kind::Member { .. } | Kind::Global)
+            && self.name(&target, frame).starts_with("on")
+        {
+            let base = target
+                .children()
+                .next()
+                .map_or(Value::Object(WINDOW), |base| self.peek(base, frame));
+            if tree.role == Role::Dropped
+                && self.set_handler(base, self.name(&target, frame), value, false)
+            {
                 return;
             }
         }
@@ -221,7 +250,9 @@ impl<'a> Walk<'a> {
             Kind::Member { .. } => {
                 let (base, name) = (it.peek(target.first(), frame), it.name(&target, frame));
                 match base {
-                    Value::Object(object) if name != "__proto__" && it.heap.elements(base).is_none() => {
+                    Value::Object(object)
+                        if name != "__proto__" && it.heap.elements(base).is_none() =>
+                    {
                         let cell = it.heap.own_or_new(object, name);
                         it.forget(cell);
                     }

@@ -9,17 +9,28 @@ use crate::throws::{absent_element, absent_member, unassigned};
 
 impl<'a> Walk<'a> {
     /// The object of a member expression, and the member's value.
-    pub(super) fn run_member(&mut self, tree: Tree<'a>, frame: FrameId) -> Step<'a, (Value<'a>, Value<'a>)> {
+    pub(super) fn run_member(
+        &mut self,
+        tree: Tree<'a>,
+        frame: FrameId,
+    ) -> Step<'a, (Value<'a>, Value<'a>)> {
         let (base, key) = self.run_reference(tree, frame)?;
         let value = self.get(base, key, tree.role);
         Ok((if tree.first().kind == Kind::Super { self.frames[frame].this } else { base }, value))
     }
 
     /// The object of a member expression, and the member's name if that is known.
-    pub(super) fn run_reference(&mut self, tree: Tree<'a>, frame: FrameId) -> Step<'a, (Value<'a>, Option<&'a str>)> {
+    pub(super) fn run_reference(
+        &mut self,
+        tree: Tree<'a>,
+        frame: FrameId,
+    ) -> Step<'a, (Value<'a>, Option<&'a str>)> {
         let object = tree.first();
         let base = self.run(object, frame)?;
-        if matches!(tree.kind, Kind::Member { is_optional: true, .. } | Kind::Index { is_optional: true }) {
+        if matches!(
+            tree.kind,
+            Kind::Member { is_optional: true, .. } | Kind::Index { is_optional: true }
+        ) {
             self.follow_optional_link(base)?;
         }
         self.need_object(base, object, frame);
@@ -49,12 +60,21 @@ impl<'a> Walk<'a> {
     pub(super) fn need_object(&mut self, value: Value<'a>, tree: Tree<'a>, frame: FrameId) {
         match value {
             Value::Undefined | Value::Null => {
-                unassigned::check(self, &self.site(&tree, frame), value, self.declaration_of(&tree, frame));
+                unassigned::check(
+                    self,
+                    &self.site(&tree, frame),
+                    value,
+                    self.declaration_of(&tree, frame),
+                );
             }
             Value::Absent(absence) => match self.hosts.absence(absence) {
-                super::Absence::Element { id, parsed_to } => absent_element::check(self, &self.site(&tree, frame), id, parsed_to),
+                super::Absence::Element { id, parsed_to } => {
+                    absent_element::check(self, &self.site(&tree, frame), id, parsed_to)
+                }
                 super::Absence::Body => absent_element::check_body(self, &self.site(&tree, frame)),
-                super::Absence::Member(member) => absent_member::check(self, &self.site(&tree, frame), &member, Role::Base),
+                super::Absence::Member(member) => {
+                    absent_member::check(self, &self.site(&tree, frame), &member, Role::Base)
+                }
             },
             _ => {}
         }
@@ -75,14 +95,22 @@ impl<'a> Walk<'a> {
         match base {
             Value::Object(object) => self.look_up(object, name, role, false),
             Value::Host(host) => self.member_of_host(host, name, role),
-            Value::Text(_) | Value::SomeText if index_of(name).is_none() => self.member_of_host(self.hosts.strings, name, role),
+            Value::Text(_) | Value::SomeText if index_of(name).is_none() => {
+                self.member_of_host(self.hosts.strings, name, role)
+            }
             Value::Number(_) => self.member_of_host(self.hosts.numbers, name, role),
             _ => Value::Unknown,
         }
     }
 
     /// Goes up the chain of prototypes. If code that may run at any time asks, it `watches`.
-    pub(super) fn look_up(&mut self, receiver: ObjectId, name: &'a str, role: Role, watches: bool) -> Value<'a> {
+    pub(super) fn look_up(
+        &mut self,
+        receiver: ObjectId,
+        name: &'a str,
+        role: Role,
+        watches: bool,
+    ) -> Value<'a> {
         if name == "prototype" {
             self.make_prototype(receiver);
         }
@@ -97,7 +125,11 @@ impl<'a> Walk<'a> {
                 cell.is_watched |= watches;
                 if cell.state == State::Live || cell.is_volatile {
                     let value = cell.read();
-                    return if !may_be_hidden || self.is_lasting(name, value) { value } else { self.lose(value) };
+                    return if !may_be_hidden || self.is_lasting(name, value) {
+                        value
+                    } else {
+                        self.lose(value)
+                    };
                 }
             }
             let has_escaped = self.heap.objects[object].has_escaped;
@@ -123,7 +155,8 @@ impl<'a> Walk<'a> {
 
     /// Whether code that is not followed may have given every object a property of this name.
     pub(crate) fn may_have_changed_root(&self, name: &str) -> bool {
-        self.has_met_unknown_script && !self.page.assigns(name) || self.heap.objects[ROOT].has_escaped
+        self.has_met_unknown_script && !self.page.assigns(name)
+            || self.heap.objects[ROOT].has_escaped
     }
 
     /// The walk no longer knows where `value` is.
@@ -134,7 +167,10 @@ impl<'a> Walk<'a> {
 
     /// A function gets its `prototype` when that is first needed.
     fn make_prototype(&mut self, function: ObjectId) {
-        let is_function = matches!(self.heap.callable(Value::Object(function)), Some((_, Callable::Function { .. })));
+        let is_function = matches!(
+            self.heap.callable(Value::Object(function)),
+            Some((_, Callable::Function { .. }))
+        );
         let cell = is_function.then(|| self.heap.own_or_new(function, "prototype"));
         if cell.is_some_and(|cell| self.heap.cells[cell].state == State::Missing) {
             let prototype = self.heap.add_plain();
@@ -143,7 +179,12 @@ impl<'a> Walk<'a> {
         }
     }
 
-    pub(super) fn put(&mut self, base: Value<'a>, key: Option<&'a str>, value: Value<'a>) -> Step<'a, ()> {
+    pub(super) fn put(
+        &mut self,
+        base: Value<'a>,
+        key: Option<&'a str>,
+        value: Value<'a>,
+    ) -> Step<'a, ()> {
         if !matches!(base, Value::Object(_)) {
             self.note_write_of(key);
         }

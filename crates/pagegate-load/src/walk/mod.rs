@@ -95,7 +95,9 @@ enum Stop<'a> {
     /// The rest of the function runs later, if at all.
     Suspended,
     /// An optional link has ended its chain, or may have.
-    CutShort { is_sure: bool },
+    CutShort {
+        is_sure: bool,
+    },
     /// Nothing more can be said of the page.
     GaveUp,
 }
@@ -172,8 +174,12 @@ impl<'a> Walk<'a> {
             fault = call.label(fault, "reached by this call");
         }
         let calls = self.calls.iter().map(|call| quoted(&format!("{}()", call.text())));
-        let path = calls.reduce(|path, call| format!("{path}, then {call}")).map(|path| format!(", by {path}"));
-        fault.hints.insert(0, format!("This runs from {}{}.", self.origin, path.unwrap_or_default()));
+        let path = calls
+            .reduce(|path, call| format!("{path}, then {call}"))
+            .map(|path| format!(", by {path}"));
+        fault
+            .hints
+            .insert(0, format!("This runs from {}{}.", self.origin, path.unwrap_or_default()));
         self.faults.push(fault);
         if self.faults.len() == MOST_FAULTS {
             self.give_up();

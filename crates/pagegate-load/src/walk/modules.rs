@@ -23,7 +23,8 @@ impl<'a> Walk<'a> {
         while let Some(script) = next.pop() {
             if !self.modules.contains_key(&script) {
                 let frame = self.top_frame(script, Value::Undefined);
-                self.modules.insert(script, Module { frame, has_started: false, is_delayed: false });
+                self.modules
+                    .insert(script, Module { frame, has_started: false, is_delayed: false });
                 next.extend(self.imports_of(script).filter_map(|(_, link)| link.script()));
                 added.push(script);
             }
@@ -41,7 +42,12 @@ impl<'a> Walk<'a> {
     pub(super) fn meet_unknown_module(&mut self) {
         if !std::mem::replace(&mut self.has_met_unknown_module, true) {
             self.meet_unknown_script();
-            self.modules.keys().copied().collect::<Vec<_>>().into_iter().for_each(|it| self.share_exports(it));
+            self.modules
+                .keys()
+                .copied()
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|it| self.share_exports(it));
         }
     }
 
@@ -85,7 +91,11 @@ impl<'a> Walk<'a> {
 
     /// Code that is not followed may use what the module exports.
     fn share_exports(&mut self, script: usize) {
-        let (Some(summary), Some(frame)) = (self.page.scripts[script].summary, self.modules[&script].frame) else { return };
+        let (Some(summary), Some(frame)) =
+            (self.page.scripts[script].summary, self.modules[&script].frame)
+        else {
+            return;
+        };
         for symbol in summary.exports.names.iter().filter_map(|export| export.symbol) {
             let Some(cell) = self.local(symbol, frame) else { continue };
             self.spend(1);
@@ -103,14 +113,18 @@ impl<'a> Walk<'a> {
         let (frame, mut is_delayed) = (module.frame, false);
         for (_, link) in self.imports_of(script) {
             match link {
-                Link::Script(imported) => is_delayed |= self.nested(|it| it.evaluate(*imported)).unwrap_or(true),
+                Link::Script(imported) => {
+                    is_delayed |= self.nested(|it| it.evaluate(*imported)).unwrap_or(true)
+                }
                 _ if self.page.remote(link).is_quiet_module() => {}
                 _ => self.meet_unknown_script(),
             }
         }
         match frame.map(|frame| (self.frames[frame].program.top_level(), frame)) {
             Some((code, frame)) if is_delayed => _ = self.maybe(code, frame),
-            Some((code, frame)) => is_delayed = matches!(self.run(code, frame), Err(Stop::Suspended)),
+            Some((code, frame)) => {
+                is_delayed = matches!(self.run(code, frame), Err(Stop::Suspended))
+            }
             None => self.meet_unknown_module(),
         }
         self.modules.entry(script).and_modify(|module| module.is_delayed = is_delayed);

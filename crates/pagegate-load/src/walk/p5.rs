@@ -47,7 +47,13 @@ impl<'a> Walk<'a> {
         let holder = match (self.heap.callable(function), host) {
             (Some(_), Some(host)) => {
                 let sketch = self.heap.add(ObjectKind::Plain, Parent::Host(host));
-                self.call(function, Call { site: call.site, ..Call::back(Value::Undefined, vec![Value::Object(sketch)]) })?;
+                self.call(
+                    function,
+                    Call {
+                        site: call.site,
+                        ..Call::back(Value::Undefined, vec![Value::Object(sketch)])
+                    },
+                )?;
                 sketch
             }
             _ if function == Value::Undefined => {
@@ -78,14 +84,18 @@ impl<'a> Walk<'a> {
         let Some(host) = self.sketches.host.filter(|_| !self.sketches.are_global) else { return };
         self.sketches.are_global = true;
         for (name, cell) in self.heap.objects[WINDOW].properties.clone() {
-            if self.heap.cells[cell].state == State::Live && !HOOKS.contains(&name) && self.hosts.shape(host).member(name).is_some() {
+            if self.heap.cells[cell].state == State::Live
+                && !HOOKS.contains(&name)
+                && self.hosts.shape(host).member(name).is_some()
+            {
                 self.forget(cell);
             }
         }
     }
 
     pub(super) fn global_of_sketch(&mut self, name: &'a str) -> Option<Value<'a>> {
-        let owner = self.sketches.host.filter(|_| self.sketches.are_global && !HOOKS.contains(&name))?;
+        let owner =
+            self.sketches.host.filter(|_| self.sketches.are_global && !HOOKS.contains(&name))?;
         Some(match self.hosts.shape(owner).member(name)? {
             MemberKind::Function => Value::Native { owner, name },
             _ if name == "canvas" && !self.page.elements.has_name(name) => self.element(name, None),
@@ -112,10 +122,15 @@ impl<'a> Walk<'a> {
             return;
         }
         let hooks = [self.hook(WINDOW, "setup"), self.hook(WINDOW, "draw")];
-        if hooks.iter().any(|hook| self.heap.callable(*hook).is_some()) && !self.sketches.waiting.contains(&WINDOW) {
+        if hooks.iter().any(|hook| self.heap.callable(*hook).is_some())
+            && !self.sketches.waiting.contains(&WINDOW)
+        {
             self.make_globals();
             self.sketches.waiting.push(WINDOW);
-        } else if hooks.contains(&Value::Unknown) || self.page.clues().may_define("setup") || self.page.clues().may_define("draw") {
+        } else if hooks.contains(&Value::Unknown)
+            || self.page.clues().may_define("setup")
+            || self.page.clues().may_define("draw")
+        {
             self.sketch_may_be_global();
         }
         if self.sketches.waiting.len() + listeners.len() > 1 && !self.sketches.waiting.is_empty() {
@@ -126,17 +141,39 @@ impl<'a> Walk<'a> {
 
     pub(super) fn start_sketches(&mut self) {
         let mut next = 0;
-        while let Some(&holder) = self.sketches.waiting.get(next) && !self.has_given_up() {
+        while let Some(&holder) = self.sketches.waiting.get(next)
+            && !self.has_given_up()
+        {
             next += 1;
             let this = Value::Object(holder);
             // What is preloaded may never arrive, and `remove` ends a sketch.
             let preload = self.hook(holder, "preload");
-            self.run_task("p5's call of `preload`", preload, this, self.heap.callable(preload).is_some());
+            self.run_task(
+                "p5's call of `preload`",
+                preload,
+                this,
+                self.heap.callable(preload).is_some(),
+            );
             let setup = self.hook(holder, "setup");
-            let is_prompt = preload == Value::Undefined && setup != Value::Unknown && !self.sketches.may_be_removed;
-            self.run_task("p5's call of `setup`", setup, this, is_prompt && setup != Value::Undefined);
-            let (draw, is_prompt) = (self.hook(holder, "draw"), is_prompt && !self.is_async(setup) && !self.sketches.may_be_removed);
-            self.run_task("p5's first call of `draw`", draw, this, is_prompt && self.heap.callable(draw).is_some());
+            let is_prompt = preload == Value::Undefined
+                && setup != Value::Unknown
+                && !self.sketches.may_be_removed;
+            self.run_task(
+                "p5's call of `setup`",
+                setup,
+                this,
+                is_prompt && setup != Value::Undefined,
+            );
+            let (draw, is_prompt) = (
+                self.hook(holder, "draw"),
+                is_prompt && !self.is_async(setup) && !self.sketches.may_be_removed,
+            );
+            self.run_task(
+                "p5's first call of `draw`",
+                draw,
+                this,
+                is_prompt && self.heap.callable(draw).is_some(),
+            );
             self.hooks_may_run_again(holder);
         }
     }
@@ -169,11 +206,13 @@ impl<'a> Walk<'a> {
             },
             ("sketch", ..) if ARITHMETIC.contains(&name) => return Value::Primitive,
             ("sketch", ..) => {
-                let shape = owner.release.and_then(|release| release.shape(&format!("sketch.{name}()")));
+                let shape =
+                    owner.release.and_then(|release| release.shape(&format!("sketch.{name}()")));
                 shape.map_or(Value::Unknown, |shape| self.host(shape, None))
             }
             (_, "parent", Value::Text(id)) => {
-                if let (Value::Absent(absence), Some(site)) = (self.element_with_id(id.trim_start_matches('#')), &call.site)
+                if let (Value::Absent(absence), Some(site)) =
+                    (self.element_with_id(id.trim_start_matches('#')), &call.site)
                     && let Absence::Element { id, parsed_to } = self.hosts.absence(absence)
                 {
                     absent_element::check_parent(self, site, id, parsed_to);

@@ -33,7 +33,9 @@ impl<'a> Walk<'a> {
         let tags = |timing| self.page.tags.iter().filter(move |tag| tag.timing == timing);
         for tag in &self.page.tags {
             self.phase = Phase::Parsing(tag.range().start);
-            if let Some((_, handler)) = body_handler.take_if(|(place, _)| *place < tag.range().start) {
+            if let Some((_, handler)) =
+                body_handler.take_if(|(place, _)| *place < tag.range().start)
+            {
                 self.set_handler(Value::Object(WINDOW), "onload", handler, true);
             }
             match tag.timing {
@@ -52,11 +54,14 @@ impl<'a> Walk<'a> {
         // Babel fetches and runs its scripts at some time among the listeners.
         if tags(Timing::Compiled).next().is_some() {
             self.doubt_listeners();
-            tags(Timing::Compiled).filter(|_| crate::links::babel::is_loaded(self.page)).for_each(|tag| self.run_tag(tag));
+            tags(Timing::Compiled)
+                .filter(|_| crate::links::babel::is_loaded(self.page))
+                .for_each(|tag| self.run_tag(tag));
             self.doubt_listeners();
         }
-        let (on_window, on_document): (Vec<_>, _) =
-            std::mem::take(&mut self.events.when_parsed).into_iter().partition(|(_, this)| *this == Value::Object(WINDOW));
+        let (on_window, on_document): (Vec<_>, _) = std::mem::take(&mut self.events.when_parsed)
+            .into_iter()
+            .partition(|(_, this)| *this == Value::Object(WINDOW));
         for (listener, this) in on_document.into_iter().chain(on_window) {
             self.run_listener("a `DOMContentLoaded` listener", listener, this);
         }
@@ -67,7 +72,9 @@ impl<'a> Walk<'a> {
             listeners.insert(place.min(listeners.len()), handler);
         }
         self.prepare_sketches(&listeners);
-        listeners.into_iter().for_each(|it| self.run_listener("a `load` listener", it, Value::Object(WINDOW)));
+        listeners
+            .into_iter()
+            .for_each(|it| self.run_listener("a `load` listener", it, Value::Object(WINDOW)));
         self.start_sketches();
 
         for callback in std::mem::take(&mut self.events.next_frame) {
@@ -96,7 +103,9 @@ impl<'a> Walk<'a> {
         match &tag.source {
             Source::Local(script) if tag.is_module() => self.run_module(*script),
             Source::Local(script) => self.run_classic(*script),
-            Source::Remote(Remote::Script(file)) if tag.model.grammar == Grammar::Classic => self.add_library(file),
+            Source::Remote(Remote::Script(file)) if tag.model.grammar == Grammar::Classic => {
+                self.add_library(file)
+            }
             Source::Remote(Remote::Missing(_)) => {}
             Source::Remote(remote) if remote.is_quiet_module() => {}
             _ => self.meet_unknown_script(),
@@ -127,7 +136,13 @@ impl<'a> Walk<'a> {
         self.run_task(origin, listener, this, !self.events.may_cancel_listeners);
     }
 
-    pub(super) fn run_task(&mut self, origin: &'static str, function: Value<'a>, this: Value<'a>, is_certain: bool) {
+    pub(super) fn run_task(
+        &mut self,
+        origin: &'static str,
+        function: Value<'a>,
+        this: Value<'a>,
+        is_certain: bool,
+    ) {
         if is_certain {
             self.begin_task(origin);
             let _ = self.call(function, Call::back(this, Vec::new()));
@@ -141,7 +156,8 @@ impl<'a> Walk<'a> {
         self.events.may_cancel_listeners = true;
         let when_parsed = self.events.when_parsed.iter().map(|(listener, _)| *listener);
         let on_load = self.events.on_load.map(|(_, handler)| handler);
-        let all: Vec<_> = when_parsed.chain(self.events.when_loaded.iter().copied()).chain(on_load).collect();
+        let all: Vec<_> =
+            when_parsed.chain(self.events.when_loaded.iter().copied()).chain(on_load).collect();
         self.escape_all(all);
     }
 }

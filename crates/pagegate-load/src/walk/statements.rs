@@ -7,13 +7,19 @@ use super::variables::FrameId;
 use super::{Step, Stop, Value, Walk};
 
 impl<'a> Walk<'a> {
-    pub(super) fn run_all(&mut self, mut trees: impl Iterator<Item = Tree<'a>>, frame: FrameId) -> Step<'a> {
+    pub(super) fn run_all(
+        &mut self,
+        mut trees: impl Iterator<Item = Tree<'a>>,
+        frame: FrameId,
+    ) -> Step<'a> {
         let mut last = Value::Undefined;
         while let Some(tree) = trees.next() {
             last = match self.run(tree, frame) {
                 Ok(value) => value,
                 Err(Stop::Unsure(exits)) => return self.leave_by(exits, trees, frame),
-                Err(Stop::Suspended) => return self.leave_by(Exits::SUSPEND, [tree].into_iter().chain(trees), frame),
+                Err(Stop::Suspended) => {
+                    return self.leave_by(Exits::SUSPEND, [tree].into_iter().chain(trees), frame);
+                }
                 Err(stop) => return Err(stop),
             };
         }
@@ -21,7 +27,12 @@ impl<'a> Walk<'a> {
     }
 
     /// Goes over `trees`, which only may run, after code that may have left by `exits`.
-    pub(super) fn leave_by(&mut self, exits: Exits, trees: impl IntoIterator<Item = Tree<'a>>, frame: FrameId) -> Step<'a> {
+    pub(super) fn leave_by(
+        &mut self,
+        exits: Exits,
+        trees: impl IntoIterator<Item = Tree<'a>>,
+        frame: FrameId,
+    ) -> Step<'a> {
         let exits = trees.into_iter().fold(exits, |exits, tree| exits | self.maybe(tree, frame));
         match exits {
             _ if exits.contains(Exits::SUSPEND) => Err(Stop::Suspended),
@@ -42,7 +53,12 @@ impl<'a> Walk<'a> {
         }
     }
 
-    pub(super) fn run_loop(&mut self, tree: Tree<'a>, tests_first: bool, frame: FrameId) -> Step<'a> {
+    pub(super) fn run_loop(
+        &mut self,
+        tree: Tree<'a>,
+        tests_first: bool,
+        frame: FrameId,
+    ) -> Step<'a> {
         let [test, body] = tree.parts();
         match if tests_first { self.run(test, frame)?.is_true() } else { Some(true) } {
             Some(false) => Ok(Value::Undefined),
@@ -51,13 +67,19 @@ impl<'a> Walk<'a> {
         }
     }
 
-    pub(super) fn run_for_each(&mut self, tree: Tree<'a>, takes_keys: bool, frame: FrameId) -> Step<'a> {
+    pub(super) fn run_for_each(
+        &mut self,
+        tree: Tree<'a>,
+        takes_keys: bool,
+        frame: FrameId,
+    ) -> Step<'a> {
         let [binding, collection, body] = tree.parts();
         let elements = self.run(collection, frame)?;
         if !takes_keys {
             self.need_object(elements, collection, frame);
         }
-        let first = self.heap.elements(elements).filter(|_| !takes_keys).map(|it| it.first().copied());
+        let first =
+            self.heap.elements(elements).filter(|_| !takes_keys).map(|it| it.first().copied());
         let result = match first {
             Some(None) => return Ok(Value::Undefined),
             Some(Some(first)) => self

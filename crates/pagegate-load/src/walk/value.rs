@@ -26,7 +26,10 @@ pub(crate) enum Value<'a> {
     /// One that the browser or a library made.
     Host(HostId),
     /// A function of such an object.
-    Native { owner: HostId, name: &'a str },
+    Native {
+        owner: HostId,
+        name: &'a str,
+    },
     /// Null or undefined, if the tables and the markup are all that there is. No branch is chosen
     /// by it, and only a use that throws makes a check ask whether they are.
     Absent(AbsenceId),
@@ -68,13 +71,21 @@ impl<'a> Value<'a> {
         let is_text = |it| matches!(it, Self::Text(_) | Self::SomeText);
         let truth = |it: Option<bool>| it.map_or(Self::Primitive, Self::Boolean);
         match (operator, self, other) {
-            (O::Identical | O::NotIdentical, ..) => truth(self.is(other).map(|it| it == (operator == O::Identical))),
-            (O::Equal | O::NotEqual, ..) => truth(self.equals(other).map(|it| it == (operator == O::Equal))),
+            (O::Identical | O::NotIdentical, ..) => {
+                truth(self.is(other).map(|it| it == (operator == O::Identical)))
+            }
+            (O::Equal | O::NotEqual, ..) => {
+                truth(self.equals(other).map(|it| it == (operator == O::Equal)))
+            }
             (_, Self::Number(a), Self::Number(b)) => arithmetic(operator, a, b),
-            (O::Add, ..) if is_text(self) || is_text(other) => match (self.as_key(arena), other.as_key(arena)) {
-                (Some(a), Some(b)) if a.len() + b.len() <= LONGEST_TEXT => Self::Text(arena.alloc_concat_strs_array([a, b])),
-                _ => Self::SomeText,
-            },
+            (O::Add, ..) if is_text(self) || is_text(other) => {
+                match (self.as_key(arena), other.as_key(arena)) {
+                    (Some(a), Some(b)) if a.len() + b.len() <= LONGEST_TEXT => {
+                        Self::Text(arena.alloc_concat_strs_array([a, b]))
+                    }
+                    _ => Self::SomeText,
+                }
+            }
             _ => Self::Primitive,
         }
     }
@@ -82,7 +93,15 @@ impl<'a> Value<'a> {
     /// `===`
     pub(super) fn is(self, other: Self) -> Option<bool> {
         let is_exact = |it| {
-            matches!(it, Self::Undefined | Self::Null | Self::Boolean(_) | Self::Number(_) | Self::Text(_) | Self::Object(_))
+            matches!(
+                it,
+                Self::Undefined
+                    | Self::Null
+                    | Self::Boolean(_)
+                    | Self::Number(_)
+                    | Self::Text(_)
+                    | Self::Object(_)
+            )
         };
         if is_exact(self) && is_exact(other) {
             Some(self == other)
@@ -94,7 +113,9 @@ impl<'a> Value<'a> {
     /// `==`
     fn equals(self, other: Self) -> Option<bool> {
         match (self.is_nullish()?, other.is_nullish()?) {
-            (false, false) if std::mem::discriminant(&self) == std::mem::discriminant(&other) => self.is(other),
+            (false, false) if std::mem::discriminant(&self) == std::mem::discriminant(&other) => {
+                self.is(other)
+            }
             (false, false) => None,
             (a, b) => Some(a == b),
         }

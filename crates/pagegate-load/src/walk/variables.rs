@@ -76,7 +76,12 @@ impl<'a> Walk<'a> {
 
     /// A frame inside `parent` that has no variables yet.
     pub(super) fn inner_frame(&mut self, parent: FrameId, this: Value<'a>) -> FrameId {
-        self.frames.push(Frame { parent: Some(parent), scope: NO_SCOPE, this, ..self.frames[parent] });
+        self.frames.push(Frame {
+            parent: Some(parent),
+            scope: NO_SCOPE,
+            this,
+            ..self.frames[parent]
+        });
         self.frames.len() - 1
     }
 
@@ -106,7 +111,9 @@ impl<'a> Walk<'a> {
 
     fn first_state(&mut self, symbol: &Symbol, frame: FrameId) -> Cell<'a> {
         let value = match symbol.binding {
-            Binding::Let | Binding::Constant if !self.frames[frame].is_compiled => return Cell::new(State::Uninitialized),
+            Binding::Let | Binding::Constant if !self.frames[frame].is_compiled => {
+                return Cell::new(State::Uninitialized);
+            }
             Binding::Let | Binding::Constant | Binding::Variable => Value::Undefined,
             Binding::Function(index) => self.function(Callable::Function { index, frame }),
             Binding::OwnName => self.frames[frame].callee,
@@ -125,7 +132,11 @@ impl<'a> Walk<'a> {
                 let cell = self.heap.add_cell(State::Uninitialized);
                 // Code that may run has perhaps asked for the name already.
                 if let Some(asked) = self.heap.own(WINDOW, name).map(|it| self.heap.cells[it]) {
-                    self.heap.cells[cell] = Cell { is_watched: asked.is_watched, is_volatile: asked.is_volatile, ..first };
+                    self.heap.cells[cell] = Cell {
+                        is_watched: asked.is_watched,
+                        is_volatile: asked.is_volatile,
+                        ..first
+                    };
                 }
                 if self.has_met_unknown_script {
                     self.forget(cell);
@@ -135,12 +146,14 @@ impl<'a> Walk<'a> {
                 cell
             } else {
                 let cell = self.global(name);
-                if first.value != Value::Undefined || self.heap.cells[cell].state == State::Missing {
+                if first.value != Value::Undefined || self.heap.cells[cell].state == State::Missing
+                {
                     self.define(WINDOW, name, first.value);
                 }
                 cell
             };
-            self.heap.cells[self.frames[frame].first_cell + symbol.slot as usize].state = State::Alias(shared);
+            self.heap.cells[self.frames[frame].first_cell + symbol.slot as usize].state =
+                State::Alias(shared);
         }
     }
 
@@ -161,7 +174,9 @@ impl<'a> Walk<'a> {
 
     pub(super) fn window_property(&mut self, name: &'a str) -> CellId {
         let cell = self.heap.own_or_new(WINDOW, name);
-        if self.heap.cells[cell].state == State::Missing && let Some(value) = self.provided(name) {
+        if self.heap.cells[cell].state == State::Missing
+            && let Some(value) = self.provided(name)
+        {
             let cell = &mut self.heap.cells[cell];
             (cell.state, cell.value) = (State::Live, value);
             // What is put in one of the browser's properties is not what it then holds.
@@ -185,33 +200,58 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn read_variable(&mut self, node: &Node, frame: FrameId) -> Value<'a> {
-        let Some(cell) = self.cell_of(node, frame).map(|cell| self.heap.cells[cell]) else { return Value::Unknown };
+        let Some(cell) = self.cell_of(node, frame).map(|cell| self.heap.cells[cell]) else {
+            return Value::Unknown;
+        };
         if self.may_be_elements_member(node, frame) {
             self.escape(cell.value);
             return Value::Unknown;
         }
         match cell.state {
             State::Live => return cell.read(),
-            State::Uninitialized => before_initialization::check(self, &self.site(node, frame), self.declaration_of(node, frame)),
+            State::Uninitialized => before_initialization::check(
+                self,
+                &self.site(node, frame),
+                self.declaration_of(node, frame),
+            ),
             _ if cell.is_volatile => {}
             _ => not_defined::check(self, &self.site(node, frame), node.role),
         }
         Value::Unknown
     }
 
-    pub(super) fn write_variable(&mut self, node: &Node, value: Value<'a>, frame: FrameId, declares: bool) -> Step<'a, ()> {
+    pub(super) fn write_variable(
+        &mut self,
+        node: &Node,
+        value: Value<'a>,
+        frame: FrameId,
+        declares: bool,
+    ) -> Step<'a, ()> {
         let Some(cell) = self.cell_of(node, frame) else {
             self.escape(value);
             return Ok(());
         };
         let (name, before) = (self.name(node, frame), self.heap.cells[cell]);
         if before.state == State::Uninitialized && !declares {
-            before_initialization::check(self, &self.site(node, frame), self.declaration_of(node, frame));
+            before_initialization::check(
+                self,
+                &self.site(node, frame),
+                self.declaration_of(node, frame),
+            );
             return Ok(());
         } else if !declares && self.is_constant(node, frame) {
-            let is_import = self.symbol_of(node, frame).is_some_and(|it| it.binding == Binding::Import);
-            constant::check(self, &self.site(node, frame), self.declaration_of(node, frame), is_import);
-        } else if before.state == State::Missing && !before.is_volatile && self.frames[frame].is_strict {
+            let is_import =
+                self.symbol_of(node, frame).is_some_and(|it| it.binding == Binding::Import);
+            constant::check(
+                self,
+                &self.site(node, frame),
+                self.declaration_of(node, frame),
+                is_import,
+            );
+        } else if before.state == State::Missing
+            && !before.is_volatile
+            && self.frames[frame].is_strict
+        {
             not_defined::check(self, &self.site(node, frame), node.role);
         }
         if self.may_be_elements_member(node, frame) {
@@ -246,7 +286,8 @@ impl<'a> Walk<'a> {
 
     pub(super) fn declaration_of(&self, node: &Node, frame: FrameId) -> Option<Site<'a>> {
         let own = self.symbol_of(node, frame).map(|symbol| self.script(frame).site(symbol.place()));
-        let shared = || self.lexicals.get(self.name(node, frame)).filter(|_| node.kind == Kind::Global);
+        let shared =
+            || self.lexicals.get(self.name(node, frame)).filter(|_| node.kind == Kind::Global);
         own.or_else(|| shared().map(|it| it.declaration.clone()))
     }
 

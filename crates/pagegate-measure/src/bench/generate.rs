@@ -43,7 +43,9 @@ pub(super) fn page(kind: Kind, bytes: usize, seed: u64) -> String {
         Kind::App | Kind::Minified => ("<script>\n", ""),
         Kind::Jsx => (BABEL_TAGS, ""),
         Kind::Markup | Kind::SmallScripts => ("", "<script>\n"),
-        Kind::Handlers => ("", "<script>\nconst state = {}, select = () => {}, update = () => {};\n"),
+        Kind::Handlers => {
+            ("", "<script>\nconst state = {}, select = () => {}, update = () => {};\n")
+        }
     };
     let mut page = format!(
         "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<title>{}</title>\n\

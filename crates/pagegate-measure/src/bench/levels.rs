@@ -25,12 +25,14 @@ pub(super) fn rows(bench: &Bench) -> Result<Vec<Row>> {
 }
 
 fn compare(bench: &Bench, name: &str, pages: &[Vec<u8>]) -> Row {
-    let candidates: Vec<_> = pages.iter().map(|it| Candidate::in_memory("index.html", &**it)).collect();
+    let candidates: Vec<_> =
+        pages.iter().map(|it| Candidate::in_memory("index.html", &**it)).collect();
     let check_all = |level| {
         let gate = Gate::new(Settings { level, ..Settings::default() });
         time(|| candidates.iter().for_each(|it| drop(gate.check(it))))
     };
-    let [load, syntax] = race(bench.budget(), [&mut || check_all(Level::Load), &mut || check_all(Level::Syntax)]);
+    let [load, syntax] =
+        race(bench.budget(), [&mut || check_all(Level::Load), &mut || check_all(Level::Syntax)]);
     let ratio = load.div_duration_f64(syntax);
     Row::new(format!("Check {name} at `load`, in memory"), ms(load))
         .beside(format!("{ratio:.2}× the level `syntax` ({})", ms(syntax)))

@@ -47,19 +47,36 @@ enum Expectation {
 }
 
 /// The misses that a family of edge cases may have. The other families are only reported.
-const EDGE_CASE_BARS: [(&str, usize); 8] =
-    [("babel", 0), ("bundler", 0), ("damage", 0), ("fine", 0), ("load", 0), ("page", 0), ("real", 0), ("template", 0)];
+const EDGE_CASE_BARS: [(&str, usize); 8] = [
+    ("babel", 0),
+    ("bundler", 0),
+    ("damage", 0),
+    ("fine", 0),
+    ("load", 0),
+    ("page", 0),
+    ("real", 0),
+    ("template", 0),
+];
 
 /// The cases in this project's fixtures.
 pub(super) fn own_cases() -> anyhow::Result<Vec<Case>> {
     json_lines("fixtures/cases.jsonl", include_str!("../../../../fixtures/cases.jsonl"))
 }
 
+pub(super) fn own_edge_cases() -> anyhow::Result<Vec<Case>> {
+    json_lines("fixtures/edge-cases.jsonl", include_str!("../../../../fixtures/edge-cases.jsonl"))
+}
+
 pub(super) fn score(data: &Path) -> anyhow::Result<Vec<Score>> {
     let mut scores = score_cases(&read_json_lines(data.join("cases.jsonl"))?)?;
-    let edge_cases: Vec<Case> = read_json_lines(data.join("edge-cases.jsonl"))?;
+    scores.extend(score_edge_cases(&read_json_lines(data.join("edge-cases.jsonl"))?)?);
+    Ok(scores)
+}
+
+fn score_edge_cases(edge_cases: &[Case]) -> anyhow::Result<Vec<Score>> {
+    let mut scores = Vec::new();
     let mut families: BTreeMap<&str, Vec<Option<String>>> = BTreeMap::new();
-    for case in &edge_cases {
+    for case in edge_cases {
         let family = case.id.split('/').next().unwrap_or_default();
         families.entry(family).or_default().push(case.miss(Level::Load)?);
     }
@@ -152,5 +169,7 @@ mod tests {
     #[test]
     fn our_own_cases_have_the_right_outcomes() {
         super::super::score::report(&score_cases(&own_cases().unwrap()).unwrap()).unwrap();
+        super::super::score::report(&score_edge_cases(&own_edge_cases().unwrap()).unwrap())
+            .unwrap();
     }
 }

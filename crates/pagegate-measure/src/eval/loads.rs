@@ -46,8 +46,15 @@ struct Page {
 }
 
 pub(super) fn score(data: &Path) -> anyhow::Result<Vec<Score>> {
-    let pages = pages_in(data)?;
-    let check = |page: &Page| Grade::of(&gate_at(Level::Load).check(&Candidate::in_memory("index.html", &*page.bytes)), None);
+    let mut pages = pages_in(data)?;
+    // A page whose every tag is escaped throws nothing only because it has no code.
+    pages.retain(|page| page.bytes.contains(&b'<'));
+    let check = |page: &Page| {
+        Grade::of(
+            &gate_at(Level::Load).check(&Candidate::in_memory("index.html", &*page.bytes)),
+            None,
+        )
+    };
     let grades: Vec<_> = pages.par_iter().map(check).collect();
     let of = |name, is_chosen: &dyn Fn(&Page) -> bool, is_right: fn(&Grade) -> bool| {
         let chosen = pages.iter().zip(&grades).filter(|(page, _)| is_chosen(page));
@@ -58,20 +65,32 @@ pub(super) fn score(data: &Path) -> anyhow::Result<Vec<Score>> {
         of("Pages that load cleanly pass", &|it| it.load == Load::Clean, |it| *it == Grade::Passed),
         of("Pages that throw are caught", &|it| it.load == Load::Throws, Grade::is_caught)
             .allowing(Some(throwing * MOST_MISSED.0 / MOST_MISSED.1)),
-        of("The same, in the third kept aside", &|it| it.load == Load::Throws && it.is_aside, Grade::is_caught).allowing(None),
+        of(
+            "The same, in the third kept aside",
+            &|it| it.load == Load::Throws && it.is_aside,
+            Grade::is_caught,
+        )
+        .allowing(None),
     ];
     Ok(scores.into_iter().filter(|score| !score.is_empty()).collect())
 }
 
 fn pages_in(data: &Path) -> anyhow::Result<Vec<Page>> {
     let mut pages = Vec::new();
-    for (reply, line) in read_json_lines::<Reply>(data.join("replies.jsonl"))?.into_iter().zip(1..) {
+    for (reply, line) in read_json_lines::<Reply>(data.join("replies.jsonl"))?.into_iter().zip(1..)
+    {
         let (Some((start, end)), Some(load)) = (reply.page, reply.load) else { continue };
         let name = format!("replies.jsonl:{line}");
-        let bytes = reply.answer.as_bytes().get(start..end).with_context(|| format!("{name}: `page` is not in `answer`"))?;
+        let bytes = reply
+            .answer
+            .as_bytes()
+            .get(start..end)
+            .with_context(|| format!("{name}: `page` is not in `answer`"))?;
         pages.push(Page { name, load, is_aside: line % 3 == 0, bytes: bytes.to_vec() });
     }
-    for (Listed { file, load }, line) in read_json_lines(data.join("pages/loads.jsonl"))?.into_iter().zip(1..) {
+    for (Listed { file, load }, line) in
+        read_json_lines(data.join("pages/loads.jsonl"))?.into_iter().zip(1..)
+    {
         let bytes = read(&data.join("pages").join(&file))?;
         pages.push(Page { name: format!("pages/{file}"), load, is_aside: line % 3 == 0, bytes });
     }

@@ -47,7 +47,7 @@ impl Args {
         }
         ensure!(!scores.is_empty(), "{} holds nothing to score", data.display());
         if self.browser {
-            scores.push(browser::score()?);
+            scores.extend(browser::score()?);
         }
         score::report(&scores)
     }

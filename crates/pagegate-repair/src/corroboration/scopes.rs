@@ -2,8 +2,8 @@
 
 use oxc_ast::ast::Program;
 use oxc_semantic::{Scoping, SemanticBuilder, SymbolFlags};
-use pagegate_syntax::scan::{Bracket, is_reserved_word};
 use pagegate_platform::is_window_property;
+use pagegate_syntax::scan::{Bracket, is_reserved_word};
 use pagegate_syntax::with_program;
 
 use crate::broken_script::BrokenScript;

@@ -6,7 +6,7 @@ mod kinds;
 mod readings;
 mod robustness;
 
-use pagegate_contract::{MAX_PATCHES, RepairRule, Level};
+use pagegate_contract::{Level, MAX_PATCHES, RepairRule};
 use pagegate_repair::{Context, Proposal, Refusal, propose};
 use pagegate_syntax::{Fault, SourceFile, judge_script, markup_faults};
 
@@ -28,7 +28,8 @@ impl Context for Alone {
 }
 
 fn faults(page: &SourceFile) -> Vec<Fault> {
-    let of_scripts = page.inline_scripts(0).filter_map(|it| judge_script(it, Level::Syntax).result.err());
+    let of_scripts =
+        page.inline_scripts(0).filter_map(|it| judge_script(it, Level::Syntax).result.err());
     of_scripts.map(|fault| *fault).chain(markup_faults(0, page)).collect()
 }
 

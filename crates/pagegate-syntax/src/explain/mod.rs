@@ -84,7 +84,11 @@ pub(crate) fn clash(subject: FileScript<'_>, clash: &Clash<'_>) -> Fault {
             .hint("Remove one of the two <script> tags.");
     }
     fault(format!("{name} is already declared by another script"))
-        .label_in(earlier_script.file, earlier_script.in_file(earlier.span.clone()), "first declared here")
+        .label_in(
+            earlier_script.file,
+            earlier_script.in_file(earlier.span.clone()),
+            "first declared here",
+        )
         .hint("The classic scripts of a page share one top-level scope.")
         .hint(RENAME)
 }

@@ -86,7 +86,8 @@ impl<S: Structure> Listener for Collector<'_, S> {
 
     fn declaration(&mut self, range: Range<usize>) {
         self.read_text_before(&range);
-        self.page.is_document |= matches!(self.text.as_bytes()[range], [b'<', b'!', b'd' | b'D', ..]);
+        self.page.is_document |=
+            matches!(self.text.as_bytes()[range], [b'<', b'!', b'd' | b'D', ..]);
     }
 
     fn allows_cdata(&mut self) -> bool {
@@ -164,7 +165,7 @@ impl<S: Structure> Collector<'_, S> {
     fn add_names(&mut self, tag: &Tag<'_>, element: Element, is_live: bool) {
         match &*tag.name {
             b"html" | b"head" | b"body" => self.page.is_document = true,
-            b"iframe" | b"frame" | b"object" | b"embed" => self.page.has_frames = true,
+            b"iframe" | b"frameset" | b"object" | b"embed" => self.page.has_frames = true,
             _ => {}
         }
         for attribute in &tag.attributes {
@@ -196,7 +197,8 @@ impl<S: Structure> Collector<'_, S> {
             let range = attribute.value.clone();
             let decoded = entities::attribute(&self.text[range.clone()], range.start).map(Arc::new);
             let parameter = if element == Element::Svg { "evt" } else { "event" };
-            let handler = Some(Handler { event, is_on_body: is_root && tag.name == b"body", parameter });
+            let handler =
+                Some(Handler { event, is_on_body: is_root && tag.name == b"body", parameter });
             let host = Host::Attribute { quote: attribute.quote };
             self.page.scripts.push(Script {
                 range,
@@ -225,7 +227,8 @@ impl<S: Structure> Collector<'_, S> {
                 self.page.swallowing.push(Script::new(range, Grammar::Classic, host))
             }
             None if end_tag.name != b"style" => {
-                self.page.has_ids_in_text |= memchr::memmem::find(self.text[range].as_bytes(), b"id=").is_some();
+                self.page.has_ids_in_text |=
+                    memchr::memmem::find(self.text[range].as_bytes(), b"id=").is_some();
             }
             None => {}
         }
@@ -268,5 +271,16 @@ impl<S: Structure> Collector<'_, S> {
 }
 
 fn may_be_in_head(name: &[u8]) -> bool {
-    matches!(name, b"html" | b"head" | b"base" | b"link" | b"meta" | b"noscript" | b"script" | b"style" | b"title")
+    matches!(
+        name,
+        b"html"
+            | b"head"
+            | b"base"
+            | b"link"
+            | b"meta"
+            | b"noscript"
+            | b"script"
+            | b"style"
+            | b"title"
+    )
 }

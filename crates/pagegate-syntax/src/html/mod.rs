@@ -24,8 +24,8 @@ use collect::collect;
 pub(crate) use markup::PageEnd;
 pub use markup::{Load, Markup, NamedElement};
 pub use regions::{Region, regions};
-pub use tokens::{Token, TokenKind, attribute, tokens};
 use shortcut::Shortcut;
+pub use tokens::{Token, TokenKind, attribute, tokens};
 use tree::Tree;
 
 impl Markup {

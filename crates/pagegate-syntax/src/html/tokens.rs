@@ -15,7 +15,9 @@ pub struct Token {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TokenKind {
-    Start { closes_itself: bool },
+    Start {
+        closes_itself: bool,
+    },
     End,
     /// A comment, a doctype or a processing instruction.
     Declaration,
@@ -25,11 +27,19 @@ pub fn tokens(text: &str) -> Vec<Token> {
     struct List(Vec<Token>);
     impl Listener for List {
         fn tag(&mut self, tag: &Tag<'_>) -> Next {
-            let kind = if tag.is_end { TokenKind::End } else { TokenKind::Start { closes_itself: tag.self_closing } };
+            let kind = if tag.is_end {
+                TokenKind::End
+            } else {
+                TokenKind::Start { closes_itself: tag.self_closing }
+            };
             let name = String::from_utf8_lossy(&tag.name).into_owned();
             self.0.push(Token { kind, name, range: tag.range.clone() });
             // In SVG, `<title/>` and `<style/>` are whole.
-            if tag.is_end || tag.self_closing && tag.name != b"script" { Next::Markup } else { tags::content_of(&tag.name) }
+            if tag.is_end || tag.self_closing && tag.name != b"script" {
+                Next::Markup
+            } else {
+                tags::content_of(&tag.name)
+            }
         }
 
         fn declaration(&mut self, range: Range<usize>) {

@@ -111,11 +111,14 @@ fn judge_as(
     parse::parse(code, dialect, Purpose::Verdict, budget, |program, allocator, budget| {
         let survey = survey::survey(program, allocator, dialect, budget)?;
         // Outside JSX text, what `leniency` has masked no longer means what it did.
-        let is_as_written = std::ptr::eq(program.source_text, code) || survey.for_babel.loose_text.is_some();
+        let is_as_written =
+            std::ptr::eq(program.source_text, code) || survey.for_babel.loose_text.is_some();
         let is_lowered = level == Level::Load && is_as_written && is_worth_following(code, grammar);
         let lower = |scoping| is_lowered.then(|| pagegate_ir::lower(program, scoping)).flatten();
         if survey.is_plain {
-            return survey.rejection.map_or_else(|| Ok(Summary { program: lower(None), ..Summary::default() }), Err);
+            return survey
+                .rejection
+                .map_or_else(|| Ok(Summary { program: lower(None), ..Summary::default() }), Err);
         }
         budget.admit_declarations(survey.stats.symbols)?;
         let builder = SemanticBuilder::new().with_check_syntax_error(true).with_stats(survey.stats);
@@ -129,7 +132,11 @@ fn judge_as(
         }
         let scoping = built.semantic.scoping();
         let mut imports = modules::imports(program, scoping, !grammar.is_native());
-        let export = program.body.iter().find(|it| is_value_export(it)).map(|it| rejection::range_of(it.span()));
+        let export = program
+            .body
+            .iter()
+            .find(|it| is_value_export(it))
+            .map(|it| rejection::range_of(it.span()));
         let import_or_export = imports.first().map(|it| it.span.clone()).or(export);
         let shares_scope = match grammar {
             Grammar::Jsx | Grammar::Tsx => import_or_export.is_none(),
@@ -161,7 +168,8 @@ fn is_worth_following(code: &str, grammar: Grammar) -> bool {
         code.len() / lines > LONGEST_USUAL_LINE
     };
     (grammar.is_native() || grammar == Grammar::Jsx)
-        && (code.len() < ALWAYS_FOLLOWED_BYTES || (code.len() <= MOST_FOLLOWED_BYTES && !is_minified()))
+        && (code.len() < ALWAYS_FOLLOWED_BYTES
+            || (code.len() <= MOST_FOLLOWED_BYTES && !is_minified()))
 }
 
 fn declarations(program: &Program<'_>, scoping: &Scoping) -> Vec<Declaration> {

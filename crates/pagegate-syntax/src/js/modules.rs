@@ -29,7 +29,8 @@ pub(super) fn imports(program: &Program<'_>, scoping: &Scoping, is_compiled: boo
         }
         Statement::ExportFromDeclaration(it) if !it.export_kind.is_type() => {
             let values = it.specifiers.iter().filter(|name| !name.export_kind.is_type());
-            let names: Vec<_> = values.map(|it| imported(Some(&it.local.name()), it.local.span(), None)).collect();
+            let names: Vec<_> =
+                values.map(|it| imported(Some(&it.local.name()), it.local.span(), None)).collect();
             let is_erased = names.is_empty() && !it.specifiers.is_empty();
             let import = of_code(&it.source, it.with_clause.as_deref()).filter(|_| !is_erased)?;
             Some(Import { names, ..import })
@@ -47,7 +48,12 @@ pub(super) fn of_call(call: &ImportExpression<'_>) -> Option<Import> {
         _ => return None,
     };
     let (specifier, span) = (specifier.as_str().into(), range_of(call.source.span()));
-    call.options.is_none().then(|| Import { specifier, span, is_dynamic: true, ..Import::default() })
+    call.options.is_none().then(|| Import {
+        specifier,
+        span,
+        is_dynamic: true,
+        ..Import::default()
+    })
 }
 
 pub(super) fn exports(program: &Program<'_>, scoping: &Scoping, is_compiled: bool) -> Exports {
@@ -58,7 +64,10 @@ pub(super) fn exports(program: &Program<'_>, scoping: &Scoping, is_compiled: boo
         match statement {
             Statement::ExportDeclaration(it) => match (&it.declaration, it.declaration.id()) {
                 (Declaration::VariableDeclaration(variables), _) => {
-                    let names = variables.declarations.iter().flat_map(|it| it.id.get_binding_identifiers());
+                    let names = variables
+                        .declarations
+                        .iter()
+                        .flat_map(|it| it.id.get_binding_identifiers());
                     names.for_each(|name| add(&name.name, symbol_of(name)));
                 }
                 (_, Some(name)) => add(&name.name, symbol_of(name)),
@@ -67,9 +76,10 @@ pub(super) fn exports(program: &Program<'_>, scoping: &Scoping, is_compiled: boo
             Statement::ExportNamedDeclaration(it) => {
                 for name in &it.specifiers {
                     let symbol = match &name.local {
-                        ModuleExportName::IdentifierReference(local) => {
-                            local.reference_id.get().and_then(|id| scoping.get_reference(id).symbol_id())
-                        }
+                        ModuleExportName::IdentifierReference(local) => local
+                            .reference_id
+                            .get()
+                            .and_then(|id| scoping.get_reference(id).symbol_id()),
                         _ => None,
                     };
                     add(&name.exported.name(), symbol.map(|it| it.index() as u32));
@@ -106,7 +116,11 @@ fn of_code(source: &StringLiteral<'_>, attributes: Option<&WithClause<'_>>) -> O
     (!is_data).then(|| Import { specifier, span, ..Import::default() })
 }
 
-fn imported_names(import: &ImportDeclaration<'_>, scoping: &Scoping, is_compiled: bool) -> Vec<ImportedName> {
+fn imported_names(
+    import: &ImportDeclaration<'_>,
+    scoping: &Scoping,
+    is_compiled: bool,
+) -> Vec<ImportedName> {
     let is_kept = |name: &&ImportDeclarationSpecifier<'_>| {
         let mut uses = scoping.get_resolved_references(name.local().symbol_id());
         !import.import_kind.is_type() && (!is_compiled || uses.any(|it| it.is_value()))
@@ -117,8 +131,12 @@ fn imported_names(import: &ImportDeclaration<'_>, scoping: &Scoping, is_compiled
             ImportDeclarationSpecifier::ImportSpecifier(it) => {
                 imported(Some(&it.imported.name()), it.imported.span(), symbol)
             }
-            ImportDeclarationSpecifier::ImportDefaultSpecifier(it) => imported(Some("default"), it.span, symbol),
-            ImportDeclarationSpecifier::ImportNamespaceSpecifier(it) => imported(None, it.span, symbol),
+            ImportDeclarationSpecifier::ImportDefaultSpecifier(it) => {
+                imported(Some("default"), it.span, symbol)
+            }
+            ImportDeclarationSpecifier::ImportNamespaceSpecifier(it) => {
+                imported(None, it.span, symbol)
+            }
         }
     });
     names.collect()

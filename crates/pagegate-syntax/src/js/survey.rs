@@ -187,16 +187,21 @@ impl<'a> Visit<'a> for Surveyor<'a> {
                 self.survey.for_babel.jsx.get_or_insert(range_of(kind.span()));
             }
             AstKind::JSXText(text) => {
-                let start = leniency::masked_jsx_text(&text.value).map(|at| text.span.start as usize + at);
+                let start =
+                    leniency::masked_jsx_text(&text.value).map(|at| text.span.start as usize + at);
                 let loose_text = &mut self.survey.for_babel.loose_text;
                 *loose_text = loose_text.take().or(start.map(|start| start..start + 1));
             }
             _ => {}
         }
-        if matches!(kind, AstKind::ImportMeta(_)) || matches!(kind, AstKind::AwaitExpression(_)) && self.var_scopes.is_empty() {
+        if matches!(kind, AstKind::ImportMeta(_))
+            || matches!(kind, AstKind::AwaitExpression(_)) && self.var_scopes.is_empty()
+        {
             self.survey.for_babel.only_in_modules.get_or_insert(range_of(kind.span()));
         }
-        if self.reader == Reader::Flow && let Some((span, _)) = unsupported::find(kind, Reader::Compiler) {
+        if self.reader == Reader::Flow
+            && let Some((span, _)) = unsupported::find(kind, Reader::Compiler)
+        {
             self.survey.for_babel.annotation.get_or_insert(range_of(span));
         }
         if let Some((span, message)) = unsupported::find(kind, self.reader) {

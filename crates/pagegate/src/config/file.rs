@@ -79,7 +79,13 @@ impl Config {
 
     pub(crate) fn gate(&self) -> Settings {
         let Self { level, limits, on_broken, .. } = *self;
-        Settings { level, codes: self.codes.clone(), globals: self.globals.clone(), limits, on_broken }
+        Settings {
+            level,
+            codes: self.codes.clone(),
+            globals: self.globals.clone(),
+            limits,
+            on_broken,
+        }
     }
 
     /// Whether `exclude` covers the file at this absolute path.

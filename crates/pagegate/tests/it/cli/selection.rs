@@ -77,9 +77,10 @@ fn each_page_has_the_settings_nearest_to_it() {
 #[test]
 fn what_was_not_looked_at_is_said() {
     let site = Folder::with(&[("empty/.keep", ""), ("a.html", "<script src=gone.js></script>")]);
-    for (arguments, note) in
-        [("check empty", "No pages found"), ("check a.html --level syntax", "`gone.js` was not inspected")]
-    {
+    for (arguments, note) in [
+        ("check empty", "No pages found"),
+        ("check a.html --level syntax", "`gone.js` was not inspected"),
+    ] {
         let run = site.run(arguments);
         assert!(run.code == 0 && run.stdout.contains(note), "{run:?}");
         assert_eq!(site.run(&format!("{arguments} --quiet")).stdout, "");

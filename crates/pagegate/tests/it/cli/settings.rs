@@ -42,3 +42,12 @@ fn an_unknown_code_or_severity_is_named() {
         assert!(run.code == 2 && run.stderr.contains(named), "{run:?}");
     }
 }
+
+#[test]
+fn the_file_names_the_globals_that_a_host_supplies() {
+    let folder = Folder::with(&[("index.html", "<script>hostApi.ready();</script>")]);
+    let run = folder.run("check");
+    assert!(run.code == 1 && run.stdout.contains("`globals`"), "{run:?}");
+    folder.write("pagegate.toml", "globals = ['hostApi']");
+    assert_eq!(folder.run("check").code, 0);
+}

@@ -44,6 +44,30 @@ fn a_page_that_ends_early_gets_a_note_and_no_repair_until_the_stop() {
 }
 
 #[test]
+fn a_file_that_is_not_written_yet_is_held_back_until_the_stop() {
+    let page = "<!doctype html><script type=module>import { go } from './app.js';</script>";
+    let desk = Desk::at_work("claude", &[]);
+    assert_eq!(desk.write("index.html", page), Value::Null);
+    assert_eq!(desk.write("app.js", "export const stop = 1;"), Value::Null);
+    assert_eq!(held(&desk.stop()), ["index.html"]);
+    assert_eq!(desk.write("app.js", "export const go = 1;"), Value::Null);
+    assert_eq!(desk.stop(), Value::Null);
+}
+
+#[test]
+fn only_a_new_warning_is_passed_on() {
+    let old = "<!doctype html><script>onclick = () => oldName();</script>\n";
+    let desk = Desk::at_work("claude", &[("index.html", old)]);
+    let new = format!("{old}<script>onkeyup = () => newName();</script>");
+    let reply = desk.write("index.html", &new);
+    assert!(
+        context(&reply).contains("`newName`") && !context(&reply).contains("`oldName`"),
+        "{reply}"
+    );
+    assert_eq!(desk.stop(), Value::Null);
+}
+
+#[test]
 fn a_script_is_judged_once_through_the_pages_that_load_it() {
     let desk = Desk::at_work(
         "claude",
