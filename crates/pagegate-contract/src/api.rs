@@ -224,6 +224,8 @@ wire_struct! {
         pub warnings: Vec<Diagnostic>,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub not_inspected: Vec<NotInspected>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub feedback: Option<String>,
         pub repair: ToolRepair,
     }
 }

@@ -66,6 +66,9 @@ wire_struct! {
         pub warnings: Option<Vec<Diagnostic>>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub level: Option<Level>,
+        /// The errors with lines of the page around them, as plain text to give a model.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub feedback: Option<String>,
         /// Local scripts that the page loads and that could not be judged. They block nothing.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         pub not_inspected: Vec<NotInspected>,

@@ -67,6 +67,8 @@ pub enum DiagnosticCode {
     HtmlCutOff,
     /// No end tag closes a script.
     HtmlUnclosedScript,
+    /// No end tag closes a style sheet, a title or the like, in a page that is all there.
+    HtmlUnclosedElement,
     /// The file has no markup, or all of it is escaped.
     HtmlNotAPage,
     /// Reasoning, a fence, patch markers or a tool call's tags stand around or in the page.

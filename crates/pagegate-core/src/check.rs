@@ -27,6 +27,13 @@ pub(crate) struct Findings {
 }
 
 impl Checked {
+    /// After an edit the files are gathered anew, since it can bring a tag or an import to light.
+    pub(crate) fn anew(gatherer: &mut Gatherer<'_>, settings: &Settings) -> Self {
+        let mut model = gatherer.outline();
+        gatherer.judge_scripts(&mut model);
+        Self::of(model, gatherer, settings)
+    }
+
     /// `model` is the latest that `gatherer` gave.
     pub(crate) fn of(model: PageModel, gatherer: &Gatherer<'_>, settings: &Settings) -> Self {
         let (mut findings, codes) = (Findings::default(), &settings.codes);

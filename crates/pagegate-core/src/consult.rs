@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use pagegate_model::{PageModel, PageScript};
-use pagegate_repair::{Context, Proposal};
+use pagegate_repair::{Context, Proposal, Recovery};
 use pagegate_syntax::scan::Scanner;
 use pagegate_syntax::{Fault, Grammar, SourceFile};
 
@@ -47,6 +47,21 @@ pub(crate) fn propose(
         _ => consult()?,
     };
     Some(consultation.proposal)
+}
+
+/// A way past the fault, which does not depend on the time. `known` is its proposal, if there has
+/// been one.
+pub(crate) fn recover(
+    model: &PageModel,
+    fault: &Fault,
+    cache: &Cache,
+    known: Option<Proposal>,
+) -> Recovery {
+    let (file, never) = (&model.files[fault.file].source, || false);
+    let proposal =
+        known.or_else(|| propose(model, fault, file, cache, &never)).expect("time never runs out");
+    let context = PageContext { model, fault, is_out_of_time: &never, asked: RefCell::default() };
+    pagegate_repair::recover(file.text().as_str(), fault, proposal, &context)
 }
 
 impl Context for PageContext<'_> {

@@ -53,25 +53,13 @@ impl Draft {
         self.revision.original_offset(staged_offset)
     }
 
-    /// Moves findings in the draft, which is file `index`, into the original. That still has the
-    /// patched faults too.
+    /// Moves findings in the draft, which is file `index`, into the original.
     pub(crate) fn move_to_original(&self, findings: &mut Findings, index: Option<usize>) {
         let Findings { errors, gaps, warnings, .. } = findings;
         for fault in errors.iter_mut().chain(gaps).chain(warnings) {
-            let labels = fault.labels.iter_mut().map(|label| (label.file, &mut label.span));
-            for (file, span) in labels.chain([(fault.file, &mut fault.span)]) {
-                if Some(file) == index {
-                    *span = self.revision.original_span(span);
-                }
-            }
-        }
-        if let Some(fault) = errors.first_mut() {
-            let places = self.patches.iter().map(|it| format!("{}:{}", it.line, it.column));
-            fault.hints.push(format!(
-                "{} is also broken at {}; pagegate repairs that once the rest passes",
-                self.original().name(),
-                places.collect::<Vec<_>>().join(", ")
-            ));
+            *fault = fault.moved(|file, span| {
+                (file, if Some(file) == index { self.revision.original_span(&span) } else { span })
+            });
         }
     }
 

@@ -69,9 +69,8 @@ impl Engine<'_> {
     /// Whether a check would find nothing at all. It spares the hash, which no two pages can share.
     pub fn is_spotless(&self, files: &dyn Files, selection: &Selection) -> bool {
         let check = |mut gatherer: Gatherer<'_>| {
-            let mut model = gatherer.outline();
-            gatherer.judge_scripts(&mut model);
-            !model.is_judged() || Checked::of(model, &gatherer, self.settings).findings.is_empty()
+            let checked = Checked::anew(&mut gatherer, self.settings);
+            !checked.model.is_judged() || checked.findings.is_empty()
         };
         catch_unwind(AssertUnwindSafe(|| self.with_gatherer(files, selection, check)))
             .unwrap_or(false)
@@ -100,23 +99,42 @@ impl Engine<'_> {
         }
         // A preview tells of the first check alone.
         let mut ledger = stage.ledger.clone();
-        let (outcome, result) = match (stage.checked.findings.status(), goal) {
+        let (outcome, mut result) = match (stage.checked.findings.status(), goal) {
             (CheckStatus::Pass, _) => (Outcome::Clean, stage.result()),
             (CheckStatus::Incomplete, _) => {
                 (Outcome::Blocked(Obstacle::Incomplete), stage.result())
             }
             (_, Goal::Check) => (Outcome::Blocked(Obstacle::NotAttempted), stage.result()),
-            (_, Goal::Preview) => preview(&mut stage),
+            (_, Goal::Preview) => {
+                let result = stage.result();
+                (stage.repair(&|_| true).map_or_else(Outcome::Blocked, Outcome::Fixable), result)
+            }
             (_, Goal::Fix(destination)) => {
                 let fixed = self.fix(&mut stage, destination);
                 ledger = stage.ledger.clone();
                 fixed
             }
         };
-        let mut report = self.report(outcome, result, &ledger, is_delivery);
-        report.sources = stage.originals();
-        report.deliberations = stage.deliberations;
-        report
+        let (mut sources, deliberations) =
+            (stage.originals(), std::mem::take(&mut stage.deliberations));
+        let mut blocking = 0;
+        if result.status == CheckStatus::Repairable {
+            let mut diagnosis = stage.diagnose();
+            let is_gap = |it: &Diagnostic| {
+                it.code.parse().is_ok_and(|it: DiagnosticCode| it.gap().is_some())
+            };
+            let gaps = result.diagnostics.into_iter().filter(is_gap);
+            (result.diagnostics, blocking) = diagnosis.diagnostics();
+            result.diagnostics.extend(gaps);
+            sources.extend(diagnosis.files().cloned());
+        }
+        Report {
+            sources,
+            deliberations,
+            blocking,
+            ..self.report(outcome, result, &ledger, is_delivery)
+        }
+        .with_feedback()
     }
 
     fn fix(&self, stage: &mut Stage<'_>, destination: &dyn Destination) -> (Outcome, CheckResult) {
@@ -152,7 +170,7 @@ impl Engine<'_> {
     }
 
     fn unchecked(&self, outcome: Outcome, result: CheckResult, is_delivery: bool) -> Report {
-        self.report(outcome, result, &Ledger::default(), is_delivery)
+        self.report(outcome, result, &Ledger::default(), is_delivery).with_feedback()
     }
 
     fn report(
@@ -176,26 +194,6 @@ impl Engine<'_> {
         if is_delivery {
             wire::finalize(&mut validation, &outcome, ledger, self.settings.on_broken);
         }
-        Report { validation, outcome, sources: Vec::new(), deliberations: Vec::new() }
+        Report { validation, outcome, sources: Vec::new(), deliberations: Vec::new(), blocking: 0 }
     }
-}
-
-/// The result of a first, failed check, with what a repair would come to.
-fn preview(stage: &mut Stage<'_>) -> (Outcome, CheckResult) {
-    let mut result = stage.result();
-    let obstacle = match stage.repair(&|_| true) {
-        Ok(repair) => return (Outcome::Fixable(repair), result),
-        Err(obstacle) => obstacle,
-    };
-    // The fault that stops the repair may lie behind one that a patch has cleared. Where time ran
-    // out, the place says more about the machine than about the page.
-    if (obstacle != Obstacle::OverBudget || stage.has_hints())
-        && let Some(blocking) = stage.first_error()
-    {
-        let place = |it: &Diagnostic| (it.file.clone(), it.line, it.column);
-        result.diagnostics.retain(|it| place(it) != place(&blocking));
-        let at = result.diagnostics.partition_point(|it| place(it) < place(&blocking));
-        result.diagnostics.insert(at, blocking);
-    }
-    (Outcome::Blocked(obstacle), result)
 }

@@ -26,8 +26,10 @@ mod check;
 mod commit;
 mod consult;
 mod deliberation;
+mod diagnosis;
 mod draft;
 mod engine;
+mod feedback;
 mod host;
 mod ledger;
 mod outcome;
@@ -41,6 +43,7 @@ pub use cache::Cache;
 pub use commit::{CommitError, Destination, Verified};
 pub use deliberation::{Deliberation, WeighedReading};
 pub use engine::{Engine, Goal};
+pub use feedback::{Excerpt, Lines, MAX_FEEDBACK_CHARACTERS, Told, feedback, harmless};
 pub use host::{Host, StoppedClock};
 pub use outcome::{AppliedPatch, Obstacle, Outcome, Repair, Replacement, SkipReason};
 pub use pagegate_model::{

@@ -1,7 +1,9 @@
+use std::path::Path;
+
 use pagegate_contract::{Action, Diagnostic, Validation};
 use pagegate_syntax::SourceFile;
 
-use crate::{Deliberation, Obstacle, Outcome, Repair};
+use crate::{Deliberation, Obstacle, Outcome, Repair, Told, feedback};
 
 /// What the gate found and did.
 #[derive(Debug, Clone)]
@@ -12,6 +14,8 @@ pub struct Report {
     /// The files as they were first read.
     pub(crate) sources: Vec<SourceFile>,
     pub(crate) deliberations: Vec<Deliberation>,
+    /// The index of the first error that has no safe patch.
+    pub(crate) blocking: usize,
 }
 
 impl Report {
@@ -56,7 +60,7 @@ impl Report {
             .map(|it| it.text().position(offset))
     }
 
-    /// The errors, with positions in the files as they were read.
+    /// Every error, with positions in the files as they were read.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.validation.result.diagnostics
     }
@@ -69,7 +73,7 @@ impl Report {
     /// `file:line:column: message (reason)`, unless the page can be delivered.
     pub fn block_message(&self) -> Option<String> {
         let Diagnostic { file, line, column, message, .. } =
-            self.diagnostics().first().filter(|_| !self.is_deliverable())?;
+            self.diagnostics().get(self.blocking).filter(|_| !self.is_deliverable())?;
         let place = if file.is_empty() { "" } else { &format!("{file}:{line}:{column}: ") };
         let reason = self
             .obstacle()
@@ -77,6 +81,21 @@ impl Report {
             .map(|it| format!(" ({it})"))
             .unwrap_or_default();
         Some(format!("{place}{message}{reason}"))
+    }
+
+    /// Every fault in its context, as plain text to give a model. `None` if the page is sound.
+    pub fn feedback(&self) -> Option<&str> {
+        self.validation.result.feedback.as_deref()
+    }
+
+    pub(crate) fn with_feedback(mut self) -> Self {
+        let faults = self.diagnostics().iter().map(|diagnostic| Told {
+            diagnostic,
+            report: &self,
+            folder: Path::new(""),
+        });
+        self.validation.result.feedback = feedback(faults);
+        self
     }
 
     /// The decoded text of a checked file, as it was before any repair.

@@ -9,10 +9,11 @@ use pagegate_contract::{
     MAX_REPAIR_TIME,
 };
 use pagegate_model::{Gatherer, PageFile};
-use pagegate_repair::{Objection, Patch, Refusal};
+use pagegate_repair::{Objection, Patch, Proposal, Refusal};
 use pagegate_syntax::{Fault, SourceFile};
 
 use crate::check::{Checked, Findings};
+use crate::diagnosis::{Diagnosis, Pass};
 use crate::draft::Draft;
 use crate::ledger::Ledger;
 use crate::{Cache, Deliberation, Host, Obstacle, Repair, Settings, Verified, consult, wire};
@@ -33,8 +34,12 @@ pub(crate) struct Stage<'a> {
     /// The hash of the files as the latest check saw them, if it has been worked out.
     hash: Option<String>,
     draft: Option<Draft>,
-    /// What the last refusal has to say about the latest check's first fault.
-    hints: Vec<String>,
+    /// The faults that have been patched.
+    diagnosis: Diagnosis,
+    /// The judge's answer to the latest check's first fault, if there has been one.
+    proposal: Option<Proposal>,
+    /// Why its safe patch could not be staged.
+    hindrance: Option<String>,
     pub(crate) deliberations: Vec<Deliberation>,
 }
 
@@ -56,18 +61,19 @@ impl<'a> Stage<'a> {
             host.both(&mut judge, &mut || hash = Some(wire::candidate_hash(&sources)));
         }
         let (checked, ledger) = (Checked::of(model, &gatherer, settings), Ledger::default());
-        let (deadline, hints) = (Duration::ZERO, Vec::new());
         let mut stage = Self {
             host,
             cache,
             settings,
             gatherer,
-            deadline,
+            deadline: Duration::ZERO,
             ledger,
             checked,
             hash,
             draft: None,
-            hints,
+            diagnosis: Diagnosis::default(),
+            proposal: None,
+            hindrance: None,
             deliberations: Vec::new(),
         };
         stage.deadline = stage.end_check(start).saturating_add(MAX_REPAIR_TIME);
@@ -100,6 +106,15 @@ impl<'a> Stage<'a> {
         catch_unwind(patch_until_it_passes).unwrap_or(Err(Obstacle::InternalError))
     }
 
+    /// Every fault, those that have been patched included. This ends the stage's work.
+    pub(crate) fn diagnose(mut self) -> Diagnosis {
+        let mut diagnosis = self.diagnosis;
+        let pass =
+            Pass { gatherer: &mut self.gatherer, settings: self.settings, cache: self.cache };
+        pass.go_on(&mut diagnosis, self.checked, self.proposal, self.hindrance);
+        diagnosis
+    }
+
     /// The draft, if the whole candidate passed with it.
     pub(crate) fn verified(&self) -> Option<Verified<'_>> {
         let passed = self.checked.findings.status() == CheckStatus::Pass;
@@ -115,7 +130,7 @@ impl<'a> Stage<'a> {
         wire::checked(findings, &sources, &model.unseen, hash)
     }
 
-    /// The latest check's result, told in the files as they were read, with a refusal's hints.
+    /// The latest check's result, told in the files as they were read.
     pub(crate) fn result_as_read(&self) -> CheckResult {
         let originals = self.originals();
         let hash = self.hash.clone().filter(|_| self.draft.is_none());
@@ -130,9 +145,6 @@ impl<'a> Stage<'a> {
 
     fn findings_as_read(&self) -> Findings {
         let mut findings = self.checked.findings.clone();
-        if let Some(fault) = findings.errors.first_mut() {
-            fault.hints.extend_from_slice(&self.hints);
-        }
         if let Some(draft) = &self.draft {
             draft.move_to_original(&mut findings, self.checked.model.index_of(&draft.real));
         }
@@ -169,11 +181,15 @@ impl<'a> Stage<'a> {
         self.ledger.proposal(proposal_start..check_start, rule);
         let (patched, patch) = staged?;
 
-        // The files are gathered anew, since a patch can bring a tag or an import to light.
+        let model = &self.checked.model;
+        self.diagnosis.note(
+            model,
+            &fault,
+            Some(&consult::recover(model, &fault, self.cache, self.proposal.take())),
+        );
+        self.diagnosis.edited(&model.files[fault.file], &patch.edits);
         self.gatherer.stage(&real, patched.clone());
-        let mut model = self.gatherer.outline();
-        self.gatherer.judge_scripts(&mut model);
-        (self.checked, self.hash) = (Checked::of(model, &self.gatherer, self.settings), None);
+        (self.checked, self.hash) = (Checked::anew(&mut self.gatherer, self.settings), None);
         self.draft.get_or_insert_with(|| Draft::new(real, source)).add(&patch, patched);
         self.end_check(check_start);
         if self.checked.findings.status() == CheckStatus::Incomplete {
@@ -217,29 +233,20 @@ impl<'a> Stage<'a> {
         ));
 
         let spent = self.draft.as_ref().map_or(0, Draft::characters);
-        let obstacle = match proposal.decision {
+        let decision = proposal.decision.clone();
+        self.proposal = Some(proposal);
+        Err(match decision {
             Ok(patch) if spent + patch.characters <= MAX_EDITED_CHARACTERS => return Ok(patch),
             Ok(_) | Err(Refusal::Doubted(Objection::LargeLayer(_))) => Obstacle::OverBudget,
             Err(_) if fault.code.is_html() => Obstacle::NoSafeMarkupPatch,
             Err(_) => Obstacle::NoSafePatch,
-        };
-        let original = self.draft.as_ref().map_or(file, Draft::original).text();
-        for reading in proposal.readings.iter().filter(|reading| reading.is_hint) {
-            let (line, column) = original.position(to_original(reading.offset));
-            self.hints.push(format!("line {line}, column {column}: {}", reading.description));
-        }
-        Err(obstacle)
-    }
-
-    /// Whether the last refusal has something to say.
-    pub(crate) fn has_hints(&self) -> bool {
-        !self.hints.is_empty()
+        })
     }
 
     fn apply(&mut self, patch: &Patch, file: &SourceFile) -> Result<SourceFile, Obstacle> {
         let Some(patched) = file.patched(&patch.edits) else {
             let encoding = file.text().encoding().name();
-            self.hints.push(format!(
+            self.hindrance = Some(format!(
                 "this has a safe repair, but writing it as {encoding} would change other bytes \
                  of the file; declare the encoding that the file is really in"
             ));

@@ -83,6 +83,7 @@ pub(crate) fn checked(
         diagnostics: diagnostics(&[&findings.errors, &findings.gaps], &findings.file_gaps),
         warnings: Some(diagnostics(&[&findings.warnings], &findings.file_warnings)),
         level: None,
+        feedback: None,
         not_inspected: unseen.iter().map(not_inspected).collect(),
     }
 }

@@ -37,6 +37,7 @@ impl ToolAttempts {
             diagnostics: result.diagnostics,
             warnings: result.warnings.unwrap_or_default(),
             not_inspected: result.not_inspected,
+            feedback: result.feedback,
             repair: ToolRepair {
                 action,
                 attempt: self.count(),

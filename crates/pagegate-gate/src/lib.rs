@@ -50,8 +50,8 @@ pub use gate::Gate;
 pub use pagegate_contract as contract;
 pub use pagegate_core::{
     AppliedPatch, Cache, Codes, Deliberation, Fate, Limits, Obstacle, OnBroken, Outcome, Refusal,
-    Repair, Replacement, Report, Settings, Severity, SkipReason, WeighedReading, is_code_file,
-    is_page_file,
+    Repair, Replacement, Report, Settings, Severity, SkipReason, Told, WeighedReading, feedback,
+    is_code_file, is_page_file,
 };
 pub use project::with_real_folder;
 pub use stamp::FileStamp;

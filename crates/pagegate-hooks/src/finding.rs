@@ -3,6 +3,7 @@
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use pagegate_contract::{CheckStatus, Diagnostic, DiagnosticCode};
@@ -29,6 +30,8 @@ pub(crate) struct Finding {
     /// The folder from which the diagnostic's file names start.
     pub(crate) root: PathBuf,
     pub(crate) diagnostic: Diagnostic,
+    /// It has the text of the diagnostic's files.
+    pub(crate) report: Arc<Report>,
     pub(crate) standing: Standing,
     /// The user only wants a warning, or the page may still be written to.
     pub(crate) is_excused: bool,

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use pagegate_gate::{Told, feedback};
 use pagegate_render::harmless;
 
 use crate::finding::{Finding, Findings, Standing};
@@ -21,7 +22,6 @@ impl Writer<'_> {
     /// For the agent after a write; `None` if there is nothing to say.
     pub(crate) fn after_write(&self) -> Option<String> {
         let sections = [
-            (Standing::Fault, "found errors that break the page in a browser. Fix them:"),
             (
                 Standing::EndsEarly,
                 "note: the page ends early. If you are writing it in parts, carry on; it must be \
@@ -32,12 +32,14 @@ impl Writer<'_> {
             (Standing::Unjudged, "note: this could not be judged, and may need no change:"),
         ];
         let sections = sections.map(|(which, title)| self.faults(title, |it| it.standing == which));
-        joined(self.repairs_for_agent().into_iter().chain(sections.into_iter().flatten()))
+        let first = [self.repairs_for_agent(), self.feedback(|it| it.standing == Standing::Fault)];
+        joined(first.into_iter().chain(sections).flatten())
     }
 
     pub(crate) fn another_turn(&self) -> Option<String> {
-        let title = "found errors that break pages you changed. Fix them before you stop:";
-        let sections = [self.faults(title, Finding::is_held), self.repairs_for_agent()];
+        let title = "pagegate found errors in pages that you changed. Fix them before you stop.";
+        let faults = self.feedback(Finding::is_held).map(|text| format!("{title}\n{text}"));
+        let sections = [faults, self.repairs_for_agent()];
         joined(sections.into_iter().flatten())
     }
 
@@ -63,6 +65,16 @@ impl Writer<'_> {
             })
         });
         section(title, patches.collect())
+    }
+
+    fn feedback(&self, is_listed: impl Fn(&Finding) -> bool) -> Option<String> {
+        feedback(self.findings.faults().filter(|it| is_listed(it)).map(
+            |Finding { root, diagnostic, report, .. }| Told {
+                diagnostic,
+                report,
+                folder: root.strip_prefix(self.folder).unwrap_or(root),
+            },
+        ))
     }
 
     fn faults(&self, title: &str, is_listed: impl Fn(&Finding) -> bool) -> Option<String> {

@@ -3,9 +3,11 @@
 //! They are gathered only when a check is about to report, and each one is a reason not to.
 
 use pagegate_ir::{Function, Kind, Node, Operator, Role, Tree};
+use pagegate_platform::{is_a_librarys_id, is_window_property};
 use rustc_hash::FxHashSet;
 
-use crate::page::Script;
+use crate::page::{Page, Script};
+use crate::walk::is_input_event;
 
 pub(crate) const NAMES_OF_WINDOW: [&str; 6] =
     ["window", "self", "globalThis", "top", "parent", "frames"];
@@ -54,8 +56,11 @@ pub(crate) struct Clues<'a> {
     assigned_properties: FxHashSet<&'a str>,
     /// The start of each id or name that it may give to an element.
     id_starts: Vec<&'a str>,
+    /// Markup with handlers for input, whose code is not followed.
+    pub(crate) handlers_in_text: Vec<&'a str>,
+    writes_computed_key: bool,
     reads_outside_text: bool,
-    writes_markup: bool,
+    pub(crate) writes_markup: bool,
     /// The names of the globals and methods that it calls.
     pub(crate) calls: FxHashSet<&'a str>,
 }
@@ -87,8 +92,9 @@ impl<'a> Clues<'a> {
                 Kind::Class => class_end = class_end.max(index + node.size()),
                 Kind::With | Kind::Import => self.runs_unseen_code = true,
                 Kind::Text | Kind::EscapedText => self.add_text(script, node, after),
-                Kind::Index { .. } => {
-                    self.leaks_window |= node.role == Role::Target && is_window(&tree.first())
+                Kind::Index { .. } if node.role == Role::Target => {
+                    self.leaks_window |= is_window(&tree.first());
+                    self.writes_computed_key = true;
                 }
                 Kind::Global | Kind::Member { .. } => {
                     match (node.role, node.kind) {
@@ -101,8 +107,20 @@ impl<'a> Clues<'a> {
                         _ => {}
                     }
                     self.add_name(name, node.role);
-                    if name == "id" && matches!(node.role, Role::Target | Role::Callee) {
-                        self.add_id(script, after);
+                    match (name, node.role, after.first().map(|it| it.kind)) {
+                        ("id", Role::Target, _) if nodes[index - 1].kind != Kind::Assign => {
+                            self.id_starts.push("")
+                        }
+                        ("id", Role::Target | Role::Callee, _)
+                        | ("name", Role::Target, Some(Kind::Text)) => self.add_id(script, after),
+                        (
+                            "setTimeout" | "setInterval",
+                            Role::Callee,
+                            Some(Kind::Text | Kind::EscapedText | Kind::Binary(_)),
+                        ) => {
+                            self.runs_unseen_code = true;
+                        }
+                        _ => {}
                     }
                 }
                 _ => {}
@@ -113,18 +131,26 @@ impl<'a> Clues<'a> {
 
     /// Whether it may make a global of this name, other than by a declaration or an element.
     pub(crate) fn may_define(&self, name: &str) -> bool {
-        self.assigned_names.contains(name) || self.may_put_on_window(name)
+        let assigns =
+            |text: &&str| text.split(name).skip(1).any(|rest| rest.trim_start().starts_with('='));
+        self.assigned_names.contains(name)
+            || self.handlers_in_text.iter().any(assigns)
+            || self.may_put_on_window(name)
     }
 
     pub(crate) fn may_put_on_window(&self, name: &str) -> bool {
         self.runs_unseen_code
             || self.leaks_window
             || self.assigned_on_window.contains(name)
-            || self.may_alias_window && self.assigned_properties.contains(name)
+            || self.may_alias_window
+                && (self.writes_computed_key || self.assigned_properties.contains(name))
     }
 
-    pub(crate) fn may_make_id(&self, id: &str) -> bool {
+    /// Whether an element that is not in the markup may have this id, or this name.
+    pub(crate) fn may_make_id(&self, page: &Page<'_>, id: &str) -> bool {
         self.runs_unseen_code
+            || page.elements.may_be_filled_in(id)
+            || is_a_librarys_id(id)
             || self.reads_outside_text && self.writes_markup
             || self.id_starts.iter().any(|start| id.starts_with(start))
     }
@@ -143,22 +169,26 @@ impl<'a> Clues<'a> {
         if text.eq_ignore_ascii_case("id") {
             self.add_id(script, after);
         }
-        self.runs_unseen_code |= text.eq_ignore_ascii_case("script")
-            || find_ignoring_case(text, "<scr").next().is_some();
+        self.runs_unseen_code |= ["script", "iframe"]
+            .iter()
+            .any(|it| text.eq_ignore_ascii_case(it))
+            || ["<scr", "<iframe"].iter().any(|it| find_ignoring_case(text, it).next().is_some());
+        for event in handled_events(text) {
+            self.runs_unseen_code |= !is_input_event(event);
+            self.handlers_in_text.push(text);
+        }
         if node.role == Role::Key {
             self.add_name(text, Role::Value);
         }
         for attribute in ["id", "name"] {
             let values = find_ignoring_case(text, attribute).filter_map(|at| {
                 let is_word = !text[..at].ends_with(|it: char| it.is_alphanumeric() || it == '-')
-                    || text[..at].ends_with("\\n");
+                    || ["\\n", "\\t"].iter().any(|it| text[..at].ends_with(it));
                 text[at + attribute.len()..].trim_start().strip_prefix('=').filter(|_| is_word)
             });
             // A value that the piece does not finish may go on in any way.
             let starts = values.map(|value| value.trim_start_matches([' ', '\\', '"', '\'']));
-            let starts = starts.filter_map(|it| {
-                it.split(|it: char| !it.is_alphanumeric() && !"-_".contains(it)).next()
-            });
+            let starts = starts.map(fixed_start);
             self.id_starts.extend(starts.filter(|start| attribute == "id" || !start.is_empty()));
         }
     }
@@ -171,9 +201,30 @@ impl<'a> Clues<'a> {
         };
         match value {
             Some(text) if text.kind == Kind::Text => self.id_starts.push(script.name(text)),
+            Some(number) if matches!(number.kind, Kind::Number(_)) => {}
             _ => self.id_starts.push(""),
         }
     }
+}
+
+/// The part of an id before anything that may be a placeholder.
+pub(crate) fn fixed_start(id: &str) -> &str {
+    let start =
+        id.split(|it: char| !it.is_alphanumeric() && !"-_".contains(it)).next().unwrap_or_default();
+    let start = start.split("__").next().unwrap_or_default();
+    let without_capitals = start.trim_end_matches(|it: char| it.is_ascii_uppercase());
+    if start.len() - without_capitals.len() > 1 { without_capitals } else { start }
+}
+
+/// The events of the handler attributes in a piece of markup, or of the one that it names.
+fn handled_events(text: &str) -> impl Iterator<Item = &str> {
+    let starts = find_ignoring_case(text, "on")
+        .filter(move |&at| at == 0 || text[..at].ends_with([' ', '\n', '\t']));
+    starts.filter_map(move |at| {
+        let name = text[at..].split(|it: char| !it.is_ascii_alphabetic()).next()?;
+        let is_attribute = name == text || text[at + name.len()..].starts_with('=');
+        (is_attribute && is_window_property(name) && name.len() > 2).then(|| &name[2..])
+    })
 }
 
 fn find_ignoring_case(text: &str, word: &str) -> impl Iterator<Item = usize> {

@@ -4,6 +4,7 @@
 
 mod bench;
 mod eval;
+mod peers;
 
 use clap::Parser;
 

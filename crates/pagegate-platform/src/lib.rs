@@ -10,7 +10,7 @@ mod table;
 mod version;
 
 pub use address::{Remote, identify};
-pub use library::{LibraryFile, Release, library_defining};
+pub use library::{LibraryFile, Release, is_a_librarys_id, library_defining};
 pub use shape::{MemberKind, Shape};
 pub use version::Version;
 

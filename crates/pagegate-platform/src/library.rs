@@ -53,18 +53,6 @@ impl Release {
         self.table.value(&["patches", name]).is_some_and(|runs| self.perhaps(runs).is_some())
     }
 
-    /// Whether it may give this id to an element of its own accord.
-    pub fn may_make_id(&self, id: &str) -> bool {
-        let starts: &[&str] = match self.name() {
-            "p5" => &["defaultCanvas", "p5_"],
-            "mathjax" => &["MathJax", "MJX", "mjx"],
-            "lil-gui" => &["lil-gui"],
-            "plotly.js-dist-min" => &["js-plotly", "plotly", "modebar", "defs-", "clip"],
-            _ => &[],
-        };
-        starts.iter().any(|start| id.starts_with(start))
-    }
-
     /// The path of its file `NAME.js`, a classic script before a module.
     pub fn add_on(&self, name: &str) -> Option<&'static str> {
         let files = self.table.mentioning("file", &format!("/{name}.js\t")).into_iter();
@@ -151,6 +139,16 @@ impl LibraryFile {
     pub fn versions(&self) -> Option<(Version, Version)> {
         span_of(self.release.table.value(&["file", &self.path])?)
     }
+}
+
+/// Whether a known library may give this id to an element of its own accord.
+pub fn is_a_librarys_id(id: &str) -> bool {
+    #[rustfmt::skip]
+    const STARTS: [&str; 12] = [
+        "defaultCanvas", "p5_", "MathJax", "MJX", "mjx", "lil-gui", "js-plotly", "plotly-", "modebar-", "VRButton",
+        "ARButton", "XRButton",
+    ];
+    STARTS.iter().any(|start| id.starts_with(start))
 }
 
 /// The package of a script that has always defined this global.

@@ -2,7 +2,6 @@
 
 mod concise;
 mod diff;
-mod excerpt;
 mod explanation;
 mod github;
 mod json;

@@ -18,6 +18,8 @@ pub enum Format {
     Concise,
     /// One line of JSON for each page
     Json,
+    /// Every fault in its context, as text to give a model
+    Feedback,
     /// Annotations for GitHub Actions
     Github,
     /// One SARIF 2.1.0 log, with fixes
@@ -98,6 +100,7 @@ impl Renderer {
                 diff.take().as_ref().map(Diff::text),
                 self.explains,
             ),
+            Format::Feedback => view.feedback().map(|text| text + "\n").unwrap_or_default(),
             Format::Github => github::render(view),
             Format::Sarif => String::new(),
         };

@@ -7,9 +7,12 @@ use anstream::adapter::strip_str;
 use pagegate_contract::{Diagnostic, MAX_EDITED_CHARACTERS, MAX_PATCHES, MAX_REPAIR_TIME};
 use pagegate_core::{AppliedPatch, Obstacle, Repair};
 
-use crate::excerpt::{Excerpt, Lines};
 use crate::harmless;
 use crate::view::{Finding, View, absence, count};
+use pagegate_core::{Excerpt, Lines};
+
+/// The characters that a long line keeps on each side of the place of interest.
+const REACH: usize = 56;
 
 /// The most diagnostics, and the most notes, that one page shows.
 const MOST_SHOWN: usize = 20;
@@ -136,7 +139,7 @@ impl<'a> PageText<'a> {
 
     fn excerpt(&mut self, file: &'a str, place: (u32, u32)) -> Option<Excerpt<'a>> {
         let source = self.view.report.source(file)?;
-        self.lines.entry(file).or_insert_with(|| Lines::new(source)).around(place)
+        self.lines.entry(file).or_insert_with(|| Lines::new(source)).around(place, REACH)
     }
 
     /// Given apart from the snippet, whose own column would count from the start of the excerpt.

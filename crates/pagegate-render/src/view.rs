@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use pagegate_contract::{CheckReason, Diagnostic};
-use pagegate_core::{Outcome, Repair, Report, name_of};
+use pagegate_core::{Outcome, Repair, Report, Told, feedback, name_of};
 
 use crate::terminal::{harmless, starts_like_a_command};
 
@@ -54,6 +54,12 @@ impl<'a> View<'a> {
 
     pub(crate) fn warnings(self) -> impl Iterator<Item = Finding<'a>> {
         self.report.warnings().iter().map(|diagnostic| Finding { diagnostic, blocks: false })
+    }
+
+    /// The report's own names its files from the project's root. This names them as the user does.
+    pub(crate) fn feedback(self) -> Option<String> {
+        let told = |diagnostic| Told { diagnostic, report: self.report, folder: self.root };
+        feedback(self.report.diagnostics().iter().map(told))
     }
 
     /// The repair that was written.

@@ -81,6 +81,14 @@ impl<'a> BrokenScript<'a> {
         })
     }
 
+    /// The script as it would count if its one fault were an opener too many of this kind or, for
+    /// -1, a closer. Other faults further on spoil the real count.
+    pub(crate) fn supposing(mut self, bracket: Bracket, unclosed: isize) -> Self {
+        self.unclosed = [0; 3];
+        self.unclosed[bracket as usize] = unclosed;
+        self
+    }
+
     pub(crate) fn layout(&self) -> &Layout {
         self.layout.get_or_init(|| Layout::of(self.code, &self.tokens))
     }
@@ -160,7 +168,7 @@ impl<'a> BrokenScript<'a> {
             );
         !self.line_tokens().any(is_open_string)
             && !is_escaped_operand
-            && !self.brackets.all_pair_up()
+            && (!self.brackets.all_pair_up() || self.unclosed != [0; 3])
     }
 
     /// Whether `token` is a `{` that holds statements, as far as the token before it tells.

@@ -10,6 +10,8 @@
 //! 4. If one program is left and a rule owns it, `corroboration` looks for what it leaves
 //!    unexplained, and `rivals` for lost, repeated or swallowed lines that explain the fault too.
 //! 5. The `judge` gives a patch only if nothing came of that.
+//!
+//! Where there is no patch, `recovery` still finds a way past the fault, to look for the next.
 
 mod broken_script;
 mod corroboration;
@@ -22,6 +24,7 @@ mod patched;
 mod platform;
 mod proposal;
 mod reading;
+mod recovery;
 mod rivals;
 mod rule;
 mod rules;
@@ -31,6 +34,7 @@ mod trial;
 mod window;
 
 use pagegate_syntax::Fault;
+use pagegate_syntax::scan::Bracket;
 
 use crate::broken_script::BrokenScript;
 use crate::scene::Scene;
@@ -38,6 +42,7 @@ use crate::scene::Scene;
 pub use finding::Objection;
 pub use layer::Layer;
 pub use proposal::{Considered, Fate, Patch, Proposal, Refusal};
+pub use recovery::{Recovery, Trust, recover};
 pub use rule::{RefusedExample, RuleDoc};
 pub use rules::rules;
 
@@ -54,9 +59,22 @@ pub trait Context {
 /// The work is bounded by size, so the answer does not depend on the machine, except that it is a
 /// refusal once the time is out.
 pub fn propose(file_text: &str, fault: &Fault, context: &dyn Context) -> Proposal {
+    propose_supposing(file_text, fault, context, None)
+}
+
+/// `count` stands for the script's own count of unclosed brackets.
+fn propose_supposing(
+    file_text: &str,
+    fault: &Fault,
+    context: &dyn Context,
+    count: Option<(Bracket, isize)>,
+) -> Proposal {
     let Some(script) = &fault.script else { return Proposal::refused(Refusal::NoReading) };
     let code = script.code(file_text);
-    let broken = BrokenScript::new(code.as_str(), script.grammar, fault.error, context);
+    let mut broken = BrokenScript::new(code.as_str(), script.grammar, fault.error, context);
+    if let Some((bracket, unclosed)) = count {
+        broken = broken.map(|it| it.supposing(bracket, unclosed));
+    }
     let scene = Scene { file: file_text, fault, script, broken: broken.as_ref() };
     let error = fault.error.map(|error| code.to_file(error.offset));
     if error.is_some_and(|error| scene.is_in_server_tag(&(error..error + 1))) {

@@ -2,10 +2,11 @@
 
 use pagegate_contract::RepairRule;
 use pagegate_syntax::Edit;
+use pagegate_syntax::scan::Bracket;
 
 use crate::finding::Objection;
 use crate::judge::Verdict;
-use crate::reading::{Reading, characters};
+use crate::reading::{EditKind, Reading, characters};
 use crate::scene::Scene;
 
 /// The most readings that are described. There can be hundreds.
@@ -21,6 +22,8 @@ pub struct Proposal {
     pub readings: Vec<Considered>,
     /// The further readings that fell, most because they do not parse.
     pub undescribed: usize,
+    /// The bytes that were scanned and parsed for it.
+    pub work: usize,
 }
 
 /// One rule applied to one fault.
@@ -65,6 +68,10 @@ pub struct Considered {
     pub fate: Fate,
     /// Whether it would help whoever fixes the page.
     pub is_hint: bool,
+    /// In the file. Empty where it only marks a place, as for lines that are lost.
+    pub edits: Vec<Edit>,
+    pub(crate) mends_statement: bool,
+    pub(crate) moves_brace: bool,
 }
 
 /// What became of a reading that parses.
@@ -84,7 +91,7 @@ pub enum Fate {
 
 impl Proposal {
     pub(crate) fn refused(refusal: Refusal) -> Self {
-        Self { decision: Err(refusal), readings: Vec::new(), undescribed: 0 }
+        Self { decision: Err(refusal), readings: Vec::new(), undescribed: 0, work: 0 }
     }
 
     pub(crate) fn of(scene: &Scene<'_>, verdict: Verdict) -> Self {
@@ -93,6 +100,7 @@ impl Proposal {
         let described = verdict.fates.iter().take(MOST_DESCRIBED).map(|judged| {
             let reading = &judged.reading;
             let is_helpful = judged.is_helpful && (reading.kind.edits_file() || !scene.was_ended());
+            let is_an_edit = !matches!(reading.kind, EditKind::Lines(_) | EditKind::CutShort);
             Considered {
                 offset: scene.place_of(reading),
                 description: reading.describe(scene.text_of(reading)),
@@ -102,10 +110,13 @@ impl Proposal {
                     fate => fate,
                 },
                 is_hint: is_helpful && hints.next().is_some(),
+                edits: scene.edits_of(reading).filter(|_| is_an_edit).unwrap_or_default(),
+                mends_statement: judged.mends_statement,
+                moves_brace: reading.bracket == Some(Bracket::Curly),
             }
         });
         let readings: Vec<_> = described.collect();
-        Self { decision, undescribed: verdict.count - readings.len(), readings }
+        Self { decision, undescribed: verdict.count - readings.len(), readings, work: verdict.work }
     }
 }
 

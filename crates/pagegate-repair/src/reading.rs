@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use pagegate_contract::RepairRule;
-use pagegate_syntax::{Edit, scan};
+use pagegate_syntax::{Edit, scan, start_of_word};
 
 use crate::finding::{Finding, Objection};
 use crate::layer::Layer;
@@ -208,5 +208,6 @@ fn text_before(code: &str, offset: usize) -> &str {
     const CHARACTERS: usize = 24;
     let near = &code[code.floor_char_boundary(offset.saturating_sub(4 * CHARACTERS))..offset];
     let line = &near[scan::line_start(near, near.len())..];
-    line[line.char_indices().rev().nth(CHARACTERS - 1).map_or(0, |(at, _)| at)..].trim()
+    let start = line.char_indices().rev().nth(CHARACTERS - 1).map_or(0, |(at, _)| at);
+    line[start_of_word(line, start)..].trim()
 }

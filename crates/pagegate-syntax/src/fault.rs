@@ -14,10 +14,18 @@ pub struct Fault {
     pub message: String,
     pub labels: Vec<FaultLabel>,
     pub hints: Vec<String>,
+    /// Guesses from the text around it, for where the judge finds no reading.
+    pub fallback: Advice,
     /// The script that is at fault, or that the page ends in.
     pub script: Option<Script>,
     /// What [`check_code`](crate::check_code) says of that script, where it is broken on its own.
     pub error: Option<ParseError>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Advice {
+    labels: Vec<FaultLabel>,
+    hints: Vec<String>,
 }
 
 /// A further place that explains a fault.
@@ -44,6 +52,7 @@ impl Fault {
             message,
             labels: Vec::new(),
             hints: Vec::new(),
+            fallback: Advice::default(),
             script: None,
             error: None,
         }
@@ -52,8 +61,18 @@ impl Fault {
     /// The fault of one script, as it stands in a candidate where its file has this index.
     #[must_use]
     pub fn in_file(&self, file: usize) -> Self {
-        let labels = self.labels.iter().map(|label| FaultLabel { file, ..label.clone() });
-        Self { file, labels: labels.collect(), ..self.clone() }
+        self.moved(|_, span| (file, span))
+    }
+
+    /// The same fault with each of its places, a file and a span, put elsewhere.
+    #[must_use]
+    pub fn moved(&self, to: impl Fn(usize, Range<usize>) -> (usize, Range<usize>)) -> Self {
+        let mut fault = self.clone();
+        (fault.file, fault.span) = to(self.file, self.span.clone());
+        for label in fault.labels.iter_mut().chain(&mut fault.fallback.labels) {
+            (label.file, label.span) = to(label.file, label.span.clone());
+        }
+        fault
     }
 
     /// Adds a label in the fault's own file.
@@ -72,6 +91,18 @@ impl Fault {
     #[must_use]
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
         self.hints.push(hint.into());
+        self
+    }
+
+    #[must_use]
+    pub(crate) fn or_label(mut self, span: Range<usize>, message: &str) -> Self {
+        self.fallback.labels.push(FaultLabel { file: self.file, span, message: message.into() });
+        self
+    }
+
+    #[must_use]
+    pub(crate) fn or_hint(mut self, hint: impl Into<String>) -> Self {
+        self.fallback.hints.push(hint.into());
         self
     }
 
@@ -100,8 +131,13 @@ impl Fault {
             end_column,
             message,
             source,
-            labels: self.labels.iter().map(|it| locate(it.file, &it.span, &it.message)).collect(),
-            hints: self.hints.clone(),
+            labels: self
+                .labels
+                .iter()
+                .chain(&self.fallback.labels)
+                .map(|it| locate(it.file, &it.span, &it.message))
+                .collect(),
+            hints: [&*self.hints, &self.fallback.hints].concat(),
         }
     }
 }

@@ -28,8 +28,8 @@ mod template;
 mod text;
 
 pub use edit::Edit;
-pub use explain::quoted;
-pub use fault::{Fault, FaultLabel};
+pub use explain::{end_of_word, quoted, start_of_word};
+pub use fault::{Advice, Fault, FaultLabel};
 pub use file::{SourceFile, is_code_file, is_page_file};
 pub use grammar::Grammar;
 pub use html::{Load, Markup, NamedElement, Region, Token, TokenKind, attribute, regions, tokens};

@@ -5,6 +5,7 @@ use std::{
     collections::{BTreeSet, HashSet},
     fs,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use pagegate_contract::{CheckStatus, Diagnostic};
@@ -98,6 +99,7 @@ impl Hook<'_> {
                 self.decide(&gate, &candidate, checked, recorded.as_mut())
             };
 
+            let report = Arc::new(report);
             findings.repairs.extend(report.repair().map(|it| (root.to_owned(), it.clone())));
             let errors = report.diagnostics().iter().map(|it| {
                 let is_old = has_nothing_new || is_inherited(it, &report);
@@ -111,6 +113,7 @@ impl Hook<'_> {
                     findings.add(Finding {
                         root: root.to_owned(),
                         diagnostic: diagnostic.clone(),
+                        report: report.clone(),
                         standing,
                         is_excused: is_waived || is_unfinished,
                     });

@@ -18,6 +18,18 @@ impl Lowering<'_> {
         self.node(Kind::Hoisted, function.span, |it| it.function(function));
     }
 
+    /// A function in a block may also replace a variable of its name around that block.
+    pub(super) fn name_in_block(&mut self, name: &ast::BindingIdentifier<'_>) {
+        let has_namesake = self.scoping.is_some_and(|scoping| {
+            let (symbol, scope) = (name.symbol_id(), scoping.symbol_scope_id(name.symbol_id()));
+            let outer =
+                scoping.scope_parent_id(scope).and_then(|it| scoping.find_binding(it, name.name));
+            outer.is_some() || !scoping.symbol_redeclarations(symbol).is_empty()
+        });
+        self.is_readable &= self.program.is_strict || !has_namesake;
+        self.declared_name(name);
+    }
+
     pub(super) fn function_expression(&mut self, function: &ast::Function<'_>) {
         self.bind(function, Binding::OwnName);
         self.function(function);

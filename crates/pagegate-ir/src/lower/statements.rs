@@ -120,7 +120,7 @@ impl Lowering<'_> {
             // What its name holds, and from when, depends on the mode and on the names around it.
             Declaration::FunctionDeclaration(function) => self.node(Kind::Assign, span, |it| {
                 it.with_role(Role::Target, |it| match &function.id {
-                    Some(name) => it.declared_name(name),
+                    Some(name) => it.name_in_block(name),
                     None => it.leaf(Kind::Undefined, span),
                 });
                 it.node(Kind::Opaque, span, |it| it.function(function));

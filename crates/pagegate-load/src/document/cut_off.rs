@@ -41,11 +41,12 @@ pub(super) fn check(document: &Document<'_>) -> Option<Fault> {
     let stops_in_head = tokens.iter().any(|it| is_start(it, "head"))
         && tail.is_empty()
         && tokens.iter().all(|it| {
-            matches!(&*it.name, "" | "html" | "head" | "meta" | "title" | "link" | "style" | "body")
+            matches!(&*it.name, "" | "html" | "head" | "meta" | "title" | "link" | "style")
         })
         && !document.text.to_ascii_lowercase().contains("refresh");
+    let closes_paragraphs = tokens.iter().any(|it| is_end(it, "p"));
     let is_cut = match open.len() {
-        0 => stops_in_head || is_tidy && stops_in_sentence && tail.split_whitespace().count() > 2,
+        0 => stops_in_head || is_tidy && stops_in_sentence && closes_paragraphs,
         1 => is_tidy,
         _ => is_tidy || stops_in_sentence,
     };
@@ -74,10 +75,18 @@ fn open_elements(tokens: &[Token]) -> Vec<&Token> {
     for token in tokens.iter().filter(|it| CLOSED_ELEMENTS.contains(&&*it.name)) {
         match token.kind {
             TokenKind::Start { closes_itself: false } if open.len() < MOST_OPEN => open.push(token),
-            TokenKind::End => open
-                .truncate(open.iter().rposition(|it| it.name == token.name).unwrap_or(usize::MAX)),
+            TokenKind::End => open.truncate(
+                open.iter()
+                    .rposition(|it| it.name == token.name || is_heading(it) && is_heading(token))
+                    .unwrap_or(usize::MAX),
+            ),
             _ => {}
         }
     }
     open
+}
+
+/// The end tag of any heading closes another.
+fn is_heading(token: &Token) -> bool {
+    matches!(token.name.as_bytes(), [b'h', b'1'..=b'6'])
 }

@@ -3,7 +3,7 @@
 use pagegate_contract::DiagnosticCode;
 use pagegate_syntax::Fault;
 
-use super::{Document, hides_text};
+use super::{Document, hides_text, is_start};
 
 /// As many bytes as a browser looks at to tell text from binary data.
 const SNIFFED_BYTES: usize = 1445;
@@ -45,7 +45,11 @@ fn is_json_string(document: &Document<'_>) -> bool {
     let text = document.text.trim();
     let is_escaped_break = |index: &usize| {
         let gap = &document.text[document.gap_after(*index)];
-        !hides_text(&document.tokens()[*index])
+        let is_sample = ["code", "kbd", "samp", "tt", "pre", "span"]
+            .iter()
+            .any(|it| is_start(&document.tokens()[*index], it));
+        !is_sample
+            && !hides_text(&document.tokens()[*index])
             && gap.starts_with('\\')
             && gap.split(['\\', 'n', 'r', 't', ' ']).all(str::is_empty)
     };

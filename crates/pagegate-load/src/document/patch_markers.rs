@@ -28,10 +28,15 @@ pub(super) fn check(document: &Document<'_>) -> Option<Fault> {
     lines.sort_by_key(|line| line.start);
     let (first, last) = (lines.first()?, lines.last()?);
     // A page about merges may show a sample, in an element that keeps its lines.
+    let is_named =
+        ["SEARCH", "REPLACE", "HEAD", "Patch"].iter().any(|it| text[first.clone()].ends_with(it));
+    let is_ornament = first == last && !is_named && !text.contains("\n=======");
     let is_one_text = first != last
         && region_at(first.start) == region_at(last.start)
         && regions[region_at(first.start)].1 == Region::Text;
-    if is_one_text && text.contains("white-space") || text.to_ascii_lowercase().contains("conflict")
+    if is_ornament
+        || is_one_text && ["white-space", "whitespace-pre"].iter().any(|it| text.contains(it))
+        || text.to_ascii_lowercase().contains("conflict")
     {
         return None;
     }

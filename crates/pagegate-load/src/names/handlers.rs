@@ -2,7 +2,7 @@
 
 use pagegate_contract::DiagnosticCode;
 use pagegate_ir::{Kind, Node, Role, Tree};
-use pagegate_syntax::{Fault, quoted};
+use pagegate_syntax::{Fault, FileScript, attribute, quoted};
 use rustc_hash::FxHashSet;
 
 use super::{causes, may_be_handlers_member};
@@ -17,6 +17,8 @@ pub(super) fn faults<'a>(page: &Page<'a>, unsupplied: &mut FxHashSet<&'a str>) -
         let (site, name) = (script.site(callee.span()), script.name(callee));
         if !unsupplied.contains(name)
             || may_be_handlers_member(page, name)
+            || callee.role != Role::Callee && page.clues().may_make_id(page, name)
+            || is_disabled(script.source)
             || may_be_served_otherwise(page, handler.event, name)
         {
             continue;
@@ -48,6 +50,11 @@ fn first_callee(mut tree: Tree<'_>) -> Option<&Node> {
         }
         tree = tree.children().next()?;
     }
+}
+
+fn is_disabled(handler: FileScript<'_>) -> bool {
+    let tag = handler.text[..handler.script.range.start].rfind('<');
+    tag.is_some_and(|start| attribute(&handler.text[start..], "disabled").is_some())
 }
 
 /// Whether the page may work in spite of the attribute: the event may never come, or the code

@@ -55,6 +55,7 @@ fn unsupplied<'a>(page: &Page<'a>) -> FxHashSet<&'a str> {
             && !page.is_hosts_global(name)
             && !page.elements.has_name(name)
             && !page.clues().may_define(name)
+            && !page.may_inherit(name)
     });
     if !names.is_empty() && (page.markup.has_frames || !page.is_closed()) {
         names.clear();
@@ -85,4 +86,5 @@ pub(crate) fn may_be_handlers_member(page: &Page<'_>, name: &str) -> bool {
         || Shape::is_any_element_member(name)
         || page.elements.has_name(name)
         || page.assigns(name)
+        || page.mentions(&["customElements", ".prototype"]) && page.has_text(|text| text == name)
 }

@@ -37,8 +37,8 @@ pub(super) fn faults<'a>(page: &Page<'a>, mut unsupplied: FxHashSet<&'a str>) ->
                     let (site, name) = (script.site(node.span()), script.name(node));
                     let is_member = script.source.script.handler.is_some()
                         && may_be_handlers_member(page, name);
-                    let may_be_id = node.role != Role::Callee
-                        && (page.markup.has_ids_in_text || page.clues().may_make_id(name));
+                    let may_be_id =
+                        node.role != Role::Callee && page.clues().may_make_id(page, name);
                     if !is_member && !may_be_id {
                         unsupplied.remove(name);
                         let message = format!(

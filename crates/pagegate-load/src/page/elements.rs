@@ -6,6 +6,8 @@ use std::ops::Range;
 use pagegate_syntax::{Markup, NamedElement};
 use rustc_hash::FxHashMap;
 
+use crate::clues::fixed_start;
+
 pub(crate) struct Elements<'a> {
     text: &'a str,
     markup: &'a Markup,
@@ -61,6 +63,16 @@ impl<'a> Elements<'a> {
         let element =
             elements.get(elements.partition_point(|it| it.tag.start < id.start).checked_sub(1)?)?;
         self.text.get(element.tag.start.checked_sub(1)?..)
+    }
+
+    /// Whether a script may make this id from markup that the page holds as a pattern.
+    pub(crate) fn may_be_filled_in(&self, id: &str) -> bool {
+        let is_pattern = |other: &str| other.contains(['{', '%', '$', '[']) || other.contains("__");
+        self.markup.has_ids_in_text
+            || self.ids().any(|other| {
+                is_pattern(other) && !other.contains(' ') && id.starts_with(fixed_start(other))
+            })
+            || self.text.contains("id=&")
     }
 
     /// Whether an `id` or a `name` makes this a property of the window, the document or a form.

@@ -190,7 +190,18 @@ impl<'a> Page<'a> {
     pub(crate) fn may_add_member(&self, name: &str) -> bool {
         self.assigns(name)
             || self.has_text(|text| text == name)
+            || self.mentions(&["prototype["])
             || self.libraries().any(|it| it.patches(name))
+    }
+
+    /// Whether a prototype that the window or p5 has may make this name a global.
+    pub(crate) fn may_inherit(&self, name: &str) -> bool {
+        self.mentions(&[".prototype", "registerAddon"]) && self.assigns(name)
+    }
+
+    /// Whether its code, comments included, holds any of `words`.
+    pub(crate) fn mentions(&self, words: &[&str]) -> bool {
+        self.scripts.iter().any(|script| words.iter().any(|word| script.code.contains(word)))
     }
 
     pub(crate) fn fault(

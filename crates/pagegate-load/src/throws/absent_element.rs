@@ -44,14 +44,13 @@ pub(crate) fn check_body<'a>(walk: &mut Walk<'a>, site: &Site<'a>) {
 }
 
 fn writes_markup(walk: &mut Walk<'_>) -> bool {
-    ["write", "writeln", "createElement"].iter().any(|it| walk.clues().calls.contains(it))
+    walk.clues().writes_markup || walk.clues().calls.contains("createElement")
 }
 
 fn report<'a>(walk: &mut Walk<'a>, id: &'a str, parsed_to: usize, fault: impl Fn(String) -> Fault) {
     let page = walk.page;
-    let may_be_made = page.markup.has_ids_in_text || page.libraries().any(|it| it.may_make_id(id));
     let is_echo = walk.faults().iter().any(|it| it.code != CODE);
-    if may_be_made || is_echo || walk.is_in_the_dark() || walk.clues().may_make_id(id) {
+    if is_echo || walk.is_in_the_dark() || walk.clues().may_make_id(page, id) {
         return;
     }
     let name = quoted(id);

@@ -24,12 +24,13 @@ pub(crate) fn check<'a>(
         "window" | "document" => {
             let clues = walk.clues();
             clues.may_put_on_window(name)
-                || role != Role::Callee && (page.elements.has_name(name) || clues.may_make_id(name))
+                || role != Role::Callee
+                    && (page.elements.has_name(name) || clues.may_make_id(page, name))
         }
         // Plotly gives the element of a plot the methods of an event emitter.
         tag if tag.starts_with('<') => {
             page.library("plotly.js-dist-min").is_some()
-                || owner_id.is_some_and(|id| walk.clues().may_make_id(id))
+                || owner_id.is_some_and(|id| walk.clues().may_make_id(page, id))
         }
         _ => false,
     };

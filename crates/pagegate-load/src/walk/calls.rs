@@ -74,6 +74,9 @@ impl<'a> Walk<'a> {
             return Err(self.give_up());
         }
         self.note_use_of(name);
+        if fills_first_argument(name) {
+            self.open(call.argument(0));
+        }
         self.call(function, call)
     }
 
@@ -213,6 +216,11 @@ impl<'a> Walk<'a> {
         self.frames[frame].is_strict = function.is_strict;
         frame
     }
+}
+
+/// Whether a function of the browser or a library, by its name, puts properties into an object.
+pub(super) fn fills_first_argument(name: &str) -> bool {
+    matches!(name, "assign" | "extend" | "defineProperty" | "defineProperties" | "setPrototypeOf")
 }
 
 /// What a function's caller gets of the run of its body.

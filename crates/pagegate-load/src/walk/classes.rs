@@ -17,6 +17,9 @@ impl<'a> Walk<'a> {
         {
             return self.may_run(tree, outer);
         }
+        if heritage.kind != Kind::Undefined && self.shares_private_name(tree, outer) {
+            return self.may_run(tree, outer);
+        }
         let parent = self.run(heritage, outer)?;
         let (of_class, of_prototype) = match parent {
             _ if heritage.kind == Kind::Undefined => {
@@ -66,9 +69,23 @@ impl<'a> Walk<'a> {
         Ok(Value::Object(class))
     }
 
+    /// The walk knows a member by its name, and a parent's private one of that name is another.
+    fn shares_private_name(&mut self, class: Tree<'a>, frame: FrameId) -> bool {
+        let (script, own) = (self.script(frame), class.span());
+        let keys = class.children().skip(2).map(|member| script.name(&member.first()));
+        keys.filter(|key| key.starts_with('#')).any(|key| {
+            self.spend(script.code.len() / 256);
+            self.page.scripts.iter().filter(|it| it.code.contains(key)).count() > 1
+                || script.code[..own.start].contains(key)
+        })
+    }
+
     pub(super) fn run_new(&mut self, tree: Tree<'a>, frame: FrameId) -> Step<'a> {
         let constructor = self.run(tree.first(), frame)?;
         let call = self.run_arguments(tree, Value::Undefined, frame)?;
+        if matches!(call.argument(0), Value::Text("load" | "DOMContentLoaded")) {
+            self.doubt_listeners();
+        }
         if !self.need_function(constructor, tree.first(), frame) {
             return Ok(self.call_unknown(call));
         } else if let Value::Host(host) = constructor
@@ -142,7 +159,8 @@ impl<'a> Walk<'a> {
         };
         let returned = self.nested(|it| it.construct(parent, call)).unwrap_or(Err(Stop::GaveUp))?;
         if returned != Value::Undefined {
-            self.escape_all([this, returned]);
+            self.open(this);
+            self.escape(returned);
         }
         self.run_fields(class, this).and(Ok(Value::Undefined))
     }

@@ -44,6 +44,7 @@ impl<'a> Walk<'a> {
                 .iter()
                 .any(|it| name.starts_with(it))
         };
+        self.events.may_remove_elements |= matches!(name, Some("innerHTML" | "outerHTML"));
         self.events.may_change_controls |= name.is_none_or(is_of_control);
     }
 }

@@ -1,5 +1,7 @@
 //! Listeners, animation frames, and what may set them off or call them off.
 
+use pagegate_ir::Role;
+
 use super::calls::Call;
 use super::heap::WINDOW;
 use super::schedule::Phase;
@@ -35,8 +37,9 @@ pub(super) struct Events<'a> {
     dormant: Vec<Value<'a>>,
     /// Timers, and listeners for the window's events. They cannot run before the current task ends.
     pub(super) after_task: Vec<Value<'a>>,
-    may_fire: bool,
+    pub(super) may_fire: bool,
     pub(super) may_change_controls: bool,
+    pub(super) may_remove_elements: bool,
     /// A listener or a frame may have been called off.
     pub(super) may_cancel_listeners: bool,
     pub(super) may_cancel_frames: bool,
@@ -65,9 +68,12 @@ impl<'a> Walk<'a> {
         let is_window = matches!(call.this, Value::Undefined | Value::Object(WINDOW));
         let is_document =
             matches!(call.this, Value::Host(host) if self.hosts.shape(host).name == "document");
-        // A `signal` among the options can call it off.
-        let has_signal = matches!(call.argument(2), Value::Object(options) if self.heap.own(options, "signal").is_some());
-        let is_sure = is_certain && !has_signal && self.heap.callable(listener).is_some();
+        // Its options may call it off, or change its turn. A second call adds nothing.
+        let has_options = call.arguments.len() > 2 && call.argument(2) != Value::Boolean(false);
+        let is_twice = self.events.when_loaded.contains(&listener)
+            || self.events.when_parsed.iter().any(|it| it.0 == listener);
+        self.events.may_cancel_listeners |= is_twice;
+        let is_sure = is_certain && !has_options && self.heap.callable(listener).is_some();
         match event {
             "DOMContentLoaded"
                 if is_sure && self.phase < Phase::Parsed && (is_window || is_document) =>
@@ -146,12 +152,32 @@ impl<'a> Walk<'a> {
             "createCanvas" => self.sketches.may_have_canvas = true,
             "setAttribute" | "removeAttribute" | "assign" | "stepUp" | "stepDown" | "value"
             | "checked" => self.events.may_change_controls = true,
+            "attr" | "prop" | "property" | "val" | "toggleAttribute" => {
+                self.events.may_change_controls = true
+            }
+            "remove" | "removeChild" | "replaceWith" | "replaceChild" | "replaceChildren"
+            | "empty" | "html" => {
+                self.events.may_remove_elements = true;
+            }
             "cancelAnimationFrame" => self.events.may_cancel_frames = true,
             "click" | "dispatchEvent" | "requestSubmit" | "execCommand" | "trigger" | "change"
             | "dispatch" => self.fire_events(),
             "Event" | "CustomEvent" | "MouseEvent" | "KeyboardEvent" | "PointerEvent"
             | "InputEvent" => self.fire_events(),
-            _ if name.strip_prefix("on").is_some_and(is_input_event) => self.fire_events(),
+            _ => {}
+        }
+    }
+
+    /// Code that takes a handler from its property may call it.
+    pub(super) fn note_read_of(&mut self, base: Value<'a>, name: Option<&str>, role: Role) {
+        match name.map(|name| (name, name.strip_prefix("on"))) {
+            _ if !self.is_the_browsers(base) || role == Role::Tested => {}
+            Some(("onload", _)) => self.doubt_listeners(),
+            Some(("cancelAnimationFrame", _)) => self.events.may_cancel_frames = true,
+            Some((name, event)) if name == "click" || event.is_some_and(is_input_event) => {
+                self.fire_events()
+            }
+            None if role == Role::Callee => self.fire_events(),
             _ => {}
         }
     }

@@ -62,6 +62,8 @@ pub(super) struct Object<'a> {
     pub(super) has_escaped: bool,
     /// Reading or writing it, or what inherits from it, may call a function.
     pub(super) has_accessors: bool,
+    /// Code may write to it under any name, so not even its methods are known.
+    pub(super) is_open: bool,
     pub(super) properties: Vec<(&'a str, CellId)>,
     /// The values of `this` with which it may be called at any time.
     pub(super) receivers: Vec<Value<'a>>,
@@ -118,6 +120,7 @@ impl<'a> Heap<'a> {
             kind,
             has_escaped: false,
             has_accessors: false,
+            is_open: false,
             properties,
             receivers,
         });
@@ -172,6 +175,9 @@ impl<'a> Walk<'a> {
     /// Gives an object an own property.
     pub(super) fn define(&mut self, object: ObjectId, name: &'a str, value: Value<'a>) {
         let cell = self.heap.own_or_new(object, name);
+        if self.heap.cells[cell].is_watched && self.heap.callable(value).is_some() {
+            self.may_call(value, Value::Object(object));
+        }
         self.store(cell, value);
         if self.heap.objects[object].has_escaped {
             self.expose(name, cell);
@@ -195,6 +201,20 @@ impl<'a> Walk<'a> {
             }
             Value::Host(host) => self.host_escapes(host),
             _ => {}
+        }
+    }
+
+    /// Code may give the object any property, in place of one that it has or inherits.
+    pub(super) fn open(&mut self, value: Value<'a>) {
+        self.escape(value);
+        let Value::Object(object) = value else { return };
+        if !std::mem::replace(&mut self.heap.objects[object].is_open, true) {
+            self.heap.objects[object].has_accessors = true;
+            self.heap.objects[object]
+                .properties
+                .clone()
+                .into_iter()
+                .for_each(|(_, cell)| self.forget(cell));
         }
     }
 

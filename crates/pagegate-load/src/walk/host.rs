@@ -244,6 +244,11 @@ impl<'a> Walk<'a> {
     pub(super) fn element_with_id(&mut self, id: &'a str) -> Value<'a> {
         let parsed_to = self.parsed_to();
         match self.page.elements.with_id(id) {
+            Presence::At { id: place, .. }
+                if place.start < parsed_to && self.events.may_remove_elements =>
+            {
+                Value::Unknown
+            }
             Presence::At { id: place, tag } if place.start < parsed_to => {
                 self.element(tag, Some(id))
             }

@@ -6,7 +6,7 @@
 
 use pagegate_ir::{Kind, Member, Role, Tree};
 
-use super::calls::Call;
+use super::calls::{Call, fills_first_argument};
 use super::classes::members_of;
 use super::heap::{Callable, ObjectId, Pending, State, WINDOW};
 use super::variables::FrameId;
@@ -169,6 +169,7 @@ impl<'a> Walk<'a> {
 
     fn peek_member(&mut self, tree: Tree<'a>, frame: FrameId) -> (Value<'a>, Value<'a>) {
         let (base, name) = (self.peek(tree.first(), frame), self.name(&tree, frame));
+        self.note_read_of(base, Some(name), tree.role);
         let value = match base {
             _ if name == "__proto__" => self.lose(base),
             Value::Object(object) => only_objects(self.look_up(object, name, Role::Value, true)),
@@ -202,6 +203,10 @@ impl<'a> Walk<'a> {
         }
         if is_named {
             self.note_use_of(name);
+            if let Some(target) = arguments.clone().next().filter(|_| fills_first_argument(name)) {
+                let target = self.peek(target, frame);
+                self.open(target);
+            }
         }
         self.may_use_all(arguments, frame);
         self.may_call(function, this);
@@ -262,7 +267,10 @@ impl<'a> Walk<'a> {
             }
             Kind::Index { .. } => {
                 it.note_write_of(None);
-                it.may_use(target, frame);
+                let [base, key] = target.parts();
+                let base = it.peek(base, frame);
+                it.open(base);
+                it.may_use(key, frame);
             }
             Kind::Default => {
                 it.may_write(target.first(), frame, declares);

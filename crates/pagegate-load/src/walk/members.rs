@@ -15,6 +15,7 @@ impl<'a> Walk<'a> {
         frame: FrameId,
     ) -> Step<'a, (Value<'a>, Value<'a>)> {
         let (base, key) = self.run_reference(tree, frame)?;
+        self.note_read_of(base, key, tree.role);
         let value = self.get(base, key, tree.role);
         Ok((if tree.first().kind == Kind::Super { self.frames[frame].this } else { base }, value))
     }
@@ -132,6 +133,9 @@ impl<'a> Walk<'a> {
                     };
                 }
             }
+            if self.heap.objects[object].is_open && object != WINDOW {
+                return Value::Unknown;
+            }
             let has_escaped = self.heap.objects[object].has_escaped;
             may_be_hidden |= has_escaped;
             self.spend(1);
@@ -189,7 +193,8 @@ impl<'a> Walk<'a> {
             self.note_write_of(key);
         }
         let Some(name) = key else {
-            self.escape_all([base, value]);
+            self.open(base);
+            self.escape(value);
             return Ok(());
         };
         if self.set_handler(base, name, value, true) {

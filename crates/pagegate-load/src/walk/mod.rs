@@ -152,7 +152,8 @@ impl<'a> Walk<'a> {
     /// Whether a value may be other than the walk has it. It allows for an unknown script in a
     /// tag, but not for one that the code or a host adds.
     pub(crate) fn may_be_wrong(&mut self) -> bool {
-        self.clues().runs_unseen_code || self.page.is_embedded()
+        let may_run_text = self.events.may_fire && !self.clues().handlers_in_text.is_empty();
+        may_run_text || self.clues().runs_unseen_code || self.page.is_embedded()
     }
 
     /// After a fault the walk goes on, but the code that fixes it may yet assign and build things.

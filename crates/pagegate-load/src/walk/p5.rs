@@ -147,12 +147,13 @@ impl<'a> Walk<'a> {
             next += 1;
             let this = Value::Object(holder);
             // What is preloaded may never arrive, and `remove` ends a sketch.
+            let is_first_version = self.page.library("p5").is_some_and(|it| it.version().0 < 2);
             let preload = self.hook(holder, "preload");
             self.run_task(
                 "p5's call of `preload`",
                 preload,
                 this,
-                self.heap.callable(preload).is_some(),
+                is_first_version && self.heap.callable(preload).is_some(),
             );
             let setup = self.hook(holder, "setup");
             let is_prompt = preload == Value::Undefined

@@ -152,7 +152,7 @@ impl<'a> Walk<'a> {
     }
 
     /// From now on no listener is known to run at its usual time.
-    fn doubt_listeners(&mut self) {
+    pub(super) fn doubt_listeners(&mut self) {
         self.events.may_cancel_listeners = true;
         let when_parsed = self.events.when_parsed.iter().map(|(listener, _)| *listener);
         let on_load = self.events.on_load.map(|(_, handler)| handler);

@@ -6,7 +6,6 @@ mod daemon;
 mod floor;
 mod generate;
 mod levels;
-mod peers;
 mod process;
 mod report;
 mod row;
@@ -24,10 +23,10 @@ use pagegate_gate::{Candidate, Gate};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 use tempfile::TempDir;
 
-use self::peers::Peers;
 use self::row::Row;
 use self::subject::Subject;
 use self::timing::{median, ms, race, time};
+use crate::peers::Peers;
 
 type Suite = fn(&Bench) -> Result<Vec<Row>>;
 
@@ -88,7 +87,7 @@ impl Args {
             page: Subject::at(&self.page.unwrap_or(repository.join("fixtures/six-errors")))?,
             data: self.data,
             quick: self.quick,
-            peers: Peers::at(repository.join("crates/pagegate-measure/peers").canonicalize()?),
+            peers: Peers::new()?,
             scratch: tempfile::Builder::new()
                 .prefix("bench-")
                 .disable_cleanup(self.keep.is_some())

@@ -28,8 +28,12 @@ pub(crate) struct Args {
     browser: bool,
     /// Score repair instead, on faults injected into the working pages; DATA may then be any
     /// folder of pages
-    #[arg(long, conflicts_with = "browser")]
+    #[arg(long, conflicts_with = "browser", group = "injected")]
     mutations: bool,
+    /// Score instead how many of three faults in one script are located, beside TypeScript's parser
+    /// and quick-lint-js
+    #[arg(long, conflicts_with = "browser", group = "injected")]
+    several_faults: bool,
     #[command(flatten)]
     mutation_options: mutation::Options,
 }
@@ -40,6 +44,9 @@ impl Args {
         std::fs::read_dir(data).with_context(|| format!("cannot read {}", data.display()))?;
         if self.mutations {
             return mutation::run(data, &self.mutation_options);
+        }
+        if self.several_faults {
+            return mutation::run_several(data, &self.mutation_options);
         }
         let mut scores = Vec::new();
         for score in [pages::score, loads::score, cases::score, programs::score, html5lib::score] {

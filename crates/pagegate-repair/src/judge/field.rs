@@ -70,7 +70,7 @@ impl Field {
         refusal
     }
 
-    pub(super) fn into_verdict(mut self, decision: Decision) -> Verdict {
+    pub(super) fn into_verdict(mut self, decision: Decision, work: usize) -> Verdict {
         let fate_of = |finding| match finding {
             Finding::None => Fate::Stands,
             Finding::Doubts(objection) | Finding::RulesOut(objection) => Fate::Doubted(objection),
@@ -90,6 +90,7 @@ impl Field {
                 let clears_fault = result.end().is_some() || reading.rule.is_some();
                 Judged {
                     is_helpful: clears_fault && !misleads(&reading),
+                    mends_statement: result.end().is_some(),
                     fate: fate_of(finding),
                     reading,
                 }
@@ -99,8 +100,10 @@ impl Field {
             fate: fate_of(reading.finding),
             reading,
             is_helpful: true,
+            mends_statement: false,
         });
         let fallen = self.fallen.into_iter().map(|(it, fate)| Judged {
+            mends_statement: it.result.end().is_some(),
             reading: it.reading,
             fate,
             is_helpful: false,
@@ -109,6 +112,7 @@ impl Field {
             decision,
             fates: untried.into_iter().chain(standing).chain(fallen).collect(),
             count: self.count,
+            work,
         }
     }
 }

@@ -28,6 +28,7 @@ pub(crate) struct Verdict {
     pub(crate) fates: Vec<Judged>,
     /// All readings, those that do not parse included.
     pub(crate) count: usize,
+    pub(crate) work: usize,
 }
 
 pub(crate) struct Judged {
@@ -35,15 +36,20 @@ pub(crate) struct Judged {
     pub(crate) fate: Fate,
     /// Whether it stood, and does more than move the error a little.
     pub(crate) is_helpful: bool,
+    /// Whether its statement then parses to the end.
+    pub(crate) mends_statement: bool,
 }
 
 pub(crate) fn decide(scene: &Scene<'_>, context: &dyn Context) -> Verdict {
-    let mut field = Field::default();
-    match weigh(scene, &Trials::new(scene, context), &mut field) {
-        Ok(decision) => field.into_verdict(decision),
-        Err(Exhausted) => {
-            Verdict { decision: Err(Refusal::Exhausted), fates: Vec::new(), count: 0 }
-        }
+    let (mut field, trials) = (Field::default(), Trials::new(scene, context));
+    match weigh(scene, &trials, &mut field) {
+        Ok(decision) => field.into_verdict(decision, trials.work()),
+        Err(Exhausted) => Verdict {
+            decision: Err(Refusal::Exhausted),
+            fates: Vec::new(),
+            count: 0,
+            work: trials.work(),
+        },
     }
 }
 

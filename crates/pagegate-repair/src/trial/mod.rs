@@ -73,6 +73,10 @@ impl<'s, 'a> Trials<'s, 'a> {
         Self { scene, context, windows: Windows::default(), work: Cell::new(0) }
     }
 
+    pub(crate) fn work(&self) -> usize {
+        self.work.get()
+    }
+
     /// Counts `bytes` of work against the limit.
     pub(crate) fn spend(&self, bytes: usize) -> Result<(), Exhausted> {
         self.work.set(self.work.get() + bytes);

@@ -4,6 +4,7 @@ use pagegate_contract::DiagnosticCode;
 
 use super::error_site::ErrorSite;
 use super::wording::quoted;
+use crate::js::{Complaint, Wanted};
 use crate::scan::{FlawKind, Imbalance, Kind, Layout, imbalance, tokens};
 use crate::{Fault, Host};
 
@@ -28,14 +29,15 @@ pub(super) fn unbalanced(site: &ErrorSite<'_>) -> Option<Fault> {
         };
         let label = "by the indentation, this closes a block too soon";
         return Some(
-            site.label_if(fault(span, message), too_soon.map(one), label)
-                .hint("There is one closing bracket too many, or an opening bracket is missing."),
+            site.or_label_if(fault(span, message), too_soon.map(one), label).or_hint(
+                "There is one closing bracket too many, or an opening bracket is missing.",
+            ),
         );
     };
-    let expects_its_closer = match &site.code[one(opener)] {
-        "(" => "Expected `)`",
-        "[" => "Expected `]`",
-        _ => "Expected `}`",
+    let its_closer = match &site.code[one(opener)] {
+        "(" => ')',
+        "[" => ']',
+        _ => '}',
     };
     // Once the parser has stopped for another reason, the brackets after it prove nothing.
     let is_to_blame = opener < at
@@ -43,7 +45,7 @@ pub(super) fn unbalanced(site: &ErrorSite<'_>) -> Option<Fault> {
             || closer == Some(at)
             || meant_to_close.is_some_and(|meant| meant <= at)
             || site.rejection.related().any(|(span, _)| span.start == opener)
-            || site.rejection.message.starts_with(expects_its_closer));
+            || site.rejection.complaint() == Complaint::Expected(Wanted::Closer(its_closer)));
     if !is_to_blame {
         return None;
     }
@@ -57,7 +59,7 @@ pub(super) fn unbalanced(site: &ErrorSite<'_>) -> Option<Fault> {
     let fault = fault(span, format!("{found} while a {} is still open", shown(opener)));
     let fault = site.label_if(fault, Some(one(opener)), "opened here, and never closed");
     let meant = meant_to_close.filter(|&meant| meant <= at).map(|meant| meant..meant);
-    let fault = site.label_if(fault, meant, "by the indentation, it was meant to close here");
+    let fault = site.or_label_if(fault, meant, "by the indentation, it was meant to close here");
     let ends_a_block = site.previous_token().is_some_and(|it| matches!(it.kind, Kind::Close(_)));
     let is_handler = matches!(site.subject.script.host, Host::Attribute { .. });
     let may_be_cut_off =

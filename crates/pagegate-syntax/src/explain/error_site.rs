@@ -7,7 +7,7 @@ use pagegate_contract::DiagnosticCode;
 
 use super::wording::{sentence, shortened};
 use crate::FileScript;
-use crate::js::Rejection;
+use crate::js::{Complaint, Rejection};
 use crate::scan::{Kind, Scanner, Token, line_end, line_start};
 use crate::{Fault, Grammar, Host};
 
@@ -106,15 +106,15 @@ impl<'a> ErrorSite<'a> {
     fn scan_own_line(&self) -> Option<Neighbours> {
         let (before, after) = self.code.split_at(self.offset());
         let start = line_start(self.code, self.offset());
-        let is_open_string =
-            after.starts_with(['\'', '"']) && self.rejection.message == "Unterminated string";
+        let is_open_string = after.starts_with(['\'', '"'])
+            && self.rejection.complaint() == Complaint::UnterminatedString;
         let may_start_in_text = self.grammar().has_jsx()
             || before[..start].trim_end().ends_with('\\')
             || ["`", "${", "*/"].iter().any(|end_of_text| before[start..].contains(end_of_text));
         if is_open_string && !before.ends_with('\\') && !self.grammar().has_jsx() {
             return Some(self.scan_from(self.offset()));
         }
-        let needs_the_template = self.rejection.message.starts_with("Unterminated");
+        let needs_the_template = self.rejection.complaint().is_unterminated();
         let found = (!may_start_in_text && !needs_the_template).then(|| self.scan_from(start));
         found.filter(|found| found.previous.is_some())
     }
@@ -161,14 +161,26 @@ impl<'a> ErrorSite<'a> {
         }
     }
 
+    /// The same, for a guess.
+    pub(super) fn or_label_if(
+        &self,
+        fault: Fault,
+        span: Option<Range<usize>>,
+        text: &str,
+    ) -> Fault {
+        match span {
+            Some(span) => fault.or_label(self.in_file(span), text),
+            None => fault,
+        }
+    }
+
     /// Adds the parser's own labels and advice.
     pub(super) fn with_parser_notes(&self, mut fault: Fault) -> Fault {
         for (span, text) in self.rejection.related() {
             fault = fault.label(self.in_file(span), sentence(text));
         }
         let help = self.rejection.report.as_ref().and_then(|report| report.help.as_deref());
-        fault.hints.extend(help.map(|help| shortened(help, 300)));
-        fault
+        help.into_iter().fold(fault, |fault, help| fault.or_hint(shortened(help, 300)))
     }
 
     /// Adds why the code may end too soon.
@@ -185,7 +197,7 @@ impl<'a> ErrorSite<'a> {
             Host::Attribute { quote: None } => {
                 fault.hint("Put the attribute's value in quotes: a space or `>` ends it here.")
             }
-            _ => fault.hint(
+            _ => fault.or_hint(
                 "If the output was cut off, write the rest of the code: closing what is open \
                  would only hide the loss.",
             ),

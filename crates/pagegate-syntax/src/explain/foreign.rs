@@ -1,11 +1,13 @@
 //! Other languages in a script: Markdown, server-side templates, HTML and TypeScript.
 
+use std::ops::Range;
+
 use pagegate_contract::DiagnosticCode;
 
 use super::error_site::ErrorSite;
 use super::wording::quoted;
-use crate::js::FENCE;
-use crate::scan::{Kind, is_word_character};
+use crate::js::{Complaint, FENCE};
+use crate::scan::{Kind, Token, is_word_character};
 use crate::{Fault, Grammar, Host, ServerTag};
 
 pub(super) fn fence(site: &ErrorSite<'_>) -> Option<Fault> {
@@ -15,7 +17,7 @@ pub(super) fn fence(site: &ErrorSite<'_>) -> Option<Fault> {
     let start =
         [site.offset(), start].into_iter().find(|&at| site.code[at..].starts_with(FENCE))?;
     let message = "a Markdown fence is in the code";
-    Some(site.fault(DiagnosticCode::JsMarkdownFence, start..start + FENCE.len(), message).hint(
+    Some(site.fault(DiagnosticCode::JsMarkdownFence, start..start + FENCE.len(), message).or_hint(
         "Remove the ``` lines around the code. A browser reads them as JavaScript templates.",
     ))
 }
@@ -70,6 +72,18 @@ pub(super) fn markup(site: &ErrorSite<'_>) -> Option<Fault> {
         return None;
     }
     let tag = tag.split_inclusive('>').next().unwrap_or(tag);
+    if site.grammar().has_jsx()
+        && let Some(open) = unclosed_element(site, start, name)
+    {
+        let (opened, closed) = (quoted(&format!("<{}>", &site.code[open.clone()])), quoted(tag));
+        let message = format!("{closed} comes while {opened} is still open");
+        let fault =
+            site.fault(DiagnosticCode::JsUnexpectedToken, start..start + tag.len(), message);
+        let hint = format!(
+            "JSX closes every element. End {opened} with `/>` or its own end tag, or correct {closed}."
+        );
+        return Some(site.label_if(fault, Some(open), "opened here").hint(hint));
+    }
     let in_element = matches!(site.subject.script.host, Host::Element { .. });
     let advice = if in_element && tag.starts_with("<\\/") {
         "The script's own end tag must be a plain `</script>`, with no backslash."
@@ -85,6 +99,73 @@ pub(super) fn markup(site: &ErrorSite<'_>) -> Option<Fault> {
         site.fault(DiagnosticCode::JsMarkupInScript, start..start + tag.len(), message)
             .hint(advice),
     )
+}
+
+/// The name of the JSX element that the parser wanted closed in place of the end tag at `end_tag`.
+fn unclosed_element(site: &ErrorSite<'_>, end_tag: usize, name: &str) -> Option<Range<usize>> {
+    let (open, _) = site.rejection.related().find(|(span, _)| span.start < end_tag)?;
+    (site.code[..open.start].ends_with('<') && !name.starts_with("script")).then_some(open)
+}
+
+/// The markers of a merge, or of an edit in the same style.
+pub(super) fn merge_marker(site: &ErrorSite<'_>) -> Option<Fault> {
+    let is_marker =
+        |line: &str| ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|it| line.starts_with(it));
+    let line = site.surroundings();
+    if !is_marker(site.code[line.clone()].trim_start())
+        && site.rejection.complaint() != Complaint::MergeMarker
+    {
+        return None;
+    }
+    let mut end = 0;
+    let lines = site.code.split_inclusive('\n').map(|line| {
+        end += line.len();
+        end - line.len()..end - line.len() + line.trim_end().len()
+    });
+    let mut markers = lines.filter(|line| is_marker(site.code[line.clone()].trim_start())).take(9);
+    let message = "a marker of an edit or a merge was left in the code";
+    let fault = site.fault(DiagnosticCode::JsUnexpectedToken, markers.next()?, message);
+    let fault =
+        markers.fold(fault, |fault, marker| site.label_if(fault, Some(marker), "another marker"));
+    Some(fault.hint("Keep one version of the lines between the markers, and remove the markers."))
+}
+
+/// A `...` that spreads nothing.
+pub(super) fn elision(site: &ErrorSite<'_>) -> Option<Fault> {
+    let is_dots = |it: &Token| matches!(it.text(site.code), "..." | "…");
+    let closes =
+        |it: &Token| matches!(it.kind, Kind::Close(_)) || matches!(it.text(site.code), "," | ";");
+    let before_closer =
+        site.previous_token().filter(|_| site.token().is_some_and(|it| closes(&it)));
+    let dots = before_closer.filter(is_dots).or(site.token().filter(is_dots))?;
+    let alone =
+        site.code[dots.end..].starts_with(|it: char| it.is_whitespace() || ")]},;".contains(it));
+    let fault = site.fault(
+        DiagnosticCode::JsUnexpectedToken,
+        dots.range(),
+        "this `...` is a placeholder for code that was left out",
+    );
+    alone.then(|| fault.hint("Write that code in its place. If nothing is missing, remove it."))
+}
+
+/// An escaping function whose entities were decoded, so that it replaces `'` with `'`.
+pub(super) fn decoded_escaper(site: &ErrorSite<'_>) -> Option<Fault> {
+    let line = site.surroundings();
+    let text = &site.code[line.clone()];
+    let (at, entity) = [("'''", "&#39;"), ("\"\"\"", "&quot;")]
+        .iter()
+        .find_map(|(quotes, entity)| Some((text.find(quotes)?, entity)))?;
+    let around = site.code.floor_char_boundary(line.start.saturating_sub(300))..line.end;
+    let escapes =
+        ["'&'", "\"&\"", "'<'", "\"<\""].iter().any(|it| site.code[around.clone()].contains(it));
+    let message =
+        format!("the entity `{entity}` has been decoded here, so its quote ends the string");
+    let fault = site.fault(
+        DiagnosticCode::JsUnterminatedString,
+        line.start + at..line.start + at + 3,
+        message,
+    );
+    escapes.then(|| fault.hint("Write each replacement as its entity again: `&amp;`, `&lt;`, `&gt;`, `&quot;` and `&#39;`."))
 }
 
 /// A character reference, which HTML does not decode inside a `<script>`.
@@ -108,7 +189,7 @@ pub(super) fn entity(site: &ErrorSite<'_>) -> Option<Fault> {
     })?;
     let message = format!("the HTML entity `{entity}` is not decoded in code");
     let fault = site.fault(DiagnosticCode::JsUnexpectedToken, start..start + entity.len(), message);
-    Some(fault.hint(format!("Write the character itself: {meant}")))
+    Some(fault.or_hint(format!("Write the character itself: {meant}")))
 }
 
 /// Whether the parser stopped at what looks like a type or a TypeScript keyword.
@@ -124,5 +205,8 @@ pub(super) fn is_typescript(site: &ErrorSite<'_>) -> bool {
     });
     let at_keyword = matches!(&site.code[site.first_token()], "as" | "enum" | "satisfies");
     !site.grammar().has_types()
-        && (after_keyword || at_type || at_keyword || site.rejection.message.contains("TypeScript"))
+        && (after_keyword
+            || at_type
+            || at_keyword
+            || site.rejection.complaint() == Complaint::TypeScript)
 }

@@ -6,6 +6,7 @@ use pagegate_contract::DiagnosticCode;
 
 use super::error_site::ErrorSite;
 use super::wording::quoted;
+use crate::js::Complaint;
 use crate::scan::{Kind, Token, line_end};
 use crate::{Fault, Host};
 
@@ -23,7 +24,7 @@ fn open_text(site: &ErrorSite<'_>) -> Option<OpenText> {
     };
     let template =
         |start| text(start, 1, site.code.len(), "template", DiagnosticCode::JsUnterminatedTemplate);
-    let parser_says_so = site.rejection.message.starts_with("Unterminated");
+    let parser_says_so = site.rejection.complaint().is_unterminated();
     match site.token() {
         Some(Token { kind, start, end, unterminated: true, .. }) => match kind {
             Kind::String => text(start, 1, end, "string", DiagnosticCode::JsUnterminatedString),
@@ -73,26 +74,17 @@ pub(super) fn ended_by_end_tag(site: &ErrorSite<'_>) -> Option<Fault> {
 pub(super) fn unterminated(site: &ErrorSite<'_>) -> Option<Fault> {
     let OpenText { opener, end, what, code } = open_text(site)?;
     let shown = opener.start..line_end(site.code, opener.start).min(end);
-    let fault = site.fault(code, shown.clone(), format!("this {what} is never closed"));
-    let text = &site.code[shown];
-    let other_quote = if text.starts_with('"') { '\'' } else { '"' };
-    let mismatched = text
-        .trim_end_matches([';', ',', ')', ']', '}', '+', ' ', '\t'])
-        .strip_suffix(other_quote)
-        .map(|before| opener.start + before.len()..opener.start + before.len() + 1);
+    let fault = site.fault(code, shown, format!("this {what} is never closed"));
     Some(match code {
-        DiagnosticCode::JsUnterminatedString if mismatched.is_some() => {
-            site.label_if(fault, mismatched, "this quote is of the other kind")
-        }
-        DiagnosticCode::JsUnterminatedTemplate => site.cut_off(fault).hint(
+        DiagnosticCode::JsUnterminatedTemplate => site.cut_off(fault).or_hint(
             "If this backtick was meant to close a template, an earlier one is missing or escaped.",
         ),
         _ if end == site.code.len() => site.cut_off(fault),
-        DiagnosticCode::JsUnterminatedString => fault.hint(
+        DiagnosticCode::JsUnterminatedString => fault.or_hint(
             "A string must close on its own line. Check the quotes before it on this line, write \
              a line break as \\n, or use a `template`.",
         ),
-        _ => fault.hint("A `/` where a value is expected starts a regular expression."),
+        _ => fault.or_hint("A `/` where a value is expected starts a regular expression."),
     })
 }
 
@@ -113,7 +105,7 @@ pub(super) fn ended_early(site: &ErrorSite<'_>) -> Option<Fault> {
     let message = format!("unexpected {} after a {what}", quoted(token.text(site.code)));
     let fault = site.fault(DiagnosticCode::JsUnexpectedToken, token.range(), message);
     let fault = site.label_if(fault, Some(start..start + 1), &format!("the {what} starts here"));
-    Some(site.label_if(fault, Some(closer), "and ends here").hint(format!(
+    Some(site.label_if(fault, Some(closer), "and ends here").or_hint(format!(
         "If this {quote} is part of the text, write it as \\{quote}. If it was meant to open a \
          {what}, the one before it was never closed."
     )))
@@ -124,13 +116,24 @@ pub(super) fn invalid_character(site: &ErrorSite<'_>) -> Option<Fault> {
     let starts_no_name =
         |it: &Token| it.end == site.offset() && matches!(it.text(site.code), "\\" | "#");
     let at = site.previous_token().filter(starts_no_name).map_or(site.offset(), |it| it.start);
+    // The name of a constant ends at such a character, and the parser misses its `=`.
+    let after_name = site.rejection.span.end;
+    let cuts_name = site.rejection.complaint() == Complaint::MissingInitializer
+        && site.code[after_name..].starts_with(|it: char| !it.is_ascii());
+    let at = if cuts_name { after_name } else { at };
     let character = site.code[at..].chars().next()?;
     let in_text = site.token().is_some_and(|it| it.start < at && it.kind != Kind::Stray);
-    let is_invalid = site.rejection.message.starts_with("Invalid") || at < site.offset();
+    let is_invalid = site.rejection.complaint().is_invalid() || at != site.offset();
     let advice = match character {
         _ if !is_invalid && site.rejection.report.is_some() => return None,
+        '\\' if !in_text && site.code[at + 1..].starts_with(['n', 't', 'r']) => {
+            "This code is still escaped as a string. Write each `\\n` between its statements as a line break."
+        }
         '\\' if !in_text => "A backslash escapes only inside a string or a template. Remove it.",
         '#' if !in_text => "A comment starts with `//`, and a colour or a selector needs quotes.",
+        '₀'..='₉' | '⁰'..='⁹' | '¹' | '²' | '³' => {
+            "A name cannot hold a subscript or a superscript. Use a plain digit, in every use of the name; a power is `**`."
+        }
         '“' | '”' | '‘' | '’' => "Code needs straight quotes: \" or '.",
         '−' | '–' | '—' => "Code needs the ASCII hyphen, `-`.",
         '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{85}' | '\u{ad}' => {
@@ -139,7 +142,7 @@ pub(super) fn invalid_character(site: &ErrorSite<'_>) -> Option<Fault> {
         '\0' | '\u{fffd}' => {
             "The file may not be in the encoding that the page declares, which is UTF-8 by default."
         }
-        _ if site.rejection.message.starts_with("Invalid Character") => {
+        _ if site.rejection.complaint() == Complaint::InvalidCharacter => {
             "Outside strings and comments, code needs ASCII punctuation."
         }
         _ => return None,
@@ -149,5 +152,5 @@ pub(super) fn invalid_character(site: &ErrorSite<'_>) -> Option<Fault> {
     let name = if is_visible { format!("`{character}` ({name})") } else { name };
     let span = at..at + character.len_utf8();
     let message = format!("the character {name} is not valid here");
-    Some(site.fault(DiagnosticCode::JsInvalidCharacter, span, message).hint(advice))
+    Some(site.fault(DiagnosticCode::JsInvalidCharacter, span, message).or_hint(advice))
 }

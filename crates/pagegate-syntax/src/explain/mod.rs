@@ -1,7 +1,8 @@
 //! Turns what the parsers found into faults that a reader can act on.
 //!
 //! A parser reports where it had to stop, which is often far from the mistake. Nothing here
-//! changes a verdict: these modules only look for the cause.
+//! changes a verdict. A hint says what the text shows for certain; which edit would mend the fault
+//! is for the judge's readings to say, and a guess made here is only their fallback.
 
 mod brackets;
 mod error_site;
@@ -14,24 +15,27 @@ mod wording;
 use error_site::ErrorSite;
 pub(crate) use page_end::ending;
 pub(crate) use script_end::{spilling, swallowing};
-pub use wording::quoted;
 use wording::sentence;
+pub use wording::{end_of_word, quoted, start_of_word};
 
 use pagegate_contract::DiagnosticCode;
 
 use crate::FileScript;
 use crate::globals::Clash;
-use crate::js::{Cause, Rejection};
+use crate::js::{Cause, Complaint, Rejection, expectation};
 use crate::{Fault, Grammar, Host};
 
 /// The first of these that recognises a syntax error explains it.
-const EXPLANATIONS: [fn(&ErrorSite<'_>) -> Option<Fault>; 10] = [
+const EXPLANATIONS: [fn(&ErrorSite<'_>) -> Option<Fault>; 13] = [
+    foreign::merge_marker,
     foreign::fence,
     foreign::doubled_braces,
     foreign::server_tag,
     literals::ended_by_end_tag,
     foreign::markup,
     foreign::entity,
+    foreign::elision,
+    foreign::decoded_escaper,
     literals::invalid_character,
     literals::unterminated,
     literals::ended_early,
@@ -104,8 +108,8 @@ fn redeclared(site: &ErrorSite<'_>) -> Fault {
 /// `import`, `export` or `await` where only a module may have it.
 fn module_syntax(site: &ErrorSite<'_>) -> Option<Fault> {
     let message = &site.rejection.message;
-    let is_await = message.contains("only allowed within async functions");
-    if !(is_await || message.ends_with("outside a module") || message.contains("import.meta ")) {
+    let is_await = site.rejection.complaint() == Complaint::AwaitOutsideAsync;
+    if !is_await && site.rejection.complaint() != Complaint::OnlyInModules {
         return None;
     }
     let mut fault =
@@ -124,8 +128,9 @@ fn module_syntax(site: &ErrorSite<'_>) -> Option<Fault> {
 
 fn unexpected(site: &ErrorSite<'_>) -> Fault {
     let Rejection { message, span, .. } = site.rejection;
-    let lacks_separator = message.starts_with("Expected a semicolon");
-    let is_bare = lacks_separator || message == "Unexpected token";
+    let complaint = site.rejection.complaint();
+    let lacks_separator = complaint == Complaint::MissingSemicolon;
+    let is_bare = lacks_separator || complaint == Complaint::UnexpectedToken;
     if site.is_at_end() {
         let message = format!("{} ends in the middle of a statement", site.noun());
         return site.cut_off(site.fault(DiagnosticCode::JsUnexpectedEnd, site.end(), message));
@@ -138,12 +143,11 @@ fn unexpected(site: &ErrorSite<'_>) -> Fault {
             token,
             format!("unexpected {}", quoted(found)),
         )
-    } else if let Some((expected, _)) = message.split_once(" but found ") {
-        let message = format!("{} but found {}", sentence(expected), quoted(found));
+    } else if let Complaint::Expected(_) = complaint {
+        let message = format!("{} but found {}", sentence(expectation(message)), quoted(found));
         site.fault(DiagnosticCode::JsUnexpectedToken, token, message)
-    } else if ["Expected", "Unexpected", "Invalid", "Identifier"]
-        .iter()
-        .any(|it| message.starts_with(it))
+    } else if complaint.is_invalid()
+        || matches!(complaint, Complaint::Misplaced | Complaint::LooseJsxText)
     {
         site.fault(DiagnosticCode::JsUnexpectedToken, span.clone(), sentence(message))
     } else {
@@ -152,13 +156,11 @@ fn unexpected(site: &ErrorSite<'_>) -> Fault {
     if foreign::is_typescript(site) {
         let fault = Fault { code: DiagnosticCode::JsUnsupportedSyntax, ..fault };
         fault.hint("This looks like TypeScript.").hint(plain_javascript(site))
-    } else if found == "..." {
-        fault.hint("If this stands for code that was left out, write that code.")
     } else if let Some(previous) = site.previous_token().filter(|_| lacks_separator) {
         let label = "the statement could end here; is an operator, a comma or a `;` missing?";
-        site.label_if(fault, Some(previous.range()), label)
+        site.or_label_if(fault, Some(previous.range()), label)
     } else if is_bare && matches!(found, ";" | "," | ")" | "]" | "}") {
-        fault.hint(format!(
+        fault.or_hint(format!(
             "Either a value is missing before this {}, or it is stray.",
             quoted(found)
         ))

@@ -17,6 +17,11 @@ pub(crate) fn ending(file: usize, text: &str, ending: &PageEnd) -> Fault {
         Fault::new(file, DiagnosticCode::HtmlCutOff, span, message)
             .label(end..end, "the page ends here")
     };
+    if let Some(fault) =
+        repetition(file, text).filter(|_| !matches!(ending, PageEnd::TooComplex { .. }))
+    {
+        return fault;
+    }
     match ending {
         PageEnd::Empty => {
             Fault::new(file, DiagnosticCode::HtmlEmptyPage, 0..0, "the page is empty")
@@ -32,9 +37,17 @@ pub(crate) fn ending(file: usize, text: &str, ending: &PageEnd) -> Fault {
             let name =
                 text[start_tag.start + 1..].split(|it: char| !it.is_ascii_alphabetic()).next();
             let name = name.unwrap_or_default();
-            cut_off(start_tag.clone(), &format!("this <{name}>"))
-                .hint(CUT_OFF)
-                .hint(format!("Otherwise its `</{name}>` is missing or mistyped."))
+            match first_tag_inside(text, start_tag.end) {
+                Some(tag) => Fault::new(
+                    file,
+                    DiagnosticCode::HtmlUnclosedElement,
+                    start_tag.clone(),
+                    format!("this <{name}> is never closed, so the rest of the page is its text"),
+                )
+                .label(tag, "this is still inside it")
+                .hint(format!("Put `</{name}>` where its text ends.")),
+                None => cut_off(start_tag.clone(), &format!("this <{name}>")).hint(CUT_OFF),
+            }
         }
         PageEnd::InScript { start_tag, script, .. } => {
             let fault = cut_off(start_tag.clone(), "this <script>");
@@ -49,6 +62,46 @@ pub(crate) fn ending(file: usize, text: &str, ending: &PageEnd) -> Fault {
                 .hint("Close the elements that are left open.")
         }
     }
+}
+
+/// In a page that goes on to its end, the first line after `start` that begins with a tag.
+fn first_tag_inside(text: &str, start: usize) -> Option<Range<usize>> {
+    let rest = text[start..].to_ascii_lowercase();
+    ["</html>", "</body>"].iter().find(|it| rest.trim_end().ends_with(**it))?;
+    let begins_line =
+        |&(at, _): &(usize, &str)| rest[..at].trim_end_matches([' ', '\t']).ends_with(['\n', '\r']);
+    let (at, _) = rest.match_indices('<').find(begins_line).or(rest.match_indices('<').next())?;
+    Some(start + at..start + at + rest[at..].find('>')? + 1)
+}
+
+/// A model that repeats itself until it is stopped has no rest to write.
+fn repetition(file: usize, text: &str) -> Option<Fault> {
+    const LONGEST_PERIOD: usize = 2000;
+    const FEWEST_BYTES: usize = 1000;
+    const FEWEST_TIMES: usize = 8;
+    let bytes = text.trim_end().as_bytes();
+    let repeated = |period: usize| {
+        let pairs = bytes.iter().rev().zip(bytes.iter().rev().skip(period));
+        // A loop may count as it goes.
+        period
+            + pairs
+                .take_while(|(a, b)| {
+                    a == b || a.is_ascii_digit() && b.is_ascii_digit() && period > 30
+                })
+                .count()
+    };
+    let mut periods = (1..LONGEST_PERIOD.min(bytes.len() / FEWEST_TIMES))
+        .map(|period| (period, repeated(period)));
+    let (period, length) =
+        periods.find(|&(period, length)| length >= FEWEST_BYTES.max(FEWEST_TIMES * period))?;
+    let (start, end) = (text.ceil_char_boundary(bytes.len() - length + period), bytes.len());
+    let message = format!(
+        "from here on the page repeats itself {} times, until it is cut off",
+        length / period
+    );
+    let fault = Fault::new(file, DiagnosticCode::HtmlCutOff, start..start, message)
+        .label(end..end, "the page ends here");
+    Some(fault.hint("Do not go on with the repetition. Delete it, let a loop in the code make any such data, and then finish the page."))
 }
 
 /// A page that is all there can still end in a script, if no tag closes it.

@@ -3,6 +3,7 @@
 //! oxc stops at such a place, so the rest of the script would go unchecked. Each is therefore
 //! overwritten, in a copy, with something of the same length that oxc accepts.
 
+use super::Complaint;
 use super::Rejection;
 use super::dialect::{Dialect, Purpose, Reader};
 use crate::Edit;
@@ -18,14 +19,14 @@ pub(super) fn mask(
     dialect: Dialect,
     purpose: Purpose,
 ) -> Option<Edit> {
-    let message = &*rejection.message;
-    if message.starts_with("Flow is not supported") {
+    let complaint = rejection.complaint();
+    if complaint == Complaint::FlowPragma {
         flow_pragma(code, rejection)
-    } else if message.starts_with("Unexpected token. Did you mean `{'") {
+    } else if complaint == Complaint::LooseJsxText {
         jsx_text(code, rejection)
     } else if purpose == Purpose::Tree || dialect.source_type.is_typescript() {
         None
-    } else if message.starts_with("Cannot assign to this expression") {
+    } else if complaint == Complaint::BadAssignmentTarget {
         let v8_reads_it = dialect.reader == Reader::V8 || dialect.source_type.is_commonjs();
         call_as_target(code, rejection).filter(|_| v8_reads_it)
     } else if !dialect.source_type.is_module() {

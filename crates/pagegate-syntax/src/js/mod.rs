@@ -7,6 +7,7 @@
 //!    the script imports and exports.
 //! 5. At the level `load`, the tree is lowered to a form that outlives it.
 
+mod complaint;
 mod cost;
 mod dialect;
 mod import_map;
@@ -24,6 +25,7 @@ use oxc_semantic::{Scoping, SemanticBuilder, SymbolFlags};
 use oxc_span::GetSpan;
 use pagegate_contract::Level;
 
+pub(crate) use complaint::{Complaint, Wanted, expectation};
 pub(crate) use cost::Budget;
 use dialect::Dialect;
 use dialect::Purpose;

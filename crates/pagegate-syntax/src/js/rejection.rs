@@ -4,6 +4,7 @@ use std::ops::Range;
 use oxc_diagnostics::OxcDiagnostic;
 use oxc_span::{LabeledSpan, Span};
 
+use super::Complaint;
 use crate::scan::{Kind, Scanner};
 
 /// Where and how a script is wrong.
@@ -79,15 +80,18 @@ impl Rejection {
         let error = errors.min_by_key(|error| place(error).start)?;
         let mut span = place(error);
         span = code.floor_char_boundary(span.start)..code.ceil_char_boundary(span.end);
-        if error.message.starts_with("Expected a semicolon") {
+        let complaint = Complaint::of(&error.message);
+        if complaint == Complaint::MissingSemicolon {
             // oxc points at the gap, but the code is valid until the token after it.
             let next = Scanner::new(&code[span.start..], false).find(|it| it.kind != Kind::Comment);
             span = next.map_or(span.clone(), |it| span.start + it.start..span.start + it.end);
         }
-        let is_redeclared =
-            error.message.starts_with("Identifier") && error.message.ends_with("been declared");
-        let cause = if is_redeclared { Cause::Redeclared } else { cause };
+        let cause = if complaint == Complaint::Redeclared { Cause::Redeclared } else { cause };
         Some(Self { cause, span, message: error.message.clone(), report: Some(error.clone()) })
+    }
+
+    pub(crate) fn complaint(&self) -> Complaint {
+        if self.report.is_some() { Complaint::of(&self.message) } else { Complaint::Other }
     }
 
     /// The places that the parser named besides the error's own, with what it said of each.

@@ -15,6 +15,7 @@ use oxc_semantic::{ScopeFlags, ScopeId, Stats};
 use oxc_span::GetSpan;
 use rustc_hash::FxHashMap;
 
+use super::Complaint;
 use super::cost::{MAX_NESTING, too_deep};
 use super::dialect::{Dialect, Reader};
 use super::rejection::range_of;
@@ -255,7 +256,7 @@ impl Surveyor<'_> {
         let parser = LiteralParser::new(self.arena, pattern, Some(&flags), Options::default());
         // V8 rounds a huge number down, where oxc gives up.
         if let Err(error) = parser.parse()
-            && !error.message.contains("Number is too large")
+            && Complaint::of(&error.message) != Complaint::HugeNumberInRegex
         {
             let span = range_of(literal.span);
             self.reject(Rejection::new(Cause::Regex, span, error.message.clone()));

@@ -4,6 +4,7 @@
 mod corpus;
 mod edits;
 mod fault;
+mod several;
 mod slips;
 mod subject;
 mod tools;
@@ -22,6 +23,7 @@ use super::grade::gate_at;
 use super::same_program::same_program;
 use corpus::{Part, read_pages};
 use fault::FaultKind;
+pub(super) use several::run as run_several;
 use subject::{Layout, Subject};
 
 const DRAWS: u64 = 400;
@@ -30,10 +32,10 @@ const DRAWS: u64 = 400;
 const MOST_PERCENT_UNSEEN: usize = 3;
 
 #[derive(Debug, clap::Args)]
-#[group(id = "mutation", requires = "mutations", multiple = true)]
+#[group(id = "mutation", requires = "injected", multiple = true)]
 pub(super) struct Options {
-    /// Mutants of each kind
-    #[arg(long, default_value_t = 300)]
+    /// Mutants of each kind; with --several-faults, scripts
+    #[arg(long, default_value_t = 300, default_value_if("several_faults", "true", "400"))]
     mutants: u64,
     #[arg(long, default_value_t = 1)]
     seed: u64,

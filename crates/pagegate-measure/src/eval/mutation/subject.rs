@@ -21,7 +21,7 @@ pub(super) struct Subject {
     pub(super) around: (String, String),
     pub(super) code: String,
     pub(super) tokens: Vec<(Kind, Range<usize>)>,
-    grammar: Grammar,
+    pub(super) grammar: Grammar,
 }
 
 impl Subject {

@@ -2,54 +2,60 @@
 
 use std::ops::Range;
 
-use crate::harmless;
+use pagegate_syntax::{end_of_word, start_of_word};
 
-/// The characters that a long line keeps on each side of the place of interest.
-const REACH: usize = 56;
+use super::harmless;
 
 /// A file's lines, which end as in a diagnostic's position: at LF, CRLF or CR.
-pub(crate) struct Lines<'a>(Vec<&'a str>);
+pub struct Lines<'a>(Vec<&'a str>);
 
 /// A part of one line.
-pub(crate) struct Excerpt<'a> {
-    pub(crate) number: u32,
+pub struct Excerpt<'a> {
+    /// That of its line.
+    pub number: u32,
     line: &'a str,
     window: Range<usize>,
 }
 
 impl<'a> Lines<'a> {
-    pub(crate) fn new(text: &'a str) -> Self {
+    /// Divides `text`.
+    pub fn new(text: &'a str) -> Self {
         let lines = text.split('\n').map(|line| line.strip_suffix('\r').unwrap_or(line));
         Self(lines.flat_map(|line| line.split('\r')).collect())
     }
 
-    /// The line, or the part of it around `column`.
-    pub(crate) fn around(&self, (number, column): (u32, u32)) -> Option<Excerpt<'a>> {
+    /// The line, or about `reach` characters on each side of `column`.
+    pub fn around(&self, (number, column): (u32, u32), reach: usize) -> Option<Excerpt<'a>> {
         let line = *self.0.get((number as usize).checked_sub(1)?)?;
         let at = offset_of(line, column);
         let back = |from: usize, characters: usize| {
             line[..from].char_indices().rev().nth(characters - 1).map_or(0, |(start, _)| start)
         };
-        let start = back(at, REACH);
-        let end = line[start..].char_indices().nth(2 * REACH).map_or(line.len(), |it| start + it.0);
-        Some(Excerpt { number, line, window: back(end, 2 * REACH)..end })
+        let start = back(at, reach);
+        let end = line[start..].char_indices().nth(2 * reach).map_or(line.len(), |it| start + it.0);
+        Some(Excerpt {
+            number,
+            line,
+            window: start_of_word(line, back(end, 2 * reach))..end_of_word(line, end),
+        })
     }
 }
 
 impl Excerpt<'_> {
     /// The excerpt, safe to print, with `…` where the line was cut.
-    pub(crate) fn text(&self) -> String {
+    pub fn text(&self) -> String {
         let tail = if self.window.end < self.line.len() { "…" } else { "" };
         self.text_up_to(self.window.end) + tail
     }
 
-    pub(crate) fn shows(&self, (line, column): (u32, u32)) -> bool {
+    /// Whether this position is in it.
+    pub fn shows(&self, (line, column): (u32, u32)) -> bool {
         let shown = self.window.start..=self.window.end;
         line == self.number && shown.contains(&offset_of(self.line, column))
     }
 
     /// The part of [`text`](Self::text) that lies between two positions in the file.
-    pub(crate) fn span(&self, start: (u32, u32), end: (u32, u32)) -> Range<usize> {
+    pub fn span(&self, start: (u32, u32), end: (u32, u32)) -> Range<usize> {
         let locate = |(line, column)| {
             let at =
                 if line > self.number { self.line.len() } else { offset_of(self.line, column) };
@@ -83,10 +89,12 @@ fn offset_of(line: &str, column: u32) -> usize {
 mod tests {
     use super::*;
 
+    const REACH: usize = 56;
+
     #[test]
     fn a_span_covers_the_same_characters_after_cutting_and_stand_ins() {
         let text = format!("a\r\nb\rc\n{}\x1bHERE{}", "😀".repeat(500), "é".repeat(500));
-        let excerpt = Lines::new(&text).around((4, 1002)).unwrap();
+        let excerpt = Lines::new(&text).around((4, 1002), REACH).unwrap();
         let shown = excerpt.text();
         assert_eq!(&shown[excerpt.span((4, 1001), (4, 1006))], "␛HERE");
         assert_eq!(shown.chars().count(), 2 * REACH + 2);
@@ -94,10 +102,22 @@ mod tests {
     }
 
     #[test]
+    fn no_word_is_cut() {
+        let line = "seventeen ".repeat(40);
+        for column in 100..120 {
+            let shown = Lines::new(&line).around((1, column), REACH).unwrap().text();
+            assert!(
+                shown.trim_matches('…').split_whitespace().all(|it| it == "seventeen"),
+                "{shown}"
+            );
+        }
+    }
+
+    #[test]
     fn a_line_that_fits_is_whole_wherever_the_place_is() {
         let line = "x".repeat(2 * REACH);
         for column in [1, 80, 500] {
-            assert_eq!(Lines::new(&line).around((1, column)).unwrap().text(), line);
+            assert_eq!(Lines::new(&line).around((1, column), REACH).unwrap().text(), line);
         }
     }
 }

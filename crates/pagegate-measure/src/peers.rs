@@ -8,25 +8,33 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-pub(super) struct Peers {
+pub(crate) struct Peers {
     folder: PathBuf,
     is_used: Cell<bool>,
 }
 
 impl Peers {
-    pub(super) fn at(folder: PathBuf) -> Self {
-        Self { folder, is_used: Cell::new(false) }
+    pub(crate) fn new() -> Result<Self> {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("peers").canonicalize()?;
+        Ok(Self { folder, is_used: Cell::new(false) })
+    }
+
+    /// For TypeScript's parser and for quick-lint-js: for each file and each of its errors, the
+    /// lines that the error points to.
+    pub(crate) fn fault_lines(&self, files: &[PathBuf]) -> Result<[Vec<Vec<Vec<usize>>>; 2]> {
+        let arguments = [self.file("faults.mjs")?].into_iter().chain(files.iter().cloned());
+        Ok(serde_json::from_str(&duct::cmd("node", arguments).read().context("the peers failed")?)?)
     }
 
     /// The median time of one warm check of `page` by the Node baseline.
-    pub(super) fn baseline(&self, page: &Path, budget: Duration) -> Result<Duration> {
+    pub(crate) fn baseline(&self, page: &Path, budget: Duration) -> Result<Duration> {
         let (script, budget) = (self.file("baseline.mjs")?, budget.as_millis().to_string());
         let ms = duct::cmd!("node", script, budget, page).read().context("the baseline failed")?;
         Ok(Duration::from_secs_f64(ms.parse::<f64>()? / 1e3))
     }
 
     /// Biome's native binary, without its Node launcher and with no rules, to run in `folder`.
-    pub(super) fn biome(&self, folder: &Path) -> Result<Command> {
+    pub(crate) fn biome(&self, folder: &Path) -> Result<Command> {
         fs::copy(self.file("syntax-only.json")?, folder.join("biome.json"))?;
         let system = if cfg!(target_os = "macos") { "darwin" } else { std::env::consts::OS };
         let processor = if cfg!(target_arch = "aarch64") { "arm64" } else { "x64" };
@@ -37,7 +45,7 @@ impl Peers {
     }
 
     /// ESLint with eslint-plugin-html and no rules, to run in `folder`.
-    pub(super) fn eslint(&self, folder: &Path) -> Result<Command> {
+    pub(crate) fn eslint(&self, folder: &Path) -> Result<Command> {
         let mut command = Command::new("node");
         command.current_dir(folder).arg(self.file("node_modules/eslint/bin/eslint.js")?);
         command.arg("--config").arg(self.file("eslint.config.mjs")?);
@@ -45,7 +53,7 @@ impl Peers {
     }
 
     /// `None` if no suite needed a peer.
-    pub(super) fn versions(&self) -> Result<Option<String>> {
+    pub(crate) fn versions(&self) -> Result<Option<String>> {
         if !self.is_used.get() {
             return Ok(None);
         }
@@ -59,7 +67,9 @@ impl Peers {
     }
 
     fn file(&self, name: &str) -> Result<PathBuf> {
-        if !self.is_used.replace(true) && !self.folder.join("node_modules").exists() {
+        let changed = |name| fs::metadata(self.folder.join(name)).and_then(|it| it.modified()).ok();
+        let is_stale = || changed("node_modules/.package-lock.json") < changed("package-lock.json");
+        if !self.is_used.replace(true) && is_stale() {
             let install = duct::cmd!("npm", "ci", "--no-audit", "--no-fund").dir(&self.folder);
             install.stdout_to_stderr().run().context("the peers need Node and npm")?;
         }

@@ -1,0 +1,205 @@
+//! Everything that is wrong with a page, at once.
+//!
+//! A parser stops at a script's first fault. So each fault is mended in memory, as well as it can
+//! be, and the page is checked again. The faults found on the way are told in the files as they
+//! were read, with the judge's readings as their hints.
+
+mod groups;
+mod pass;
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use pagegate_contract::{Diagnostic, DiagnosticCode};
+use pagegate_model::{MAX_FAULTS, PageFile, PageModel};
+use pagegate_repair::{Recovery, Trust};
+use pagegate_syntax::scan::{line_end, line_start};
+use pagegate_syntax::{Advice, Edit, Fault, SourceFile};
+
+pub(crate) use self::pass::Pass;
+use crate::revision::Revision;
+
+/// Of a long line, so many bytes around a guess are in doubt.
+const REACH_OF_DOUBT: usize = 200;
+
+/// The faults so far, and what has been done to get past them.
+#[derive(Default)]
+pub(crate) struct Diagnosis {
+    /// A case's files are indexes into these.
+    trails: Vec<Trail>,
+    cases: Vec<Case>,
+}
+
+struct Case {
+    fault: Fault,
+    has_patch: bool,
+    /// What to do there, in a few words.
+    fix: Option<String>,
+}
+
+/// One file, as it was read and as it has been edited since.
+struct Trail {
+    real: PathBuf,
+    original: SourceFile,
+    revision: Revision,
+    /// The places in the original where a guess stands.
+    guesses: Vec<(Range<usize>, Trust)>,
+}
+
+impl Diagnosis {
+    /// Notes a fault of `model`, which has all the edits so far.
+    pub(crate) fn note(&mut self, model: &PageModel, fault: &Fault, recovery: Option<&Recovery>) {
+        let labelled = fault.labels.iter().map(|it| it.file);
+        labelled.chain([fault.file]).for_each(|file| _ = self.trail_of(&model.files[file]));
+        let mut fault = fault.moved(|file, span| {
+            let index = self
+                .trails
+                .iter()
+                .position(|it| it.real == model.files[file].real)
+                .expect("it has been added");
+            (index, self.trails[index].revision.original_span(&span))
+        });
+        let is_known =
+            |it: &Case| (it.fault.file, it.fault.span.start) == (fault.file, fault.span.start);
+        let has_patch = recovery.is_some_and(|it| it.trust == Trust::Exact);
+        let is_new = !self.cases.iter().any(is_known)
+            && (has_patch && !self.is_near_a_guess(&fault) || !self.may_be_echo(&fault));
+
+        let trail = &mut self.trails[fault.file];
+        let text = trail.original.text();
+        // A fault that its own text explains needs no guesses.
+        let hints = recovery
+            .filter(|_| has_patch || fault.hints.is_empty())
+            .map_or(&[][..], |it| &it.hints);
+        for hint in hints {
+            let at = trail.revision.original_offset(hint.offset);
+            let (line, column) = text.position(at);
+            fault.hints.push(format!("line {line}, column {column}: {}", hint.description));
+            fault.fallback = Advice::default();
+            let is_on_line = |span: &Range<usize>| text.position(span.start).0 == line;
+            if !is_on_line(&fault.span) && !fault.labels.iter().any(|it| is_on_line(&it.span)) {
+                fault = fault.label(at..at, "the cause may be here");
+            }
+        }
+        if let Some(Recovery { edits, trust, .. }) = recovery.filter(|it| it.trust != Trust::Exact)
+        {
+            let places = edits
+                .iter()
+                .map(|it| trail.revision.original_span(&it.range))
+                .chain([fault.span.start..fault.span.start]);
+            let lines: Vec<_> =
+                places.map(|place| (lines_around(text.as_str(), place), *trust)).collect();
+            trail.guesses.extend(lines);
+        }
+        if is_new && self.cases.len() < MAX_FAULTS {
+            self.cases.push(Case {
+                fault,
+                has_patch,
+                fix: hints.first().map(|it| it.description.clone()),
+            });
+        }
+    }
+
+    /// Adds a hint to the latest fault.
+    pub(crate) fn add_hint(&mut self, hint: String) {
+        if let Some(case) = self.cases.last_mut() {
+            case.fault.hints.push(hint);
+        }
+    }
+
+    /// `file`, as it was before, has had these `edits`.
+    pub(crate) fn edited(&mut self, file: &PageFile, edits: &[Edit]) {
+        let index = self.trail_of(file);
+        self.trails[index].revision.add(edits);
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.cases.len() == MAX_FAULTS
+    }
+
+    /// The faults by file and place, and the index of the first that has no safe patch.
+    pub(crate) fn diagnostics(&mut self) -> (Vec<Diagnostic>, usize) {
+        let files: Vec<_> = self.files().cloned().collect();
+        let mut cases = std::mem::take(&mut self.cases);
+        cases.sort_by_key(|it| (files[it.fault.file].name(), it.fault.span.start));
+        let cases = groups::merge_recurring(cases, &files);
+        let blocking = cases.iter().position(|it| !it.has_patch).unwrap_or(0);
+        (cases.iter().map(|it| it.fault.to_diagnostic(&files)).collect(), blocking)
+    }
+
+    /// Those that its faults are in, as they were read.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &SourceFile> {
+        self.trails.iter().map(|it| &it.original)
+    }
+
+    fn trail_of(&mut self, PageFile { source, real }: &PageFile) -> usize {
+        self.trails.iter().position(|it| it.real == *real).unwrap_or_else(|| {
+            let (real, original) = (real.clone(), source.clone());
+            self.trails.push(Trail {
+                real,
+                original,
+                revision: Revision::default(),
+                guesses: Vec::new(),
+            });
+            self.trails.len() - 1
+        })
+    }
+
+    fn is_near_a_guess(&self, fault: &Fault) -> bool {
+        self.trails[fault.file]
+            .guesses
+            .iter()
+            .any(|(lines, _)| (lines.start..=lines.end).contains(&fault.span.start))
+    }
+
+    /// Whether a wrong guess could have brought the fault about.
+    fn may_be_echo(&self, fault: &Fault) -> bool {
+        use DiagnosticCode as Code;
+
+        let trail = &self.trails[fault.file];
+        let text = trail.original.text().as_str();
+        let in_file = trail.guesses.iter().map(|(_, trust)| *trust).max().unwrap_or(Trust::Exact);
+        let guesses = || {
+            self.trails.iter().flat_map(|it| {
+                it.guesses.iter().map(move |(lines, trust)| {
+                    (&it.original.text().as_str()[lines.clone()], *trust)
+                })
+            })
+        };
+        let name =
+            text.get(fault.span.clone()).unwrap_or_default().rsplit('.').next().unwrap_or_default();
+        let may_hide_name = || {
+            guesses().any(|(lines, trust)| {
+                trust == Trust::Regrouped && !fault.labels.is_empty() || lines.contains(name)
+            })
+        };
+        self.is_near_a_guess(fault)
+            || match fault.code {
+                Code::JsUnbalancedBracket | Code::JsUnexpectedEnd => {
+                    in_file == Trust::SetAside && fault.message.contains(['{', '}'])
+                }
+                Code::JsUnterminatedTemplate => in_file == Trust::SetAside,
+                Code::JsRedeclared | Code::JsEarlyError | Code::JsModuleSyntax => {
+                    trail.guesses.iter().any(|it| it.1 == Trust::Regrouped)
+                }
+                Code::LoadNotDefined
+                | Code::LoadHandlerNotDefined
+                | Code::LoadBeforeInitialization
+                | Code::LoadConstantAssigned => may_hide_name(),
+                Code::LoadMissingExport => guesses().any(|(lines, _)| lines.contains("export")),
+                // These depend on values, and any guess may have changed one.
+                Code::LoadMissingElement
+                | Code::LoadNotAssigned
+                | Code::LoadNotAFunction
+                | Code::LoadLibraryMisuse => guesses().next().is_some(),
+                _ => false,
+            }
+    }
+}
+
+fn lines_around(text: &str, place: Range<usize>) -> Range<usize> {
+    let (start, end) = (text.floor_char_boundary(place.start), text.ceil_char_boundary(place.end));
+    let first =
+        line_start(text, start).max(text.floor_char_boundary(start.saturating_sub(REACH_OF_DOUBT)));
+    first..line_end(text, end).min(text.ceil_char_boundary(end + REACH_OF_DOUBT))
+}
