@@ -92,7 +92,8 @@ impl Report {
         let faults = self.diagnostics().iter().map(|diagnostic| Told {
             diagnostic,
             report: &self,
-            folder: Path::new(""),
+            root: Path::new(""),
+            base: Path::new(""),
         });
         self.validation.result.feedback = feedback(faults);
         self

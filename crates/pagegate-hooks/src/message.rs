@@ -37,7 +37,7 @@ impl Writer<'_> {
     }
 
     pub(crate) fn another_turn(&self) -> Option<String> {
-        let title = "pagegate found errors in pages that you changed. Fix them before you stop.";
+        let title = "pagegate found errors in pages that you changed. Fix them before you stop:";
         let faults = self.feedback(Finding::is_held).map(|text| format!("{title}\n{text}"));
         let sections = [faults, self.repairs_for_agent()];
         joined(sections.into_iter().flatten())
@@ -72,7 +72,8 @@ impl Writer<'_> {
             |Finding { root, diagnostic, report, .. }| Told {
                 diagnostic,
                 report,
-                folder: root.strip_prefix(self.folder).unwrap_or(root),
+                root,
+                base: self.folder,
             },
         ))
     }

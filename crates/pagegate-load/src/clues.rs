@@ -143,7 +143,9 @@ impl<'a> Clues<'a> {
             || self.leaks_window
             || self.assigned_on_window.contains(name)
             || self.may_alias_window
-                && (self.writes_computed_key || self.assigned_properties.contains(name))
+                && (self.writes_computed_key
+                    || self.calls.contains("assign")
+                    || self.assigned_properties.contains(name))
     }
 
     /// Whether an element that is not in the markup may have this id, or this name.

@@ -26,6 +26,11 @@ impl Shape {
         Self::in_table(&BROWSER, name, None)
     }
 
+    /// As the newest version of a library has it.
+    pub fn of_newest(package: &str, name: &str) -> Option<Self> {
+        Release::of(package, "")?.shape(name)
+    }
+
     pub(crate) fn in_table(
         table: &'static Table,
         name: &str,

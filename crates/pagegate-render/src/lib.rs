@@ -5,6 +5,7 @@ mod diff;
 mod explanation;
 mod github;
 mod json;
+mod manual;
 mod printer;
 mod renderer;
 mod sarif;
@@ -13,6 +14,7 @@ mod terminal;
 mod text;
 mod view;
 
+pub use manual::CodeDoc;
 pub use printer::Printer;
 pub use renderer::{Format, Rendered, Renderer, Subject, as_text};
 pub use terminal::{Pipe, harmless, harmless_line};

@@ -3,13 +3,12 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
-use pagegate_contract::DiagnosticCode;
 use pagegate_core::Repair;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use crate::harmless;
 use crate::view::View;
+use crate::{CodeDoc, harmless};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -71,19 +70,14 @@ pub(crate) fn results(view: View<'_>) -> Vec<Value> {
 fn rule(code: &str) -> Value {
     let (family, name) = code.split_once('_').unwrap_or((code, ""));
     let description = format!("{family}: {}", name.to_lowercase().replace('_', " "));
-    let known = code.parse::<DiagnosticCode>().ok();
-    let advice = match known.and_then(DiagnosticCode::gap) {
-        Some(_) => "The page may work, but it was not judged. The message names the cause.",
-        None => {
-            "The message has the place and hints. `pagegate fix` repairs what has one right repair."
-        }
-    };
-    let meaning = known.map_or(description.as_str(), |it| it.meaning());
+    let doc = code.parse().ok().map(CodeDoc::of);
+    let meaning = doc.map_or(description.as_str(), |it| it.code.meaning());
+    let (fix, markdown) = doc.map_or(("", String::new()), |it| (it.fix, it.to_string()));
     json!({
         "id": code,
         "shortDescription": { "text": description },
         "fullDescription": { "text": meaning },
-        "help": { "text": format!("{meaning} {advice}") },
+        "help": { "text": format!("{meaning} {fix}"), "markdown": markdown },
     })
 }
 

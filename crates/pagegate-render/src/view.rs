@@ -58,7 +58,8 @@ impl<'a> View<'a> {
 
     /// The report's own names its files from the project's root. This names them as the user does.
     pub(crate) fn feedback(self) -> Option<String> {
-        let told = |diagnostic| Told { diagnostic, report: self.report, folder: self.root };
+        let told =
+            |diagnostic| Told { diagnostic, report: self.report, root: self.root, base: self.base };
         feedback(self.report.diagnostics().iter().map(told))
     }
 

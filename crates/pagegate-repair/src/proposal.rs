@@ -71,7 +71,8 @@ pub struct Considered {
     /// In the file. Empty where it only marks a place, as for lines that are lost.
     pub edits: Vec<Edit>,
     pub(crate) mends_statement: bool,
-    pub(crate) moves_brace: bool,
+    /// The kind of bracket that it makes pair up differently.
+    pub(crate) bracket: Option<Bracket>,
 }
 
 /// What became of a reading that parses.
@@ -112,7 +113,7 @@ impl Proposal {
                 is_hint: is_helpful && hints.next().is_some(),
                 edits: scene.edits_of(reading).filter(|_| is_an_edit).unwrap_or_default(),
                 mends_statement: judged.mends_statement,
-                moves_brace: reading.bracket == Some(Bracket::Curly),
+                bracket: reading.bracket,
             }
         });
         let readings: Vec<_> = described.collect();

@@ -4,23 +4,21 @@
 //! be, and the page is checked again. The faults found on the way are told in the files as they
 //! were read, with the judge's readings as their hints.
 
+mod echoes;
 mod groups;
 mod pass;
 
 use std::ops::Range;
 use std::path::PathBuf;
 
-use pagegate_contract::{Diagnostic, DiagnosticCode};
+use pagegate_contract::Diagnostic;
 use pagegate_model::{MAX_FAULTS, PageFile, PageModel};
 use pagegate_repair::{Recovery, Trust};
-use pagegate_syntax::scan::{line_end, line_start};
 use pagegate_syntax::{Advice, Edit, Fault, SourceFile};
 
+use self::echoes::{Guess, is_near_a_guess, may_be_echo};
 pub(crate) use self::pass::Pass;
 use crate::revision::Revision;
-
-/// Of a long line, so many bytes around a guess are in doubt.
-const REACH_OF_DOUBT: usize = 200;
 
 /// The faults so far, and what has been done to get past them.
 #[derive(Default)]
@@ -42,8 +40,7 @@ struct Trail {
     real: PathBuf,
     original: SourceFile,
     revision: Revision,
-    /// The places in the original where a guess stands.
-    guesses: Vec<(Range<usize>, Trust)>,
+    guesses: Vec<Guess>,
 }
 
 impl Diagnosis {
@@ -63,7 +60,8 @@ impl Diagnosis {
             |it: &Case| (it.fault.file, it.fault.span.start) == (fault.file, fault.span.start);
         let has_patch = recovery.is_some_and(|it| it.trust == Trust::Exact);
         let is_new = !self.cases.iter().any(is_known)
-            && (has_patch && !self.is_near_a_guess(&fault) || !self.may_be_echo(&fault));
+            && (has_patch && !is_near_a_guess(&self.trails, &fault)
+                || !may_be_echo(&self.trails, &fault));
 
         let trail = &mut self.trails[fault.file];
         let text = trail.original.text();
@@ -82,14 +80,13 @@ impl Diagnosis {
             }
         }
         if let Some(Recovery { edits, trust, .. }) = recovery.filter(|it| it.trust != Trust::Exact)
+            && let Some(script) = &fault.script
         {
-            let places = edits
-                .iter()
-                .map(|it| trail.revision.original_span(&it.range))
-                .chain([fault.span.start..fault.span.start]);
-            let lines: Vec<_> =
-                places.map(|place| (lines_around(text.as_str(), place), *trust)).collect();
-            trail.guesses.extend(lines);
+            let script = trail.revision.original_span(&script.range);
+            let edited = edits.iter().map(|it| trail.revision.original_span(&it.range));
+            for place in edited.chain(std::iter::once(fault.span.start..fault.span.start)) {
+                trail.guesses.push(Guess::new(text.as_str(), place, script.clone(), *trust));
+            }
         }
         if is_new && self.cases.len() < MAX_FAULTS {
             self.cases.push(Case {
@@ -144,62 +141,4 @@ impl Diagnosis {
             self.trails.len() - 1
         })
     }
-
-    fn is_near_a_guess(&self, fault: &Fault) -> bool {
-        self.trails[fault.file]
-            .guesses
-            .iter()
-            .any(|(lines, _)| (lines.start..=lines.end).contains(&fault.span.start))
-    }
-
-    /// Whether a wrong guess could have brought the fault about.
-    fn may_be_echo(&self, fault: &Fault) -> bool {
-        use DiagnosticCode as Code;
-
-        let trail = &self.trails[fault.file];
-        let text = trail.original.text().as_str();
-        let in_file = trail.guesses.iter().map(|(_, trust)| *trust).max().unwrap_or(Trust::Exact);
-        let guesses = || {
-            self.trails.iter().flat_map(|it| {
-                it.guesses.iter().map(move |(lines, trust)| {
-                    (&it.original.text().as_str()[lines.clone()], *trust)
-                })
-            })
-        };
-        let name =
-            text.get(fault.span.clone()).unwrap_or_default().rsplit('.').next().unwrap_or_default();
-        let may_hide_name = || {
-            guesses().any(|(lines, trust)| {
-                trust == Trust::Regrouped && !fault.labels.is_empty() || lines.contains(name)
-            })
-        };
-        self.is_near_a_guess(fault)
-            || match fault.code {
-                Code::JsUnbalancedBracket | Code::JsUnexpectedEnd => {
-                    in_file == Trust::SetAside && fault.message.contains(['{', '}'])
-                }
-                Code::JsUnterminatedTemplate => in_file == Trust::SetAside,
-                Code::JsRedeclared | Code::JsEarlyError | Code::JsModuleSyntax => {
-                    trail.guesses.iter().any(|it| it.1 == Trust::Regrouped)
-                }
-                Code::LoadNotDefined
-                | Code::LoadHandlerNotDefined
-                | Code::LoadBeforeInitialization
-                | Code::LoadConstantAssigned => may_hide_name(),
-                Code::LoadMissingExport => guesses().any(|(lines, _)| lines.contains("export")),
-                // These depend on values, and any guess may have changed one.
-                Code::LoadMissingElement
-                | Code::LoadNotAssigned
-                | Code::LoadNotAFunction
-                | Code::LoadLibraryMisuse => guesses().next().is_some(),
-                _ => false,
-            }
-    }
-}
-
-fn lines_around(text: &str, place: Range<usize>) -> Range<usize> {
-    let (start, end) = (text.floor_char_boundary(place.start), text.ceil_char_boundary(place.end));
-    let first =
-        line_start(text, start).max(text.floor_char_boundary(start.saturating_sub(REACH_OF_DOUBT)));
-    first..line_end(text, end).min(text.ceil_char_boundary(end + REACH_OF_DOUBT))
 }

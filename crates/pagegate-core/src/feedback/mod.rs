@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 
-use pagegate_contract::Diagnostic;
+use pagegate_contract::{Diagnostic, Label};
 
 pub use self::excerpt::{Excerpt, Lines};
 pub use self::harmless::harmless;
@@ -28,8 +28,10 @@ pub struct Told<'a> {
     pub diagnostic: &'a Diagnostic,
     /// It has the files as they were read.
     pub report: &'a Report,
-    /// What to put before the names of those files.
-    pub folder: &'a Path,
+    /// The folder from which their names start.
+    pub root: &'a Path,
+    /// A file under this folder is named from it.
+    pub base: &'a Path,
 }
 
 /// How much of the page is shown around a place.
@@ -61,8 +63,7 @@ pub fn feedback<'a>(faults: impl Iterator<Item = Told<'a>>) -> Option<String> {
     let mut items = Vec::new();
     for context in CONTEXTS {
         let mut room = Some(ROOM);
-        let all =
-            faults.iter().zip(1..).map(|(fault, number)| fault.item(number, context, &mut sources));
+        let all = faults.iter().map(|fault| fault.item(context, &mut sources));
         items = all
             .take_while(|item| {
                 room = room.and_then(|room| room.checked_sub(item.chars().count() + 1));
@@ -76,7 +77,7 @@ pub fn feedback<'a>(faults: impl Iterator<Item = Told<'a>>) -> Option<String> {
     if items.is_empty() {
         items.push(
             faults[0]
-                .item(1, CONTEXTS[3], &mut sources)
+                .item(CONTEXTS[3], &mut sources)
                 .chars()
                 .take(ROOM - 2)
                 .chain(['…', '\n'])
@@ -86,7 +87,7 @@ pub fn feedback<'a>(faults: impl Iterator<Item = Told<'a>>) -> Option<String> {
     let count =
         if faults.len() == 1 { "1 fault".to_owned() } else { format!("{} faults", faults.len()) };
     let mut text =
-        format!("The page cannot be delivered: it has {count}. {OPENING}\n\n{}", items.join("\n"));
+        format!("The page cannot be delivered. It has {count}. {OPENING}\n\n{}", items.join("\n"));
     if items.len() < faults.len() {
         let _ = writeln!(
             text,
@@ -103,14 +104,14 @@ pub fn feedback<'a>(faults: impl Iterator<Item = Told<'a>>) -> Option<String> {
 struct Sources<'a>(BTreeMap<*const u8, Lines<'a>>);
 
 impl<'a> Told<'a> {
-    fn item(&self, number: usize, context: Context, sources: &mut Sources<'a>) -> String {
+    fn item(&self, context: Context, sources: &mut Sources<'a>) -> String {
         let Diagnostic { file, line, column, message, labels, hints, .. } = self.diagnostic;
         let place = if file.is_empty() {
             String::new()
         } else {
             format!("{}:{line}:{column}: ", self.path(file))
         };
-        let mut item = format!("{number}. {place}{}\n", harmless(message));
+        let mut item = format!("{place}{}\n", harmless(message));
         let mut files: Vec<_> = labels.iter().map(|it| &it.file).filter(|it| *it != file).collect();
         files.sort();
         files.dedup();
@@ -127,19 +128,13 @@ impl<'a> Told<'a> {
             }
             quote(&mut item, lines, own.into_iter().chain(labelled).collect(), context.reach);
         }
-        for label in labels {
-            let place = if label.file == *file {
-                "Line ".to_owned()
-            } else {
-                format!("{}, line ", self.path(&label.file))
-            };
-            let _ = writeln!(
-                item,
-                "   {place}{}, column {}: {}",
-                label.line,
-                label.column,
-                harmless(&label.message)
-            );
+        // Many labels with the same words take one line.
+        for alike in labels.chunk_by(|a, b| (&a.file, &a.message) == (&b.file, &b.message)) {
+            let Label { file: other, message, .. } = &alike[0];
+            let places: Vec<_> =
+                alike.iter().map(|it| format!("{}:{}", it.line, it.column)).collect();
+            let name = if other == file { String::new() } else { self.path(other) + ":" };
+            let _ = writeln!(item, "   At {name}{}: {}", places.join(", "), harmless(message));
         }
         let mut is_after_reading = false;
         for hint in hints {
@@ -155,7 +150,8 @@ impl<'a> Told<'a> {
     }
 
     fn path(&self, file: &str) -> String {
-        harmless(&name_of(&self.folder.join(file))).into_owned()
+        let path = self.root.join(file);
+        harmless(&name_of(path.strip_prefix(self.base).unwrap_or(&path))).into_owned()
     }
 }
 

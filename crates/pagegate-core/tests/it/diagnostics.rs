@@ -1,13 +1,12 @@
 //! Each kind of mistake gets its own code, and points at its cause.
 
-use pagegate_contract::DiagnosticCode;
-use strum::VariantArray;
+use pagegate_contract::{DiagnosticCode, Level};
 
 use crate::{Project, file, page};
 
 /// The first fault as its code and, for its place and each label, the rest of that line.
 fn summary(project: Project) -> String {
-    let report = project.check();
+    let report = project.at(Level::Syntax).check();
     let fault = report.diagnostics().first().expect("a fault");
     let labels = fault.labels.iter().map(|label| (label.line, label.column));
     let places = [(fault.line, fault.column)].into_iter().chain(labels).map(|(line, column)| {
@@ -69,7 +68,7 @@ fn an_end_tag_in_text_is_named_as_the_cause() {
 
 #[test]
 fn text_that_ends_too_late_or_too_soon_shows_its_quotes() {
-    script("a = 'b\";", "JS_UNTERMINATED_STRING «'b\";» «\";»");
+    script("a = 'b\";", "JS_UNTERMINATED_STRING «'b\";»");
     script("a = 'it's';", "JS_UNEXPECTED_TOKEN «s';» «'it's';» «'s';»");
     script("a = `b;", "JS_UNTERMINATED_TEMPLATE «`b;»");
     script("/* a", "JS_UNTERMINATED_COMMENT «/* a»");
@@ -125,18 +124,5 @@ fn a_message_holds_little_of_the_page_and_no_control_character() {
     {
         let message = file("a.js", &code).check().diagnostics()[0].message.clone();
         assert!(message.len() < 250 && !message.contains(char::is_control), "{message}");
-    }
-}
-
-#[test]
-fn the_manual_lists_every_code() {
-    let manual = [
-        include_str!("../../../../docs/checks.md"),
-        include_str!("../../../../docs/loading.md"),
-        include_str!("../../../../docs/gate.md"),
-    ]
-    .concat();
-    for code in DiagnosticCode::VARIANTS {
-        assert!(manual.contains(&format!("`{code}`")), "{code}");
     }
 }

@@ -22,7 +22,7 @@ fn each_form_of_import_is_followed() {
         "import { total } from '/a.js';",
         "export * from './a.js';",
         "export { total as sum } from './lib/../a.js';",
-        "button.onclick = () => import('./a.js');",
+        "window.onclick = () => import('./a.js');",
         "import(`./a.js`);",
     ] {
         assert_eq!(module(code).with("a.js", BROKEN).broken_files(), ["a.js"], "{code}");
@@ -53,7 +53,7 @@ fn an_import_starts_at_its_own_file_and_cycles_end() {
         .with("c.js", BROKEN);
     let result = project.check().validation.result;
     assert_eq!(result.checked_files, ["c.js", "index.html", "js/lib/b.js", "js/main.js"]);
-    assert_eq!(project.broken_files(), ["c.js"]);
+    assert_eq!(project.broken_files(), ["c.js", "js/lib/b.js"]);
     assert_eq!(result.not_inspected[0].src, "./gone.js");
 }
 

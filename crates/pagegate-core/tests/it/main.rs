@@ -2,7 +2,9 @@
 //! verdicts, which are compared with Chromium's.
 
 mod bundlers;
+mod diagnosis;
 mod diagnostics;
+mod feedback;
 mod hostile;
 mod imports;
 mod loading;
@@ -13,7 +15,7 @@ mod severities;
 mod templates;
 mod verdicts;
 
-use pagegate_contract::CheckStatus;
+use pagegate_contract::{CheckStatus, Level};
 use pagegate_core::{
     Cache, Engine, Goal, MemoryFiles, Report, Selection, Settings, StoppedClock, is_page_file,
 };
@@ -42,6 +44,11 @@ impl Project {
     fn with_related(mut self, name: &str, bytes: impl Into<Vec<u8>>) -> Self {
         self.selection.related.push(name.into());
         self.with(name, bytes)
+    }
+
+    fn at(mut self, level: Level) -> Self {
+        self.settings.level = level;
+        self
     }
 
     fn with_globals(mut self, names: &[&str]) -> Self {

@@ -20,7 +20,8 @@ fn a_warning_is_reported_and_neither_blocks_nor_is_repaired() {
     let (error, warning, off) =
         (report(Severity::Error), report(Severity::Warning), report(Severity::Off));
     assert!(matches!(error.outcome(), Outcome::Fixable(_)));
-    assert_eq!((warning.outcome(), warning.warnings()), (&Outcome::Clean, error.diagnostics()));
+    assert_eq!(warning.outcome(), &Outcome::Clean);
+    assert_eq!(warning.warnings()[0].message, error.diagnostics()[0].message);
     assert_eq!(
         (off.outcome(), off.warnings().len(), off.diagnostics().len()),
         (&Outcome::Clean, 0, 0)

@@ -52,7 +52,7 @@ fn the_script_that_runs_later_is_the_one_at_fault() {
 #[test]
 fn a_script_that_fails_declares_nothing() {
     let html = "<script>let a, top</script><script>let b; (</script><script>let a, b</script>";
-    assert_eq!(page(html).broken_files().len(), 2);
+    assert_eq!(page(html).check().validation.metrics.initial_diagnostic_count, 2);
 }
 
 #[test]
@@ -88,9 +88,11 @@ fn a_fault_outranks_a_limit() {
 
 #[test]
 fn the_check_stops_after_enough_faults() {
-    assert_eq!(page(&"<script>a b</script>".repeat(50_000)).broken_files().len(), MAX_FAULTS);
+    let found =
+        |html: String| page(&html).check().validation.metrics.initial_diagnostic_count as usize;
+    assert_eq!(found("<script>a b</script>".repeat(50_000)), MAX_FAULTS);
     let large = format!("<script>a b/*{}*/</script>", " ".repeat(800_000));
-    assert_eq!(page(&large.repeat(3)).broken_files().len(), 2);
+    assert_eq!(found(large.repeat(3)), 2);
 }
 
 #[test]

@@ -57,7 +57,7 @@ fn a_blocked_delivery_shows_places_in_the_file_on_disk() {
     let message = report.block_message().unwrap();
     assert!(message.starts_with(&format!("index.html:1:{column}: ")), "{message}");
     assert!(message.ends_with(" (no_safe_fix)"), "{message}");
-    assert!(report.diagnostics()[0].hints.iter().any(|hint| hint.contains("also broken at 1:21")));
+    assert!(report.diagnostics()[0].hints[0].starts_with("line 1, column 21: "));
 
     let on_disk = gate().check(&in_memory(HALF_REPAIRABLE)).validation.result;
     assert_eq!(report.validation.result.candidate_hash, on_disk.candidate_hash);
@@ -86,15 +86,15 @@ fn a_preview_is_a_check_with_an_outlook() {
 }
 
 #[test]
-fn a_preview_adds_the_fault_that_stops_the_repair_but_not_where_time_ran_out() {
+fn a_preview_lists_every_fault_wherever_its_time_ran_out() {
     let page = in_memory(&with_faults(3).replace("</script>", "total = price * ;\n</script>"));
     let lines = |gate: Gate| -> Vec<_> {
         gate.preview(&page).diagnostics().iter().map(|it| it.line).collect()
     };
-    assert_eq!(lines(gate()), [2, 5]);
+    assert_eq!(lines(gate()), [2, 3, 4, 5]);
     let after_one_patch = readings_in_a_repair();
     let clock = move |reading| Duration::from_secs(if reading > after_one_patch { 2 } else { 0 });
-    assert_eq!(lines(gate_on(clock)), [2]);
+    assert_eq!(lines(gate_on(clock)), [2, 3, 4, 5]);
 }
 
 #[test]

@@ -10,9 +10,9 @@ use super::{Document, is_end, is_start};
 
 /// Common elements whose end tag must be written.
 #[rustfmt::skip]
-const CLOSED_ELEMENTS: [&str; 26] = [
+const CLOSED_ELEMENTS: [&str; 25] = [
     "div", "main", "section", "article", "aside", "nav", "header", "footer", "table", "ul", "ol", "dl", "form", "select",
-    "button", "label", "span", "a", "svg", "figure", "details", "blockquote", "h1", "h2", "h3", "h4",
+    "button", "label", "span", "svg", "figure", "details", "blockquote", "h1", "h2", "h3", "h4",
 ];
 
 /// The names of files that hold the first part of other pages.

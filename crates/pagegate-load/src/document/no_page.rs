@@ -50,7 +50,7 @@ fn is_json_string(document: &Document<'_>) -> bool {
             .any(|it| is_start(&document.tokens()[*index], it));
         !is_sample
             && !hides_text(&document.tokens()[*index])
-            && gap.starts_with('\\')
+            && gap.contains("\\n")
             && gap.split(['\\', 'n', 'r', 't', ' ']).all(str::is_empty)
     };
     !text.contains('\n')

@@ -1,11 +1,13 @@
 //! Why a name is not there, and what to do about it.
 
-use pagegate_platform::{Remote, Shape, library_defining};
+use pagegate_platform::{Remote, Shape, is_window_property, library_defining};
 use pagegate_syntax::{Fault, quoted};
 
 use crate::links::dead_address::describe;
 use crate::page::{Page, Site, Source};
 use crate::spelling::nearest;
+
+const MOST_OTHER_USES: usize = 24;
 
 /// Adds the likely cause to the fault of the name at `site`.
 pub(crate) fn explain(page: &Page<'_>, site: &Site<'_>, fault: Fault) -> Fault {
@@ -18,14 +20,15 @@ pub(crate) fn explain(page: &Page<'_>, site: &Site<'_>, fault: Fault) -> Fault {
             format!("Load the script that declares {shown} before this one, and without `defer`.");
         return declaration.label(fault, "declared here, in a script that runs later").hint(hint);
     }
-    if page.sketch().is_some_and(|it| it.member(name).is_some()) {
-        return fault.hint(format!(
-            "p5 makes {shown} a global only once the page has loaded, and only if `setup` or `draw` is a global \
-             function. Move this into `setup`; in a `new p5(p => …)` sketch, write {}.",
-            quoted(&format!("p.{name}"))
-        ));
+    if let Some(sketch) = page.sketch().filter(|it| it.member(name).is_some()) {
+        return explain_p5(page, sketch, site, fault);
     }
-    let package = library_defining(name);
+    let fault = with_other_uses(page, site, fault, |other| other == name);
+    let is_of_p5 = || {
+        is_global_sketch(page)
+            && Shape::of_newest("p5", "sketch").is_some_and(|it| it.member(name).is_some())
+    };
+    let package = library_defining(name).or_else(|| is_of_p5().then_some("p5"));
     for tag in &page.tags {
         match &tag.source {
             Source::Remote(Remote::Script(file)) if file.defines().any(|it| it == name) => {
@@ -88,4 +91,52 @@ pub(crate) fn explain(page: &Page<'_>, site: &Site<'_>, fault: Fault) -> Fault {
         },
     };
     fault.hint(likely).hint("If a host supplies it, list it under `globals` in pagegate.toml.")
+}
+
+fn explain_p5(page: &Page<'_>, sketch: Shape, site: &Site<'_>, fault: Fault) -> Fault {
+    let shown = quoted(site.text());
+    if is_global_sketch(page) {
+        return fault.hint(format!(
+            "{shown}, like all of p5's names, is there only from `setup` on. Move this, or the first call that leads \
+             here, to the end of `setup`. Never call `setup` or `draw` yourself: p5 does."
+        ));
+    }
+    let is_declared = |name: &str| {
+        page.sharing_scripts()
+            .flat_map(|it| it.declarations())
+            .any(|(it, symbol)| symbol.is_top_level && it.text() == name)
+    };
+    let is_p5s = |name: &str| {
+        sketch.member(name).is_some()
+            && name != "p5"
+            && !is_window_property(name)
+            && !is_declared(name)
+    };
+    with_other_uses(page, site, fault, is_p5s).hint(format!(
+        "p5's names are globals only if `setup` or `draw` is a global function. In a `new p5(p => …)` sketch, \
+         write {}, and likewise for each of the others.",
+        quoted(&format!("p.{}", site.text()))
+    ))
+}
+
+fn is_global_sketch(page: &Page<'_>) -> bool {
+    let mut shared = page.sharing_scripts().flat_map(|it| it.declarations());
+    shared.any(|(it, symbol)| symbol.is_top_level && matches!(it.text(), "setup" | "draw"))
+}
+
+/// Labels the other uses of such a global, since one retry must mend them all.
+fn with_other_uses(
+    page: &Page<'_>,
+    site: &Site<'_>,
+    fault: Fault,
+    is_alike: impl Fn(&str) -> bool,
+) -> Fault {
+    let uses = page
+        .programs()
+        .flat_map(|(script, program)| program.globals().map(move |it| script.site(it.span())));
+    let is_same = |it: &Site<'_>| it.span == site.span && it.source.script == site.source.script;
+    let others = uses.filter(|it| !is_same(it) && is_alike(it.text())).take(MOST_OTHER_USES);
+    others.fold(fault, |fault, other| {
+        other.label(fault, format!("{} is used here too", quoted(other.text())))
+    })
 }

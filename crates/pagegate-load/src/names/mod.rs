@@ -86,5 +86,6 @@ pub(crate) fn may_be_handlers_member(page: &Page<'_>, name: &str) -> bool {
         || Shape::is_any_element_member(name)
         || page.elements.has_name(name)
         || page.assigns(name)
-        || page.mentions(&["customElements", ".prototype"]) && page.has_text(|text| text == name)
+        || page.mentions(&["customElements", ".prototype", "assign(document"])
+            && page.has_text(|text| text == name)
 }

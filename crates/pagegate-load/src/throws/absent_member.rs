@@ -17,7 +17,7 @@ pub(crate) fn check<'a>(
     role: Role,
 ) {
     let (page, AbsentMember { name, owner, owner_id }) = (walk.page, *member);
-    if walk.has_reported(name) || walk.is_in_the_dark() || page.may_add_member(name) {
+    if walk.is_in_the_dark() || !walk.has_reported(name) && page.may_add_member(name) {
         return;
     }
     let may_be_supplied = match owner.name {
@@ -48,7 +48,8 @@ pub(crate) fn check<'a>(
     };
     let message =
         format!("{} does not exist {place}, so {what} throws a TypeError", quoted(site.text()));
-    walk.report(name, explain(page, member, site.fault(code, message)));
+    let fault = site.fault(code, message);
+    walk.report(name, if walk.has_reported(name) { fault } else { explain(page, member, fault) });
 }
 
 fn explain(page: &Page<'_>, member: &AbsentMember<'_>, fault: Fault) -> Fault {

@@ -26,14 +26,14 @@ pub(crate) fn check<'a>(walk: &mut Walk<'a>, site: &Site<'a>, role: Role) {
     } else {
         name
     };
-    if !is_echo && !walk.has_reported(cause) {
-        let message = format!(
-            "{} is not defined when this runs, so it throws a ReferenceError",
-            quoted(name)
-        );
-        walk.report(
-            cause,
-            causes::explain(page, site, site.fault(DiagnosticCode::LoadNotDefined, message)),
-        );
+    if is_echo {
+        return;
     }
+    let message =
+        format!("{} is not defined when this runs, so it throws a ReferenceError", quoted(name));
+    let fault = site.fault(DiagnosticCode::LoadNotDefined, message);
+    walk.report(
+        cause,
+        if walk.has_reported(cause) { fault } else { causes::explain(page, site, fault) },
+    );
 }

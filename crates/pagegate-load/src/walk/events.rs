@@ -159,6 +159,7 @@ impl<'a> Walk<'a> {
             | "empty" | "html" => {
                 self.events.may_remove_elements = true;
             }
+            "onload" => self.doubt_listeners(),
             "cancelAnimationFrame" => self.events.may_cancel_frames = true,
             "click" | "dispatchEvent" | "requestSubmit" | "execCommand" | "trigger" | "change"
             | "dispatch" => self.fire_events(),

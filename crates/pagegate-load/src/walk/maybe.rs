@@ -187,6 +187,11 @@ impl<'a> Walk<'a> {
             Kind::Member { .. } => self.peek_member(callee, frame),
             _ => (Value::Undefined, self.peek(callee, frame)),
         };
+        if matches!(callee.kind, Kind::Index { .. })
+            && callee.nodes().iter().any(|it| it.kind == Kind::Text && self.name(it, frame) == "on")
+        {
+            self.fire_events();
+        }
         let name = self.name(&callee, frame);
         let is_named = matches!(callee.kind, Kind::Member { .. } | Kind::Global)
             && self.heap.callable(function).is_none();

@@ -23,8 +23,8 @@ mod variables;
 
 use oxc_allocator::Allocator;
 use pagegate_ir::Function;
-use pagegate_syntax::{Fault, quoted, with_stack};
-use rustc_hash::{FxHashMap, FxHashSet};
+use pagegate_syntax::{Fault, FaultLabel, quoted, with_stack};
+use rustc_hash::FxHashMap;
 
 use self::events::Events;
 pub(crate) use self::events::is_input_event;
@@ -49,6 +49,7 @@ const MOST_DEPTH: usize = 160;
 const STACK_FOR_A_LEVEL: usize = 32 << 10;
 const MOST_FAULTS: usize = 10;
 const MOST_LABELLED_CALLS: usize = 4;
+const MOST_LABELS: usize = 16;
 
 pub(crate) struct Walk<'a> {
     pub(crate) page: &'a Page<'a>,
@@ -81,7 +82,8 @@ pub(crate) struct Walk<'a> {
     unread: Vec<(Script<'a>, Option<&'a Function>)>,
     clues: Clues<'a>,
     faults: Vec<Fault>,
-    reported: FxHashSet<String>,
+    /// The index of the fault for each cause.
+    reported: FxHashMap<String, usize>,
 }
 
 /// Why a node did not simply give a value.
@@ -131,7 +133,7 @@ pub(crate) fn faults<'a>(page: &'a Page<'a>, arena: &'a Allocator) -> Vec<Fault>
         unread: Vec::new(),
         clues: Clues::default(),
         faults: Vec::new(),
-        reported: FxHashSet::default(),
+        reported: FxHashMap::default(),
     };
     with_stack(MOST_DEPTH * STACK_FOR_A_LEVEL, || walk.load_page());
     walk.faults
@@ -162,16 +164,20 @@ impl<'a> Walk<'a> {
     }
 
     pub(crate) fn has_reported(&self, cause: &str) -> bool {
-        self.reported.contains(cause)
+        self.reported.contains_key(cause)
     }
 
     /// Reports a step that throws, with the calls that lead to it, once for each `cause`.
     pub(crate) fn report(&mut self, cause: &str, mut fault: Fault) {
-        if self.has_given_up() || !self.reported.insert(cause.to_owned()) {
+        if self.has_given_up() {
             return;
+        } else if let Some(&index) = self.reported.get(cause) {
+            return self.add_recurrence(index, &fault);
         }
-        let skipped = self.calls.len().saturating_sub(MOST_LABELLED_CALLS);
-        for call in self.calls.iter().skip(skipped).rev() {
+        self.reported.insert(cause.to_owned(), self.faults.len());
+        // The first call is where a fault of order is mended.
+        let skipped = self.calls.len().saturating_sub(MOST_LABELLED_CALLS) + 1;
+        for call in self.calls.iter().skip(skipped).rev().chain(self.calls.first()) {
             fault = call.label(fault, "reached by this call");
         }
         let calls = self.calls.iter().map(|call| quoted(&format!("{}()", call.text())));
@@ -184,6 +190,23 @@ impl<'a> Walk<'a> {
         self.faults.push(fault);
         if self.faults.len() == MOST_FAULTS {
             self.give_up();
+        }
+    }
+
+    /// Labels the place at which the task would stop next, for the same cause.
+    fn add_recurrence(&mut self, index: usize, again: &Fault) {
+        let (file, span) = self.calls.first().map_or((again.file, again.span.clone()), |call| {
+            (call.source.file, call.source.in_file(call.span.clone()))
+        });
+        let first = &mut self.faults[index];
+        let places = first.labels.iter().map(|it| (it.file, &it.span));
+        let is_shown = places.chain([(first.file, &first.span)]).any(|it| it == (file, &span));
+        if first.labels.len() < MOST_LABELS && !is_shown {
+            first.labels.push(FaultLabel {
+                file,
+                span,
+                message: "this fails in the same way".to_owned(),
+            });
         }
     }
 

@@ -1,6 +1,6 @@
 //! Names: the frames of calls, and the scope that classic scripts share.
 
-use pagegate_ir::{Binding, Kind, Node, Program, Symbol};
+use pagegate_ir::{Binding, Kind, Node, Program, Role, Symbol};
 
 use super::heap::{Callable, Cell, CellId, ObjectId, State, WINDOW};
 use super::{Step, Value, Walk};
@@ -193,7 +193,9 @@ impl<'a> Walk<'a> {
             Kind::Local(symbol) => self.local(symbol, frame),
             _ => {
                 let name = self.name(node, frame);
-                self.note_use_of(name);
+                if node.role != Role::Target {
+                    self.note_use_of(name);
+                }
                 Some(self.global(name))
             }
         }

@@ -47,12 +47,13 @@ enum Expectation {
 }
 
 /// The misses that a family of edge cases may have. The other families are only reported.
-const EDGE_CASE_BARS: [(&str, usize); 8] = [
+const EDGE_CASE_BARS: [(&str, usize); 9] = [
     ("babel", 0),
     ("bundler", 0),
     ("damage", 0),
     ("fine", 0),
     ("load", 0),
+    ("message", 0),
     ("page", 0),
     ("real", 0),
     ("template", 0),

@@ -3,8 +3,8 @@
 mod set_aside;
 
 use pagegate_contract::DiagnosticCode;
-use pagegate_syntax::scan::Bracket;
-use pagegate_syntax::{Edit, Fault, ParseErrorKind};
+use pagegate_syntax::scan::{Bracket, line_end};
+use pagegate_syntax::{Edit, Fault, ParseErrorKind, check_code};
 
 use crate::reading::insert;
 use crate::{Considered, Context, Proposal, propose_supposing};
@@ -18,6 +18,9 @@ const COUNTS: [(Bracket, isize); 6] = [
     (Bracket::Curly, 1),
     (Bracket::Curly, -1),
 ];
+
+/// A longer line holds several statements.
+const LONGEST_LINE: usize = 200;
 
 /// Past so many bytes, no further count is tried.
 const MOST_WORK: usize = 4 << 20;
@@ -88,9 +91,10 @@ pub fn recover(
         .or(hinted().next())
         .or(readings().chain(&spare).find(|it| mends(it)));
     let (edits, trust) = match best {
-        Some(best) => {
-            (best.edits.clone(), if best.moves_brace { Trust::Regrouped } else { Trust::Guessed })
-        }
+        Some(best) => (
+            best.edits.clone(),
+            if best.bracket == Some(Bracket::Curly) { Trust::Regrouped } else { Trust::Guessed },
+        ),
         None if fault.code == DiagnosticCode::JsRedeclared => {
             (vec![insert(fault.span.end, &format!("_{}", fault.span.start))], Trust::Guessed)
         }
@@ -98,6 +102,28 @@ pub fn recover(
             (set_aside::edit(file_text, fault, &mut work).into_iter().collect(), Trust::SetAside)
         }
     };
-    proposal.readings.retain(|it| it.is_hint);
+    proposal.readings.retain(|it| it.is_hint && clears(file_text, fault, it, &mut work));
     Recovery { hints: proposal.readings, edits, trust, work }
+}
+
+/// Whether the parser gets past the lines of the fault and of the reading, once that is applied.
+/// Trials look only at a window, and a hint that just moves the error would lead a reader astray.
+fn clears(file_text: &str, fault: &Fault, reading: &Considered, work: &mut usize) -> bool {
+    let (Some(script), Some(last)) = (&fault.script, reading.edits.last()) else { return true };
+    let range = &script.range;
+    let is_plain = script.code(file_text).as_str().len() == range.len();
+    if !is_plain || reading.edits[0].range.start < range.start || last.range.end > range.end {
+        return true;
+    }
+    let edited = Edit::apply_all(&file_text[..range.end], &reading.edits);
+    *work += edited.len();
+    let Err(next) = check_code(&edited[range.start..], script.grammar) else { return true };
+    let place = fault.span.start.max(last.range.end).min(range.end);
+    let next_offset = (range.start + next.offset + range.end).saturating_sub(edited.len());
+    // A rule's quote may have a second fault on its line.
+    let is_of_quote = reading.rule.is_some() && reading.bracket.is_none();
+    let far_enough =
+        if is_of_quote { place } else { line_end(file_text, place).min(place + LONGEST_LINE) };
+    next.kind != ParseErrorKind::Syntax
+        || next_offset > far_enough && (is_of_quote || reading.mends_statement)
 }

@@ -2,6 +2,7 @@
 
 mod damage;
 mod examples;
+mod hints;
 mod kinds;
 mod readings;
 mod robustness;

@@ -22,6 +22,9 @@ pub(crate) fn ending(file: usize, text: &str, ending: &PageEnd) -> Fault {
     {
         return fault;
     }
+    if let Some(fault) = lost_slashes(file, text) {
+        return fault;
+    }
     match ending {
         PageEnd::Empty => {
             Fault::new(file, DiagnosticCode::HtmlEmptyPage, 0..0, "the page is empty")
@@ -72,6 +75,48 @@ fn first_tag_inside(text: &str, start: usize) -> Option<Range<usize>> {
         |&(at, _): &(usize, &str)| rest[..at].trim_end_matches([' ', '\t']).ends_with(['\n', '\r']);
     let (at, _) = rest.match_indices('<').find(begins_line).or(rest.match_indices('<').next())?;
     Some(start + at..start + at + rest[at..].find('>')? + 1)
+}
+
+/// A page that is all there, but ends in `html>`: something took the `</` from its end tags.
+fn lost_slashes(file: usize, text: &str) -> Option<Fault> {
+    const MOST_LABELS: usize = 60;
+    text.trim_end()
+        .strip_suffix("html>")
+        .filter(|before| before.ends_with(|it: char| it.is_whitespace() || it == '>'))?;
+    let mut open: Vec<&str> = Vec::new();
+    let mut bare = Vec::new();
+    for (at, sign) in text.match_indices(['<', '>']) {
+        let (before, after) = (&text[..at], &text[at + 1..]);
+        let name = |text| {
+            str::split(text, |it: char| !it.is_ascii_alphanumeric())
+                .next()
+                .filter(|it| !it.is_empty())
+        };
+        let innermost = |is_it: &dyn Fn(&str) -> bool| {
+            open.iter().rev().take(8).position(|it| is_it(it)).map(|back| open.len() - 1 - back)
+        };
+        let closed =
+            match (sign, after.strip_prefix('/')) {
+                ("<", Some(rest)) => innermost(&|it| Some(it) == name(rest)),
+                ("<", None) => {
+                    open.extend(name(after).filter(|it| {
+                        !matches!(*it, "meta" | "link" | "input" | "br" | "hr" | "img")
+                    }));
+                    None
+                }
+                _ => innermost(&|it| {
+                    before.strip_suffix(it).is_some_and(|rest| !rest.ends_with(['<', '/']))
+                })
+                .inspect(|&index| bare.push(at - open[index].len()..at + 1)),
+            };
+        open.truncate(closed.unwrap_or(usize::MAX));
+    }
+    let message =
+        format!("{} end tags have lost their `</`, so their elements never end", bare.len());
+    let mut bare = bare.into_iter();
+    let fault = Fault::new(file, DiagnosticCode::HtmlUnclosedElement, bare.next()?, message);
+    let fault = bare.take(MOST_LABELS).fold(fault, |fault, tag| fault.label(tag, "here too"));
+    Some(fault.hint("Put `</` before each of these names, as in `</title>`."))
 }
 
 /// A model that repeats itself until it is stopped has no rest to write.

@@ -111,9 +111,7 @@ impl<S: Structure> Collector<'_, S> {
     }
 
     fn start(&mut self, tag: &Tag<'_>, element: Element) -> Next {
-        if self.page.body_start.is_none() && !may_be_in_head(&tag.name) {
-            self.page.body_start = Some(tag.range.start);
-        }
+        self.add_traits(tag);
         if element == Element::Dropped {
             return Next::Markup;
         }
@@ -162,12 +160,19 @@ impl<S: Structure> Collector<'_, S> {
         None
     }
 
-    fn add_names(&mut self, tag: &Tag<'_>, element: Element, is_live: bool) {
+    /// What a tag says of the page, even where the tree has no place for it.
+    fn add_traits(&mut self, tag: &Tag<'_>) {
+        if self.page.body_start.is_none() && !may_be_in_head(&tag.name) {
+            self.page.body_start = Some(tag.range.start);
+        }
         match &*tag.name {
             b"html" | b"head" | b"body" => self.page.is_document = true,
             b"iframe" | b"frameset" | b"object" | b"embed" => self.page.has_frames = true,
             _ => {}
         }
+    }
+
+    fn add_names(&mut self, tag: &Tag<'_>, element: Element, is_live: bool) {
         for attribute in &tag.attributes {
             let is_id = attribute.name.eq_ignore_ascii_case(b"id");
             if is_id || attribute.name.eq_ignore_ascii_case(b"name") {

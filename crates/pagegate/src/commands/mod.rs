@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod explain;
 mod export;
 mod fix;
 pub(crate) mod hook;
@@ -55,6 +56,7 @@ enum Command {
     Export(export::Args),
     Report(report::Args),
     Rules(rules::Args),
+    Explain(explain::Args),
     Completions(completions::Args),
     #[command(hide = true)]
     Worker(worker::Args),
@@ -78,6 +80,7 @@ impl Cli {
             Command::Export(args) => args.run(),
             Command::Report(args) => args.run(),
             Command::Rules(args) => args.run(),
+            Command::Explain(args) => args.run(),
             Command::Completions(args) => args.run(),
             Command::Worker(args) => args.run(),
         }

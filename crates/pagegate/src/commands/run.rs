@@ -60,7 +60,7 @@ pub(crate) struct Args {
     /// The evaluated task that the record belongs to
     #[arg(long, value_name = "ID")]
     case_id: Option<String>,
-    /// json prints the Run as the daemon would give it
+    /// json prints the Run as the daemon would give it, and feedback only the text for a retry
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
     /// Show neither progress nor the agent's output
@@ -75,6 +75,7 @@ pub(crate) struct Args {
 enum Format {
     Text,
     Json,
+    Feedback,
 }
 
 impl Args {
@@ -121,6 +122,13 @@ impl Args {
         }
         let result = match self.format {
             Format::Text => describe(&run, &end, &runner),
+            Format::Feedback => {
+                let validation = run.deliverable_syntax_validation.as_ref();
+                validation
+                    .and_then(|it| it.result.feedback.clone())
+                    .map(|it| it + "\n")
+                    .unwrap_or_default()
+            }
             Format::Json => serde_json::to_string(&run)? + "\n",
         };
         let is_our_failure =

@@ -64,7 +64,7 @@ fn hook(folder: &Path, files: Files) -> Value {
     send("SessionStart");
     put(folder, files);
     let reply = send("Stop");
-    match reply["reason"].as_str().and_then(|it| it.lines().nth(1)?.split(':').next()) {
+    match reply["reason"].as_str().and_then(|it| it.lines().nth(3)?.split(':').next()) {
         Some(file) => json!({"outcome": "blocked", "diagnostics": [{"file": file}]}),
         None => json!({"outcome": if reply.is_null() { "silent" } else { "repaired" }}),
     }
@@ -103,6 +103,15 @@ fn every_interface_gives_a_project_the_same_verdict() {
             }),
         ];
         assert_eq!(verdicts, [expected; 5], "{files:?}");
+        if expected.starts_with("blocked") {
+            let by_library = Gate::default().fix(&Candidate::on_disk(&source, "index.html"));
+            let feedback = by_library.feedback().unwrap();
+            assert_eq!(run["deliverableSyntaxValidation"]["feedback"], feedback);
+            assert_eq!(
+                pagegate(&source, &["check", "--format", "json", "index.html"], "")["feedback"],
+                feedback
+            );
+        }
         let heard = if expected.contains(' ') { expected } else { "silent" };
         assert_eq!(through("hook", &|it| hook(it, files)), heard, "{files:?}");
     }

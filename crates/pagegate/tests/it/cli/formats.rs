@@ -68,7 +68,8 @@ fn no_control_character_of_a_page_or_its_name_is_printed() {
 
 #[test]
 fn a_page_of_many_faults_shows_the_first_and_counts_the_rest() {
-    let output = Folder::with(&[("a.html", &BROKEN.repeat(25))]).run("check").stdout;
+    let page: String = (0..25).map(|n| format!("<script>let a{n}, a{n};</script>\n")).collect();
+    let output = Folder::with(&[("a.html", &page)]).run("check").stdout;
     assert_eq!(output.matches("error[").count(), 20);
     assert!(output.contains("5 more faults"), "{output}");
 }
@@ -102,8 +103,8 @@ fn sarif_has_the_places_in_utf16_and_the_whole_repair_as_one_fix() {
         [replacement(2, 19, 19, "\\"), replacement(2, 21, 21, "\\"), replacement(3, 21, 22, "'")];
     assert_eq!(change["replacements"], json!(expected));
 
-    assert_eq!(results[1]["relatedLocations"][0]["physicalLocation"]["region"]["startLine"], 2);
-    assert!(results[1].get("fixes").is_none());
+    assert_eq!(results[2]["relatedLocations"][0]["physicalLocation"]["region"]["startLine"], 2);
+    assert!(results[1].get("fixes").is_none() && results[2].get("fixes").is_none());
 }
 
 #[test]
@@ -115,7 +116,7 @@ fn sarif_has_what_github_needs_to_show_a_result() {
     let (rule, result) =
         (&log["runs"][0]["tool"]["driver"]["rules"][0], &log["runs"][0]["results"][0]);
     assert_eq!(rule["fullDescription"]["text"], "A name is declared twice.");
-    assert!(rule["help"]["text"].as_str().unwrap().contains("pagegate fix"));
+    assert!(rule["help"]["text"].as_str().unwrap().contains("rename one"));
     assert!(result["message"]["text"].as_str().unwrap().contains("[line 2](0)"));
     assert_eq!(
         result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],

@@ -1,5 +1,7 @@
 //! `check`, `fix` and their output formats.
 
+mod explain;
+mod feedback;
 mod formats;
 mod integrations;
 mod rules;

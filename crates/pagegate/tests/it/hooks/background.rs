@@ -47,7 +47,7 @@ fn a_server_that_never_ends_does_not_switch_the_stop_off() {
     for _ in 0..5 {
         desk.put("shell.html", HOPELESS);
         desk.write("tool.html", CUT_OFF);
-        assert_eq!(held(&desk.pause("shell")), ["shell.html", "tool.html"]);
+        assert_eq!(held(&desk.pause("shell")), ["tool.html", "shell.html"]);
         desk.put("shell.html", GOOD);
         desk.write("tool.html", GOOD);
         assert_eq!(desk.pause("shell"), Value::Null);

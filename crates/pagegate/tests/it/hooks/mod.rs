@@ -163,7 +163,7 @@ fn context(reply: &Value) -> &str {
 fn held(reply: &Value) -> Vec<&str> {
     let reason = reply["reason"].as_str().filter(|_| reply["decision"] == "block");
     let reason = reason.or(reply["followup_message"].as_str()).unwrap_or_default();
-    let faults = reason.lines().skip(1).take_while(|line| !line.is_empty());
+    let faults = reason.lines().skip(2).take_while(|line| !line.starts_with("pagegate"));
     faults
         .filter(|line| !line.starts_with(' '))
         .filter_map(|line| Some(line.split_once(':')?.0))

@@ -8,7 +8,10 @@ fn a_fault_is_reported_after_the_write_and_at_the_stop_until_it_is_fixed() {
         let desk = Desk::at_work(agent, &[]);
         let after_write = desk.write("site/index.html", HOPELESS);
         let text = context(&after_write);
-        assert!(text.contains("\nsite/index.html:2:27: ") && text.contains("\n  hint: "), "{text}");
+        assert!(
+            text.contains("\nsite/index.html:2:27: ") && text.contains("\n     2 | "),
+            "{text}"
+        );
         let at_stop = desk.stop();
         assert_eq!(held(&at_stop), ["site/index.html"]);
 

@@ -126,10 +126,11 @@ fn an_agent_that_never_marks_a_repeated_stop_is_let_go_after_three() {
 #[test]
 fn a_long_list_of_faults_is_cut_short() {
     let desk = Desk::at_work("claude", &[]);
-    (0..25).for_each(|index| desk.put(&format!("{index}.html"), HOPELESS));
+    (0..125).for_each(|index| desk.put(&format!("{index}.html"), HOPELESS));
     let reply = desk.stop();
-    assert_eq!(held(&reply).len(), 10);
-    assert!(reply["reason"].as_str().unwrap().ends_with("\nand 15 more"));
+    let reason = reply["reason"].as_str().unwrap();
+    let left_out = format!("\n{} more are not shown", 125 - held(&reply).len());
+    assert!(reason.len() < 10_000 && reason.contains(&left_out), "{reason}");
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn a_page_that_ends_early_gets_a_note_and_no_repair_until_the_stop() {
         assert!(context(&reply).contains("writing it in parts"), "{reply}");
         assert_eq!(desk.read("index.html"), page);
     }
-    assert!(!context(&desk.write("index.html", CUT_OFF)).contains("Fix them"));
+    assert!(!context(&desk.write("index.html", CUT_OFF)).contains("Fix all"));
     assert_eq!(held(&desk.stop()), ["index.html"]);
 }
 
@@ -52,6 +52,14 @@ fn a_file_that_is_not_written_yet_is_held_back_until_the_stop() {
     assert_eq!(held(&desk.stop()), ["index.html"]);
     assert_eq!(desk.write("app.js", "export const go = 1;"), Value::Null);
     assert_eq!(desk.stop(), Value::Null);
+}
+
+#[test]
+fn the_agent_gets_the_librarys_feedback() {
+    let desk = Desk::at_work("claude", &[]);
+    let report = pagegate_gate::Gate::default()
+        .check(&pagegate_gate::Candidate::in_memory("index.html", HOPELESS));
+    assert_eq!(Some(context(&desk.write("index.html", HOPELESS))), report.feedback());
 }
 
 #[test]
