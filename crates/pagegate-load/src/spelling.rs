@@ -26,5 +26,8 @@ pub(crate) fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> O
     };
     let similar = known.filter(|it| *it != name && is_near(it));
     let distances = similar.map(|it| (strsim::osa_distance(&wanted, &plain(it)), it));
-    distances.filter(|(distance, _)| *distance <= most).min().map(|(_, meant)| meant)
+    let close = distances.filter(|(distance, _)| *distance <= most);
+    close
+        .min_by_key(|&(distance, it)| (distance, strsim::osa_distance(name, it), it))
+        .map(|(_, meant)| meant)
 }

@@ -10,7 +10,7 @@ use crate::{Cache, Settings, consult};
 
 /// The bytes that may be scanned and parsed in all: some tenths of a second's work, or a few
 /// checks of a page of any size. A bound by size gives the same list on every machine.
-const MOST_WORK: usize = 24 << 20;
+const MOST_WORK: usize = 16 << 20;
 const FEWEST_ROUNDS: usize = 3;
 /// Echoes count too, so that this ends whatever the edits do.
 const MOST_ROUNDS: usize = 200;

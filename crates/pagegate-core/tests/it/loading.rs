@@ -85,3 +85,14 @@ fn the_walk_claims_nothing_past_its_bounds() {
         assert_eq!(file("index.html", &code).status(), CheckStatus::Pass, "{code:.40}");
     }
 }
+
+/// Each doubtful use takes a look over the page, so their number is bounded too.
+#[test]
+fn many_doubtful_uses_cost_no_more_than_a_few() {
+    let ids: String = (0..20_000).map(|n| format!("<p id=e{n} onclick=h{n}()>")).collect();
+    let uses: String =
+        (0..8000).map(|n| format!("document.querySelector('#z{n}').hidden = 1;\n")).collect();
+    let project =
+        page(&format!("{ids}<script>onclick = null; document.body.id = name;\n{uses}</script>"));
+    assert!(project.check().diagnostics().iter().all(|it| it.code == "LOAD_HANDLER_NOT_DEFINED"));
+}

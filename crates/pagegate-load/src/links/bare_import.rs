@@ -45,7 +45,8 @@ pub(super) fn of_import(page: &Page<'_>, edge: &Edge<'_>) -> Option<Fault> {
 /// Only a classic script runs early enough to add one.
 fn may_get_a_map(page: &Page<'_>) -> bool {
     let mut classic = page.tags.iter().filter(|tag| tag.model.grammar == Grammar::Classic);
-    page.is_embedded()
+    !page.may_look()
+        || page.is_embedded()
         || classic.any(|tag| match tag.source {
             Source::Local(script) => page.scripts[script].code.contains("importmap"),
             Source::Remote(Remote::Unknown) | Source::Unseen => true,

@@ -80,6 +80,11 @@ pub(crate) fn explain(page: &Page<'_>, site: &Site<'_>, fault: Fault) -> Fault {
     let is_of_math = Shape::of_browser("Math").is_some_and(|it| it.names().any(|it| it == name));
     let add_on = page.library("three").and_then(|it| it.add_on(name));
     let likely = match (package, add_on) {
+        _ if page.library("p5").is_some()
+            && let Some(advice) = for_p5s_dashes(name) =>
+        {
+            advice.to_owned()
+        }
         _ if is_of_math => format!("Did you mean {}?", quoted(&format!("Math.{name}"))),
         (Some(package), _) if name.len() > 1 || name == "$" => {
             format!("The package {} defines it. Load that before this script.", quoted(package))
@@ -96,6 +101,16 @@ pub(crate) fn explain(page: &Page<'_>, site: &Site<'_>, fault: Fault) -> Fault {
 fn explain_p5(page: &Page<'_>, sketch: Shape, site: &Site<'_>, fault: Fault) -> Fault {
     let shown = quoted(site.text());
     if is_global_sketch(page) {
+        let ends = page.programs().flat_map(|(script, program)| {
+            let is_setup = move |symbol: u32| {
+                script.site(program.symbols[symbol as usize].place()).text() == "setup"
+            };
+            let setups = program.functions.iter().filter(move |it| it.symbol.is_some_and(is_setup));
+            setups
+                .map(move |it| program.tree_of(it).span().end)
+                .map(move |end| script.site(end - 1..end))
+        });
+        let fault = ends.take(1).fold(fault, |fault, end| end.label(fault, "`setup` ends here"));
         return fault.hint(format!(
             "{shown}, like all of p5's names, is there only from `setup` on. Move this, or the first call that leads \
              here, to the end of `setup`. Never call `setup` or `draw` yourself: p5 does."
@@ -139,4 +154,10 @@ fn with_other_uses(
     others.fold(fault, |fault, other| {
         other.label(fault, format!("{} is used here too", quoted(other.text())))
     })
+}
+
+/// p5 has no function for dashed lines, and that is the one most often made up.
+pub(crate) fn for_p5s_dashes(name: &str) -> Option<&'static str> {
+    let advice = "p5 draws dashes through its `drawingContext.setLineDash([5, 5])`; an empty list ends them.";
+    name.to_ascii_lowercase().contains("dash").then_some(advice)
 }

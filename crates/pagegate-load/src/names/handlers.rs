@@ -16,6 +16,7 @@ pub(super) fn faults<'a>(page: &Page<'a>, unsupplied: &mut FxHashSet<&'a str>) -
         let Some(callee) = first_callee(program.top_level()) else { continue };
         let (site, name) = (script.site(callee.span()), script.name(callee));
         if !unsupplied.contains(name)
+            || !page.may_look()
             || may_be_handlers_member(page, name)
             || callee.role != Role::Callee && page.clues().may_make_id(page, name)
             || is_disabled(script.source)

@@ -12,6 +12,9 @@ use rustc_hash::FxHashSet;
 use crate::clues::NAMES_OF_WINDOW;
 use crate::page::{Page, Script, Source};
 
+/// Each costs a look over the page's code.
+const MOST_NAMES: usize = 100;
+
 /// `faults` are those found so far, whose names need no second word.
 pub(crate) fn add_faults(page: &Page<'_>, faults: &mut Vec<Fault>) {
     let mut names = unsupplied(page);
@@ -51,12 +54,14 @@ fn unsupplied<'a>(page: &Page<'a>) -> FxHashSet<&'a str> {
     let sketch = page.sketch();
     names.retain(|name| {
         let is_p5s = sketch.is_some_and(|it| it.member(name).is_some());
-        !is_p5s
-            && !page.is_hosts_global(name)
-            && !page.elements.has_name(name)
-            && !page.clues().may_define(name)
-            && !page.may_inherit(name)
+        !is_p5s && !page.is_hosts_global(name) && !page.elements.has_name(name)
     });
+    // The order of a set must not decide which names get a look.
+    let mut doubtful: Vec<_> = names.drain().collect();
+    doubtful.sort_unstable();
+    doubtful.truncate(MOST_NAMES);
+    let is_unsupplied = |name: &&str| !page.clues().may_define(name) && !page.may_inherit(name);
+    names.extend(doubtful.into_iter().filter(is_unsupplied));
     if !names.is_empty() && (page.markup.has_frames || !page.is_closed()) {
         names.clear();
     }

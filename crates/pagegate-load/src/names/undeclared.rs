@@ -32,7 +32,9 @@ pub(super) fn faults<'a>(page: &Page<'a>, mut unsupplied: FxHashSet<&'a str>) ->
                     fallbacks.push(index + 1 + Tree::at(&nodes[index..]).first().size());
                 }
                 Kind::Global
-                    if unsupplied.contains(script.name(node)) && !fallbacks.contains(&index) =>
+                    if unsupplied.contains(script.name(node))
+                        && !fallbacks.contains(&index)
+                        && page.may_look() =>
                 {
                     let (site, name) = (script.site(node.span()), script.name(node));
                     let is_member = script.source.script.handler.is_some()

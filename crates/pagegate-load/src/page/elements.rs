@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use pagegate_syntax::{Markup, NamedElement};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::clues::fixed_start;
 
@@ -12,6 +12,10 @@ pub(crate) struct Elements<'a> {
     text: &'a str,
     markup: &'a Markup,
     by_id: OnceCell<FxHashMap<&'a str, Presence<'a>>>,
+    names: OnceCell<FxHashSet<&'a str>>,
+    lowercase_ids: OnceCell<FxHashSet<String>>,
+    /// An entity in an id may stand for any character.
+    has_encoded_id: OnceCell<bool>,
 }
 
 /// What the markup says of an id.
@@ -29,7 +33,14 @@ pub(crate) enum Presence<'a> {
 
 impl<'a> Elements<'a> {
     pub(crate) fn of(text: &'a str, markup: &'a Markup) -> Self {
-        Self { text, markup, by_id: OnceCell::new() }
+        Self {
+            text,
+            markup,
+            by_id: OnceCell::new(),
+            names: OnceCell::new(),
+            lowercase_ids: OnceCell::new(),
+            has_encoded_id: OnceCell::new(),
+        }
     }
 
     pub(crate) fn with_id(&self, id: &str) -> Presence<'a> {
@@ -48,8 +59,8 @@ impl<'a> Elements<'a> {
             }
             by_id
         });
-        // An entity may stand for any character.
-        let may_be_encoded = || self.ids().any(|id| id.contains('&'));
+        let may_be_encoded =
+            || *self.has_encoded_id.get_or_init(|| self.ids().any(|id| id.contains('&')));
         by_id
             .get(id)
             .cloned()
@@ -77,7 +88,13 @@ impl<'a> Elements<'a> {
 
     /// Whether an `id` or a `name` makes this a property of the window, the document or a form.
     pub(crate) fn has_name(&self, name: &str) -> bool {
-        self.markup.named_elements.iter().any(|element| self.name_of(element) == name)
+        let all = || self.markup.named_elements.iter().map(|it| self.name_of(it)).collect();
+        self.names.get_or_init(all).contains(name)
+    }
+
+    pub(crate) fn has_id_in_any_case(&self, id: &str) -> bool {
+        let all = || self.ids().map(str::to_ascii_lowercase).collect();
+        self.lowercase_ids.get_or_init(all).contains(&id.to_ascii_lowercase())
     }
 
     pub(crate) fn ids(&self) -> impl Iterator<Item = &'a str> {

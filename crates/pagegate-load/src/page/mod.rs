@@ -3,7 +3,7 @@
 mod elements;
 mod tags;
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
 use pagegate_contract::DiagnosticCode;
@@ -18,6 +18,11 @@ pub(crate) use self::tags::{Source, Tag, Timing};
 use crate::Context;
 use crate::clues::Clues;
 
+/// Before it reports, a check may look over all of the page for a reason not to. So many bytes may
+/// be looked over in all, but there are always a few looks.
+const BYTES_FOR_LOOKS: usize = 16 << 20;
+const FEWEST_LOOKS: usize = 8;
+
 pub(crate) struct Page<'a> {
     pub(crate) model: &'a PageModel,
     /// The page's index among the model's files.
@@ -31,6 +36,7 @@ pub(crate) struct Page<'a> {
     /// What each remote address that a script imports serves.
     remotes: FxHashMap<&'a str, Remote>,
     context: Context<'a>,
+    looks_left: Cell<usize>,
     setting: OnceCell<Setting>,
     clues: OnceCell<Clues<'a>>,
     assigned: OnceCell<FxHashSet<&'a str>>,
@@ -61,6 +67,7 @@ impl<'a> Page<'a> {
         });
         let addresses: FxHashSet<_> =
             model.scripts.iter().flat_map(|it| &it.links).filter_map(Link::address).collect();
+        let bytes: usize = model.files.iter().map(|it| it.source.text().as_str().len()).sum();
         Some(Self {
             model,
             file,
@@ -70,10 +77,16 @@ impl<'a> Page<'a> {
             elements: Elements::of(text, markup),
             remotes: addresses.into_iter().map(|address| (address, identify(address))).collect(),
             context,
+            looks_left: Cell::new((BYTES_FOR_LOOKS / bytes.max(1)).max(FEWEST_LOOKS)),
             setting: OnceCell::new(),
             clues: OnceCell::new(),
             assigned: OnceCell::new(),
         })
+    }
+
+    /// Uses up one look over the page. With none left, a check claims nothing.
+    pub(crate) fn may_look(&self) -> bool {
+        self.looks_left.replace(self.looks_left.get().saturating_sub(1)) > 0
     }
 
     /// The scripts whose code can be followed.
@@ -196,7 +209,7 @@ impl<'a> Page<'a> {
 
     /// Whether a prototype that the window or p5 has may make this name a global.
     pub(crate) fn may_inherit(&self, name: &str) -> bool {
-        self.mentions(&[".prototype", "registerAddon"]) && self.assigns(name)
+        self.assigns(name) && self.mentions(&[".prototype", "registerAddon"])
     }
 
     /// Whether its code, comments included, holds any of `words`.

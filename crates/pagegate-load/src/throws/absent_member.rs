@@ -6,6 +6,7 @@ use pagegate_platform::Remote;
 use pagegate_syntax::{Fault, quoted};
 
 use crate::links::dead_address::describe;
+use crate::names::causes::for_p5s_dashes;
 use crate::page::{Page, Site, Source};
 use crate::spelling::suggest;
 use crate::walk::{AbsentMember, Walk};
@@ -79,6 +80,11 @@ fn explain(page: &Page<'_>, member: &AbsentMember<'_>, fault: Fault) -> Fault {
         }
         (None, Some(path)) => {
             fault.hint(format!("It is an add-on. Load {} from the same version.", quoted(path)))
+        }
+        _ if release.name() == "p5"
+            && let Some(advice) = for_p5s_dashes(name) =>
+        {
+            fault.hint(advice)
         }
         (None, None) => suggest(fault, name, owner.names()),
     }

@@ -26,7 +26,7 @@ pub(crate) fn check<'a>(walk: &mut Walk<'a>, site: &Site<'a>, name: &str, sketch
         let fault = site.fault(DiagnosticCode::LoadLibraryMisuse, message);
         walk.report(
             "p5's canvas",
-            fault.hint("Move this into `setup`, after `createCanvas`, or into `draw`."),
+            fault.hint("Nothing may draw before `setup` has called `createCanvas`. Move this, or the first call that leads here, to the end of `setup`."),
         );
     }
 }

@@ -10,13 +10,11 @@ use crate::walk::Walk;
 
 pub(crate) fn check<'a>(walk: &mut Walk<'a>, site: &Site<'a>, role: Role) {
     let (page, name) = (walk.page, site.text());
+    if walk.is_in_the_dark() || walk.clues().may_put_on_window(name) || page.may_inherit(name) {
+        return;
+    }
     // An id is a global, but no function.
-    let may_be_element = role != Role::Callee && walk.clues().may_make_id(page, name);
-    if may_be_element
-        || walk.is_in_the_dark()
-        || walk.clues().may_put_on_window(name)
-        || page.may_inherit(name)
-    {
+    if role != Role::Callee && walk.clues().may_make_id(page, name) {
         return;
     }
     let is_echo = !walk.faults().is_empty() && page.clues().may_define(name);

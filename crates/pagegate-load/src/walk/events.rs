@@ -73,6 +73,7 @@ impl<'a> Walk<'a> {
         let is_twice = self.events.when_loaded.contains(&listener)
             || self.events.when_parsed.iter().any(|it| it.0 == listener);
         self.events.may_cancel_listeners |= is_twice;
+        self.spend((self.events.when_loaded.len() + self.events.when_parsed.len()) / 16);
         let is_sure = is_certain && !has_options && self.heap.callable(listener).is_some();
         match event {
             "DOMContentLoaded"

@@ -155,7 +155,10 @@ impl<'a> Walk<'a> {
     /// tag, but not for one that the code or a host adds.
     pub(crate) fn may_be_wrong(&mut self) -> bool {
         let may_run_text = self.events.may_fire && !self.clues().handlers_in_text.is_empty();
-        may_run_text || self.clues().runs_unseen_code || self.page.is_embedded()
+        may_run_text
+            || self.clues().runs_unseen_code
+            || self.page.is_embedded()
+            || !self.page.may_look()
     }
 
     /// After a fault the walk goes on, but the code that fixes it may yet assign and build things.

@@ -101,11 +101,9 @@ impl<'a> Walk<'a> {
                 && id.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it))
         };
         // In quirks mode, a selector's id matches in any case of letters.
-        let has_twin = |id: &str| {
-            self.page.elements.ids().any(|other| other != id && other.eq_ignore_ascii_case(id))
-        };
         let Some(id) = selector.strip_prefix('#').filter(is_id) else { return Value::Unknown };
-        let is_unclear = self.page.elements.with_id(id) == Presence::Absent && has_twin(id);
+        let is_unclear = self.page.elements.with_id(id) == Presence::Absent
+            && self.page.elements.has_id_in_any_case(id);
         if is_unclear { Value::Unknown } else { self.element_with_id(id) }
     }
 

@@ -43,7 +43,10 @@ pub(super) fn score() -> anyhow::Result<Vec<Score>> {
         is_fault: |line| line.contains("Uncaught SyntaxError") || line.contains("parse import map"),
     };
     let mut cases = own_edge_cases()?;
-    cases.retain(|case| !case.id.starts_with("page/") && !case.files.contains_key("package.json"));
+    cases.retain(|case| {
+        ["load/", "fine/"].iter().any(|it| case.id.starts_with(it))
+            && !case.files.contains_key("package.json")
+    });
     let of_load = Trial {
         name: "Our edge cases get Chromium's verdict",
         level: Level::Load,

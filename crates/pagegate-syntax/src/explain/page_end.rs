@@ -84,32 +84,25 @@ fn lost_slashes(file: usize, text: &str) -> Option<Fault> {
         .strip_suffix("html>")
         .filter(|before| before.ends_with(|it: char| it.is_whitespace() || it == '>'))?;
     let mut open: Vec<&str> = Vec::new();
-    let mut bare = Vec::new();
+    let (mut bare, mut is_in_tag) = (Vec::new(), false);
     for (at, sign) in text.match_indices(['<', '>']) {
-        let (before, after) = (&text[..at], &text[at + 1..]);
-        let name = |text| {
-            str::split(text, |it: char| !it.is_ascii_alphanumeric())
-                .next()
-                .filter(|it| !it.is_empty())
+        let name = text[at + 1..]
+            .trim_start_matches('/')
+            .split(|it: char| !it.is_ascii_alphanumeric())
+            .next()
+            .unwrap_or_default();
+        let mut innermost = open.iter().enumerate().rev().take(8);
+        let closed = match sign {
+            "<" if text[at + 1..].starts_with('/') => innermost.find(|(_, it)| **it == name),
+            ">" if !is_in_tag => innermost
+                .find(|(_, it)| text[..at].ends_with(**it))
+                .inspect(|(_, it)| bare.push(at - it.len()..at + 1)),
+            _ => None,
         };
-        let innermost = |is_it: &dyn Fn(&str) -> bool| {
-            open.iter().rev().take(8).position(|it| is_it(it)).map(|back| open.len() - 1 - back)
-        };
-        let closed =
-            match (sign, after.strip_prefix('/')) {
-                ("<", Some(rest)) => innermost(&|it| Some(it) == name(rest)),
-                ("<", None) => {
-                    open.extend(name(after).filter(|it| {
-                        !matches!(*it, "meta" | "link" | "input" | "br" | "hr" | "img")
-                    }));
-                    None
-                }
-                _ => innermost(&|it| {
-                    before.strip_suffix(it).is_some_and(|rest| !rest.ends_with(['<', '/']))
-                })
-                .inspect(|&index| bare.push(at - open[index].len()..at + 1)),
-            };
-        open.truncate(closed.unwrap_or(usize::MAX));
+        open.truncate(closed.map_or(usize::MAX, |(index, _)| index));
+        is_in_tag = sign == "<" && !name.is_empty();
+        let is_void = matches!(name, "meta" | "link" | "input" | "br" | "hr" | "img");
+        open.extend((is_in_tag && !is_void && !text[at + 1..].starts_with('/')).then_some(name));
     }
     let message =
         format!("{} end tags have lost their `</`, so their elements never end", bare.len());
@@ -127,13 +120,16 @@ fn repetition(file: usize, text: &str) -> Option<Fault> {
     let bytes = text.trim_end().as_bytes();
     let repeated = |period: usize| {
         let pairs = bytes.iter().rev().zip(bytes.iter().rev().skip(period));
-        // A loop may count as it goes.
-        period
-            + pairs
-                .take_while(|(a, b)| {
-                    a == b || a.is_ascii_digit() && b.is_ascii_digit() && period > 30
-                })
-                .count()
+        // A loop may count as it goes. Rows of nothing but numbers are data.
+        let is_prose = bytes[bytes.len() - period..]
+            .iter()
+            .take(60)
+            .filter(|it| it.is_ascii_alphabetic())
+            .count()
+            > 20;
+        let is_alike =
+            |(a, b): &(&u8, &u8)| a == b || is_prose && a.is_ascii_digit() && b.is_ascii_digit();
+        period + pairs.take_while(is_alike).count()
     };
     let mut periods = (1..LONGEST_PERIOD.min(bytes.len() / FEWEST_TIMES))
         .map(|period| (period, repeated(period)));
