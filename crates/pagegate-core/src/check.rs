@@ -1,7 +1,7 @@
 //! The checks of a page's model, and what they find.
 
 use pagegate_contract::{CheckReason, CheckStatus, Level};
-use pagegate_load::{Context, code_faults, document_faults};
+use pagegate_load::Context;
 use pagegate_model::{FileProblem, Gatherer, MAX_FAULTS, PageModel};
 use pagegate_syntax::{Fault, Grammar, markup_faults, name_clashes};
 
@@ -55,8 +55,7 @@ impl Checked {
         if settings.level != Level::Syntax && model.is_judged() {
             let context = Context { globals: &settings.globals, setting: &|| gatherer.setting() };
             let compiles = findings.blocking_count() + model.problems.len() == 0;
-            let of_code = if compiles { code_faults(&model, context) } else { Vec::new() };
-            for fault in document_faults(&model, context).into_iter().chain(of_code) {
+            for fault in pagegate_load::faults(&model, compiles, context) {
                 findings.add(fault, codes);
             }
         }

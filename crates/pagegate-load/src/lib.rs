@@ -19,6 +19,7 @@ mod throws;
 mod walk;
 
 use oxc_allocator::Allocator;
+use pagegate_contract::DiagnosticCode;
 use pagegate_model::{PageModel, Setting};
 use pagegate_syntax::Fault;
 
@@ -33,17 +34,20 @@ pub struct Context<'a> {
     pub setting: &'a dyn Fn() -> Setting,
 }
 
-/// What keeps the entry from being a whole page.
-pub fn document_faults(model: &PageModel, context: Context<'_>) -> Vec<Fault> {
-    model.page().map(|(index, page)| document::faults(index, page, context)).unwrap_or_default()
-}
-
-/// What keeps the page's code from loading, and what is likely to. All of it must compile.
-pub fn code_faults(model: &PageModel, context: Context<'_>) -> Vec<Fault> {
+/// What keeps the page from being whole and, if all its code `compiles`, from loading.
+pub fn faults(model: &PageModel, compiles: bool, context: Context<'_>) -> Vec<Fault> {
+    let Some((index, source)) = model.page() else { return Vec::new() };
+    let mut faults = document::faults(index, source, compiles, context);
+    // Where code or markup is lost, much else seems to be missing.
+    let is_whole = faults.iter().all(|it| it.code == DiagnosticCode::HtmlStrayText);
     let arena = Allocator::default();
-    let Some(page) = Page::of(model, context) else { return Vec::new() };
-    let mut faults = links::faults(&page);
-    faults.extend(walk::faults(&page, &arena));
-    names::add_faults(&page, &mut faults);
+    if compiles
+        && is_whole
+        && let Some(page) = Page::of(model, context)
+    {
+        faults.extend(links::faults(&page));
+        faults.extend(walk::faults(&page, &arena));
+        names::add_faults(&page, &mut faults);
+    }
     faults
 }

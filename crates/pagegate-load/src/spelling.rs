@@ -16,17 +16,19 @@ pub(crate) fn suggest<'a>(fault: Fault, name: &str, known: impl Iterator<Item = 
 pub(crate) fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let plain = |name: &str| name.replace(['-', '_'], "").to_lowercase();
     let (wanted, most) = (plain(name), (name.len() / 4).min(2));
-    // A slip leaves the first letter or the last as it was.
-    let ends = |name: &str| {
-        [name.bytes().next(), name.bytes().last()].map(|it| it.map(|it| it.to_ascii_lowercase()))
+    // With another first letter, a short name is another word.
+    let starts_alike = |it: &str| {
+        it.bytes().next().zip(name.bytes().next()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(&b))
     };
-    let shares_an_end = |it: &str| ends(it).iter().zip(ends(name)).any(|(a, b)| *a == b);
     let is_near = |it: &str| {
-        it.len() <= LONGEST_NAME && it.len().abs_diff(name.len()) <= most + 1 && shares_an_end(it)
+        it.len() <= LONGEST_NAME && it.len().abs_diff(name.len()) <= most + 1 && starts_alike(it)
     };
     let similar = known.filter(|it| *it != name && is_near(it));
     let distances = similar.map(|it| (strsim::osa_distance(&wanted, &plain(it)), it));
-    let close = distances.filter(|(distance, _)| *distance <= most);
+    let may_be_meant = |distance, it: &str| {
+        distance == 0 || distance <= most && it.bytes().next() == name.bytes().next()
+    };
+    let close = distances.filter(|&(distance, it)| may_be_meant(distance, it));
     close
         .min_by_key(|&(distance, it)| (distance, strsim::osa_distance(name, it), it))
         .map(|(_, meant)| meant)

@@ -155,7 +155,11 @@ pub fn is_a_librarys_id(id: &str) -> bool {
 pub fn library_defining(name: &str) -> Option<&'static str> {
     let defines = |table: &&Table| {
         table.mentioning("defines", &format!(" {name}\t")).into_iter().any(|(key, runs)| {
-            let file = key.split(' ').next().and_then(|path| table.value(&["file", path]));
+            let file = key
+                .split(' ')
+                .next()
+                .filter(|path| !path.starts_with("examples/"))
+                .and_then(|path| table.value(&["file", path]));
             span_of(runs) == file.and_then(span_of)
         })
     };

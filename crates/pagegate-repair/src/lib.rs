@@ -42,7 +42,7 @@ use crate::scene::Scene;
 pub use finding::Objection;
 pub use layer::Layer;
 pub use proposal::{Considered, Fate, Patch, Proposal, Refusal};
-pub use recovery::{Recovery, Trust, recover};
+pub use recovery::{Hint, Recovery, Trust, recover};
 pub use rule::{RefusedExample, RuleDoc};
 pub use rules::rules;
 

@@ -25,7 +25,7 @@ pub struct Fault {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Advice {
     labels: Vec<FaultLabel>,
-    hints: Vec<String>,
+    pub hints: Vec<String>,
 }
 
 /// A further place that explains a fault.

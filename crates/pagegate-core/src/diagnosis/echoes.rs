@@ -51,7 +51,7 @@ pub(super) fn may_be_echo(trails: &[Trail], fault: &Fault) -> bool {
             Code::JsUnbalancedBracket => {
                 follows(Trust::SetAside) && fault.message.contains(['{', '}'])
             }
-            Code::JsUnterminatedTemplate => follows(Trust::SetAside),
+            Code::JsUnterminatedTemplate => all().any(|(lines, _)| lines.contains('`')),
             Code::JsRedeclared | Code::JsEarlyError | Code::JsModuleSyntax => {
                 follows(Trust::Regrouped)
             }

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 
 use pagegate_contract::Diagnostic;
 use pagegate_model::{MAX_FAULTS, PageFile, PageModel};
-use pagegate_repair::{Recovery, Trust};
+use pagegate_repair::{Hint, Recovery, Trust};
 use pagegate_syntax::{Advice, Edit, Fault, SourceFile};
 
 use self::echoes::{Guess, is_near_a_guess, may_be_echo};
@@ -26,6 +26,8 @@ pub(crate) struct Diagnosis {
     /// A case's files are indexes into these.
     trails: Vec<Trail>,
     cases: Vec<Case>,
+    /// It reached a bound before the page's end.
+    is_cut_short: bool,
 }
 
 struct Case {
@@ -72,7 +74,9 @@ impl Diagnosis {
         for hint in hints {
             let at = trail.revision.original_offset(hint.offset);
             let (line, column) = text.position(at);
-            fault.hints.push(format!("line {line}, column {column}: {}", hint.description));
+            fault
+                .hints
+                .push(format!("line {line}, column {column}: {}", wording_of(hint, text.as_str())));
             fault.fallback = Advice::default();
             let is_on_line = |span: &Range<usize>| text.position(span.start).0 == line;
             if !is_on_line(&fault.span) && !fault.labels.iter().any(|it| is_on_line(&it.span)) {
@@ -80,10 +84,19 @@ impl Diagnosis {
             }
         }
         if let Some(Recovery { edits, trust, .. }) = recovery.filter(|it| it.trust != Trust::Exact)
-            && let Some(script) = &fault.script
+            && let Some(script) = fault.script.clone()
         {
             let script = trail.revision.original_span(&script.range);
             let edited = edits.iter().map(|it| trail.revision.original_span(&it.range));
+            let unread = edited.clone().next().filter(|_| *trust == Trust::SetAside);
+            let unread =
+                unread.map(|it| (text.position(fault.span.start).0 + 1, text.position(it.end).0));
+            let note = unread.filter(|(first, last)| first + 2 < *last).map(|(first, last)| {
+                format!(
+                    "Lines {first} to {last} cannot be read past this fault, and may have more."
+                )
+            });
+            fault.fallback.hints.extend(note);
             for place in edited.chain(std::iter::once(fault.span.start..fault.span.start)) {
                 trail.guesses.push(Guess::new(text.as_str(), place, script.clone(), *trust));
             }
@@ -119,7 +132,12 @@ impl Diagnosis {
         let files: Vec<_> = self.files().cloned().collect();
         let mut cases = std::mem::take(&mut self.cases);
         cases.sort_by_key(|it| (files[it.fault.file].name(), it.fault.span.start));
-        let cases = groups::merge_recurring(cases, &files);
+        let mut cases = groups::merge_recurring(cases, &files);
+        if let Some(last) = cases.last_mut().filter(|_| self.is_cut_short) {
+            last.fault.hints.push(
+                "The list ends here, but the page may have more faults further on.".to_owned(),
+            );
+        }
         let blocking = cases.iter().position(|it| !it.has_patch).unwrap_or(0);
         (cases.iter().map(|it| it.fault.to_diagnostic(&files)).collect(), blocking)
     }
@@ -140,5 +158,19 @@ impl Diagnosis {
             });
             self.trails.len() - 1
         })
+    }
+}
+
+/// A reading quotes the code before its place, which an earlier edit may have changed.
+fn wording_of<'h>(hint: &'h Hint, original: &str) -> &'h str {
+    match hint.description.split_once(" after `") {
+        Some((action, place))
+            if place
+                .strip_suffix('`')
+                .is_some_and(|it| !it.contains('`') && !original.contains(it)) =>
+        {
+            action
+        }
+        _ => &hint.description,
     }
 }

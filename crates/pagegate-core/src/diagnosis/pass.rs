@@ -30,7 +30,7 @@ impl Pass<'_, '_> {
         mut proposal: Option<Proposal>,
         mut hindrance: Option<String>,
     ) {
-        let mut work = 0;
+        let (mut work, mut is_cut_short) = (0, false);
         for round in 0..MOST_ROUNDS {
             let Checked { model, findings } = &checked;
             let mut edits: Vec<Vec<Edit>> = vec![Vec::new(); model.files.len()];
@@ -40,6 +40,7 @@ impl Pass<'_, '_> {
                     may_go_on.then(|| consult::recover(model, fault, self.cache, proposal.take()));
                 diagnosis.note(model, fault, recovery.as_ref());
                 hindrance.take().into_iter().for_each(|hint| diagnosis.add_hint(hint));
+                is_cut_short |= recovery.is_none();
                 let Some(recovery) = recovery else { continue };
                 work += recovery.work + fault.script.as_ref().map_or(0, |it| it.range.len());
                 // An edit of the markup may change what the later scripts are.
@@ -71,10 +72,13 @@ impl Pass<'_, '_> {
                 self.gatherer.stage(&file.real, edited);
                 is_edited = true;
             }
-            if !is_edited || diagnosis.is_full() {
+            if diagnosis.is_full() || is_cut_short {
+                break;
+            } else if !is_edited {
                 return;
             }
             checked = Checked::anew(self.gatherer, self.settings);
         }
+        diagnosis.is_cut_short = true;
     }
 }

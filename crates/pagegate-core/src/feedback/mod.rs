@@ -137,7 +137,8 @@ impl<'a> Told<'a> {
             let _ = writeln!(item, "   At {name}{}: {}", places.join(", "), harmless(message));
         }
         let mut is_after_reading = false;
-        for hint in hints {
+        // A model is to mend its page, not the gate's settings.
+        for hint in hints.iter().filter(|it| !it.contains("pagegate.toml")) {
             let is_reading = hint.starts_with("line ");
             let lead = match std::mem::replace(&mut is_after_reading, is_reading) {
                 true if is_reading => "Or instead: ",

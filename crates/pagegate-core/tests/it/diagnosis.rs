@@ -45,6 +45,44 @@ fn one_fault_has_no_echo() {
 }
 
 #[test]
+fn a_habit_of_another_language_gets_its_own_fix_and_no_echo() {
+    for (name, line, fix) in [
+        ("a.js", "if (not ok) go();", "write `!`"),
+        ("a.js", "title = f'Score {n}';", "f-string"),
+        ("a.js", "if (a) b();\n  elif (c) d();\n  else e();", "`else if`"),
+        ("a.js", "Draw the grid", "`//`"),
+        ("a.js", "a = `one ${b};\n  c = `two ${d}`;", "backtick"),
+        ("a.js", "a = [1 2];", "insert `,`"),
+        ("a.mjs", "const a = b() as HTMLElement;", "plain JavaScript"),
+        ("a.mjs", "const a = await b();", "`async`"),
+        ("a.jsx", "a = (\n    <p>\n      <br>\n    </p>\n  );", "end this `<br>`"),
+        ("a.jsx", "a = (\n    <div>\n      <div>\n        x\n    </div>\n  );", "with `</div>`"),
+        ("a.jsx", "a = (\n    <div>\n      x\n    </span>\n  );", "replace `</span>`"),
+    ] {
+        let report = file(
+            name,
+            &format!(
+                "function f() {{\n  {line}\n  return 1;\n}}\nfunction g() {{\n  const h = 2;\n}}"
+            ),
+        )
+        .check();
+        let [fault] = report.diagnostics() else { panic!("{line}: {:?}", report.diagnostics()) };
+        assert!(fault.hints[0].contains(fix), "{line}: {:?}", fault.hints);
+    }
+}
+
+#[test]
+fn what_was_not_read_is_said() {
+    let hints =
+        |code: &str| file("a.js", code).check().diagnostics().last().unwrap().hints.join(" ");
+    assert!(
+        hints(&format!("function for (@ {{\n{}}}", "  a();\n".repeat(9)))
+            .contains("Lines 2 to 11 cannot be read")
+    );
+    assert!(hints(&"a = 'b\";\n".repeat(200)).contains("The list ends here"));
+}
+
+#[test]
 fn a_fault_that_recurs_is_told_once_with_its_lines() {
     let report = file("a.js", &"a = 'b\";\n".repeat(12)).check();
     let [fault] = report.diagnostics() else { panic!("{report:?}") };

@@ -1,5 +1,5 @@
 use pagegate_contract::Level;
-use pagegate_core::{Cache, Goal};
+use pagegate_core::{Cache, Goal, Obstacle};
 use pagegate_syntax::{FileScript, Grammar, Host, Script, SourceFile, check_code, judge_script};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -45,6 +45,13 @@ proptest! {
                 prop_assert!(script.text.get(span.clone()).is_some());
             }
         }
+    }
+
+    #[test]
+    fn a_diagnosis_never_fails_and_gives_feedback_for_each_blocked_page(html in script(code(14))) {
+        let report = page(&html).check();
+        prop_assert_ne!(report.obstacle(), Some(Obstacle::InternalError));
+        prop_assert_eq!(report.feedback().is_none(), report.is_deliverable());
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 mod cut_off;
 mod lost_start;
+mod lost_start_tag;
 mod no_page;
 mod patch_markers;
 mod surrounding_text;
@@ -24,7 +25,13 @@ struct Document<'a> {
     tokens: OnceCell<Vec<Token>>,
 }
 
-pub(crate) fn faults(file: usize, page: &SourceFile, context: Context<'_>) -> Vec<Fault> {
+/// Unless the page `compiles`, a spare end tag may follow from a fault in its code.
+pub(crate) fn faults(
+    file: usize,
+    page: &SourceFile,
+    compiles: bool,
+    context: Context<'_>,
+) -> Vec<Fault> {
     let (text, markup) = (page.text().as_str(), page.markup());
     let Some(markup) = markup.filter(|_| !text.trim().is_empty()) else { return Vec::new() };
     let document =
@@ -33,6 +40,7 @@ pub(crate) fn faults(file: usize, page: &SourceFile, context: Context<'_>) -> Ve
         return vec![fault];
     }
     let start = lost_start::check(&document).or_else(|| surrounding_text::before(&document));
+    let start = start.or_else(|| lost_start_tag::check(&document).filter(|_| compiles));
     let end = surrounding_text::after(&document).or_else(|| cut_off::check(&document));
     [start, patch_markers::check(&document), end].into_iter().flatten().collect()
 }

@@ -7,6 +7,7 @@ use crate::links::dead_address::describe;
 use crate::page::{Page, Site, Source};
 use crate::spelling::nearest;
 
+const OF_PYTHON: [(&str, &str); 3] = [("True", "true"), ("False", "false"), ("None", "null")];
 const MOST_OTHER_USES: usize = 24;
 
 /// Adds the likely cause to the fault of the name at `site`.
@@ -71,6 +72,14 @@ pub(crate) fn explain(page: &Page<'_>, site: &Site<'_>, fault: Fault) -> Fault {
             .label(fault, format!("this {shown} is private to its {scope}"))
             .hint(hint);
     }
+    let keywords =
+        ["function", "const", "let", "var", "class"].map(|keyword| format!("{keyword} {name}"));
+    if let Some((file, span)) = keywords.iter().find_map(|it| page.find_words(it)) {
+        let hint = "If that was meant as code, end the comment or the string before it, or restore its `<script>` tag.";
+        return fault
+            .label_in(file, span, "this is in a comment or in text, and declares nothing")
+            .hint(hint);
+    }
     let declared = page.scripts.iter().flat_map(|it| it.declarations()).map(|(it, _)| it.text());
     let builtin = Shape::of_browser("window")
         .into_iter()
@@ -84,6 +93,9 @@ pub(crate) fn explain(page: &Page<'_>, site: &Site<'_>, fault: Fault) -> Fault {
             && let Some(advice) = for_p5s_dashes(name) =>
         {
             advice.to_owned()
+        }
+        _ if let Some((_, meant)) = OF_PYTHON.iter().find(|(it, _)| *it == name) => {
+            format!("Did you mean `{meant}`?")
         }
         _ if is_of_math => format!("Did you mean {}?", quoted(&format!("Math.{name}"))),
         (Some(package), _) if name.len() > 1 || name == "$" => {

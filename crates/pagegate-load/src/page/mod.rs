@@ -10,6 +10,7 @@ use pagegate_contract::DiagnosticCode;
 use pagegate_ir::{Kind, Node, Program, Role, Symbol};
 use pagegate_model::{Link, PageModel, Setting};
 use pagegate_platform::{Release, Remote, Shape, identify};
+use pagegate_syntax::scan::is_word_character;
 use pagegate_syntax::{Fault, FileScript, Grammar, Import, Markup, Summary};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -210,6 +211,21 @@ impl<'a> Page<'a> {
     /// Whether a prototype that the window or p5 has may make this name a global.
     pub(crate) fn may_inherit(&self, name: &str) -> bool {
         self.assigns(name) && self.mentions(&[".prototype", "registerAddon"])
+    }
+
+    /// The first place in its files that holds `words`, and no longer name.
+    pub(crate) fn find_words(&self, words: &str) -> Option<(usize, Range<usize>)> {
+        self.model.files.iter().enumerate().find_map(|(index, file)| {
+            let text = file.source.text().as_str();
+            let mut places =
+                memchr::memmem::find_iter(text.as_bytes(), words).map(|at| at..at + words.len());
+            Some((
+                index,
+                places.find(|it| {
+                    !text[it.end..].starts_with(|it| is_word_character(it) || it == '-')
+                })?,
+            ))
+        })
     }
 
     /// Whether its code, comments included, holds any of `words`.

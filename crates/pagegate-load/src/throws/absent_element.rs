@@ -62,6 +62,15 @@ fn report<'a>(walk: &mut Walk<'a>, id: &'a str, parsed_to: usize, fault: impl Fn
                 fault.label_in(page.file, place, "not parsed yet").hint(WAIT),
             );
         }
+        _ if let Some((file, span)) = page.find_words(&format!("id=\"{id}")) => {
+            let fault = fault(format!("no element has the id {name}")).label_in(
+                file,
+                span,
+                "this is no element's id",
+            );
+            let hint = "If it was meant as one, a comment, a tag or an attribute's quote at or before it is not closed; or the code that makes it runs too late.";
+            walk.report(&format!("#{id}"), fault.hint(hint));
+        }
         _ => {
             let fault =
                 suggest(fault(format!("no element has the id {name}")), id, page.elements.ids());

@@ -183,7 +183,12 @@ impl<'a> Walk<'a> {
         for call in self.calls.iter().skip(skipped).rev().chain(self.calls.first()) {
             fault = call.label(fault, "reached by this call");
         }
-        let calls = self.calls.iter().map(|call| quoted(&format!("{}()", call.text())));
+        let calls = self.calls.iter().map(|call| match call.text() {
+            callee if callee.contains(['{', '\n']) || callee.contains("=>") => {
+                "a function that is called at once".to_owned()
+            }
+            callee => quoted(&format!("{callee}()")),
+        });
         let path = calls
             .reduce(|path, call| format!("{path}, then {call}"))
             .map(|path| format!(", by {path}"));

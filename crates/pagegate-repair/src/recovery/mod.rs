@@ -1,39 +1,45 @@
 //! A way past a fault, so that the next one can be found. Its edits are never written.
 
+mod habits;
+mod jsx;
+mod probe;
 mod set_aside;
 
 use pagegate_contract::DiagnosticCode;
-use pagegate_syntax::scan::{Bracket, line_end};
-use pagegate_syntax::{Edit, Fault, ParseErrorKind, check_code};
+use pagegate_syntax::scan::Bracket;
+use pagegate_syntax::{Edit, Fault, ParseErrorKind};
 
+use self::probe::Probe;
 use crate::reading::insert;
 use crate::{Considered, Context, Proposal, propose_supposing};
 
-/// What a script's count of brackets would be if it had only the one fault.
-const COUNTS: [(Bracket, isize); 6] = [
-    (Bracket::Round, 1),
-    (Bracket::Round, -1),
-    (Bracket::Square, 1),
-    (Bracket::Square, -1),
-    (Bracket::Curly, 1),
-    (Bracket::Curly, -1),
-];
-
-/// A longer line holds several statements.
-const LONGEST_LINE: usize = 200;
+/// What a script's count of brackets would be if it had only the one fault. A brace can be put
+/// almost anywhere, so none is supposed.
+const COUNTS: [(Bracket, isize); 4] =
+    [(Bracket::Round, 1), (Bracket::Round, -1), (Bracket::Square, 1), (Bracket::Square, -1)];
 
 /// Past so many bytes, no further count is tried.
 const MOST_WORK: usize = 4 << 20;
 
 #[derive(Debug, Clone)]
 pub struct Recovery {
-    /// The readings that a reader should hear of, the likeliest first.
-    pub hints: Vec<Considered>,
+    /// The likeliest first.
+    pub hints: Vec<Hint>,
     /// In the file. Empty if there is no way on.
     pub edits: Vec<Edit>,
     pub trust: Trust,
     /// The bytes that were scanned and parsed for it, and for its proposal.
     pub work: usize,
+}
+
+/// A reading that a reader should hear of.
+#[derive(Debug, Clone)]
+pub struct Hint {
+    /// In the file, as are the edits.
+    pub offset: usize,
+    pub description: String,
+    /// Empty where it takes more than an edit.
+    pub edits: Vec<Edit>,
 }
 
 /// How far the edited code is the author's.
@@ -53,77 +59,111 @@ pub enum Trust {
 pub fn recover(
     file_text: &str,
     fault: &Fault,
-    mut proposal: Proposal,
+    proposal: Proposal,
     context: &dyn Context,
 ) -> Recovery {
-    let mut work = proposal.work;
+    let work = proposal.work;
     if let Ok(patch) = proposal.decision {
-        proposal.readings.retain(|it| it.rule == Some(patch.rule) && it.edits == patch.edits);
+        let own = proposal
+            .readings
+            .into_iter()
+            .filter(|it| it.rule == Some(patch.rule) && it.edits == patch.edits);
         return Recovery {
-            hints: proposal.readings,
+            hints: own.map(Hint::from).collect(),
             edits: patch.edits,
             trust: Trust::Exact,
             work,
         };
     }
-    let mends = |reading: &Considered| reading.mends_statement && !reading.edits.is_empty();
-    let is_explained = |proposal: &Proposal| {
-        proposal.readings.iter().any(|it| it.is_hint && (mends(it) || it.edits.is_empty()))
-    };
-    let is_of_grammar = fault.error.is_some_and(|it| it.kind == ParseErrorKind::Syntax);
-    let mut spare = Vec::new();
-    for count in COUNTS {
-        if is_explained(&proposal) || !is_of_grammar || work > MOST_WORK {
-            break;
+    let Some(probe) = Probe::of(file_text, fault) else { return without_code(fault, proposal) };
+    let mut recovery = by_habit(&probe).unwrap_or_else(|| {
+        let mut counts = COUNTS
+            .into_iter()
+            .filter(|_| fault.error.is_some_and(|it| it.kind == ParseErrorKind::Syntax));
+        let mut hints = verified(&probe, &proposal.readings);
+        while hints.is_empty()
+            && probe.work.get() < MOST_WORK
+            && let Some(count) = counts.next()
+        {
+            let mut other = propose_supposing(file_text, fault, context, Some(count));
+            probe.work.set(probe.work.get() + other.work + probe.code.len());
+            other.readings.retain(|it| !it.edits.is_empty());
+            hints = verified(&probe, &other.readings);
         }
-        let other = propose_supposing(file_text, fault, context, Some(count));
-        work += other.work + fault.script.as_ref().map_or(0, |it| it.range.len());
-        spare.extend(
-            if is_explained(&other) { std::mem::replace(&mut proposal, other) } else { other }
-                .readings,
-        );
-    }
-
-    let readings = || proposal.readings.iter().filter(|it| !it.edits.is_empty());
-    let hinted = || readings().filter(|it| it.is_hint);
-    let best = hinted()
-        .find(|it| mends(it))
-        .or(hinted().next())
-        .or(readings().chain(&spare).find(|it| mends(it)));
-    let (edits, trust) = match best {
-        Some(best) => (
-            best.edits.clone(),
-            if best.bracket == Some(Bracket::Curly) { Trust::Regrouped } else { Trust::Guessed },
-        ),
-        None if fault.code == DiagnosticCode::JsRedeclared => {
-            (vec![insert(fault.span.end, &format!("_{}", fault.span.start))], Trust::Guessed)
-        }
-        None => {
-            (set_aside::edit(file_text, fault, &mut work).into_iter().collect(), Trust::SetAside)
-        }
-    };
-    proposal.readings.retain(|it| it.is_hint && clears(file_text, fault, it, &mut work));
-    Recovery { hints: proposal.readings, edits, trust, work }
+        let (edits, trust) = way_on(&probe, fault, &hints, &proposal.readings);
+        Recovery { hints: hints.into_iter().map(Hint::from).collect(), edits, trust, work: 0 }
+    });
+    recovery.work = work + probe.work.get();
+    recovery
 }
 
-/// Whether the parser gets past the lines of the fault and of the reading, once that is applied.
-/// Trials look only at a window, and a hint that just moves the error would lead a reader astray.
-fn clears(file_text: &str, fault: &Fault, reading: &Considered, work: &mut usize) -> bool {
-    let (Some(script), Some(last)) = (&fault.script, reading.edits.last()) else { return true };
-    let range = &script.range;
-    let is_plain = script.code(file_text).as_str().len() == range.len();
-    if !is_plain || reading.edits[0].range.start < range.start || last.range.end > range.end {
-        return true;
+/// For a fault of the markup or of an import map, or a clash between scripts.
+fn without_code(fault: &Fault, proposal: Proposal) -> Recovery {
+    let hints: Vec<_> =
+        proposal.readings.into_iter().filter(|it| it.is_hint).map(Hint::from).collect();
+    let edits = renaming(fault).or_else(|| Some(hints.first()?.edits.clone())).unwrap_or_default();
+    Recovery { hints, edits, trust: Trust::Guessed, work: proposal.work }
+}
+
+fn renaming(fault: &Fault) -> Option<Vec<Edit>> {
+    (fault.code == DiagnosticCode::JsRedeclared)
+        .then(|| vec![insert(fault.span.end, &format!("_{}", fault.span.start))])
+}
+
+fn by_habit(probe: &Probe<'_>) -> Option<Recovery> {
+    let habit = habits::find(probe)?;
+    let edits = probe.to_file(vec![habit.edit]);
+    let fix = if habit.is_fix { edits.clone() } else { Vec::new() };
+    let hint = Hint { offset: edits[0].range.start, description: habit.advice, edits: fix };
+    Some(Recovery { hints: vec![hint], edits, trust: Trust::Guessed, work: 0 })
+}
+
+/// The hints among `readings` that clear the fault. One that only moves it would lead a reader astray.
+fn verified(probe: &Probe<'_>, readings: &[Considered]) -> Vec<Considered> {
+    let clears =
+        |reading: &&Considered| match probe.in_code(&reading.edits).filter(|it| !it.is_empty()) {
+            // A rule's quote may have a second fault on its line.
+            Some(edits) if reading.rule.is_some() && reading.bracket.is_none() => {
+                probe.clears_place(&edits)
+            }
+            Some(edits) => reading.mends_statement && probe.clears_line(&edits),
+            None => true,
+        };
+    readings.iter().filter(|it| it.is_hint).filter(clears).cloned().collect()
+}
+
+/// The smallest change that lets the parser go on.
+fn way_on(
+    probe: &Probe<'_>,
+    fault: &Fault,
+    hints: &[Considered],
+    readings: &[Considered],
+) -> (Vec<Edit>, Trust) {
+    const MOST_TRIED: usize = 3;
+    let has_edits = |it: &&Considered| !it.edits.is_empty();
+    let clears =
+        |it: &&Considered| probe.in_code(&it.edits).is_some_and(|edits| probe.clears_line(&edits));
+    let unhinted = || {
+        readings
+            .iter()
+            .filter(has_edits)
+            .filter(|it| it.mends_statement)
+            .take(MOST_TRIED)
+            .find(clears)
+    };
+    if let Some(reading) = hints.iter().find(has_edits).or_else(unhinted) {
+        let trust =
+            if reading.bracket == Some(Bracket::Curly) { Trust::Regrouped } else { Trust::Guessed };
+        return (reading.edits.clone(), trust);
     }
-    let edited = Edit::apply_all(&file_text[..range.end], &reading.edits);
-    *work += edited.len();
-    let Err(next) = check_code(&edited[range.start..], script.grammar) else { return true };
-    let place = fault.span.start.max(last.range.end).min(range.end);
-    let next_offset = (range.start + next.offset + range.end).saturating_sub(edited.len());
-    // A rule's quote may have a second fault on its line.
-    let is_of_quote = reading.rule.is_some() && reading.bracket.is_none();
-    let far_enough =
-        if is_of_quote { place } else { line_end(file_text, place).min(place + LONGEST_LINE) };
-    next.kind != ParseErrorKind::Syntax
-        || next_offset > far_enough && (is_of_quote || reading.mends_statement)
+    match renaming(fault).or_else(|| Some(probe.to_file(vec![set_aside::tokens(probe)?]))) {
+        Some(edits) => (edits, Trust::Guessed),
+        None => (probe.to_file(vec![set_aside::statement(probe)]), Trust::SetAside),
+    }
+}
+
+impl From<Considered> for Hint {
+    fn from(Considered { offset, description, edits, .. }: Considered) -> Self {
+        Self { offset, description, edits }
+    }
 }

@@ -1,48 +1,66 @@
-//! Takes out the statement of a fault that no reading mends. Its brackets cannot be trusted, so
-//! indentation says where it starts and ends.
+//! Takes out the code of a fault that no reading mends: a few tokens, or else its statement. That
+//! statement's brackets cannot be trusted, so indentation says where it starts and ends.
 
 use std::ops::Range;
 
-use pagegate_syntax::scan::{indent_at, line_end, line_start};
-use pagegate_syntax::{Edit, Fault, Grammar, ParseErrorKind, check_code};
+use pagegate_syntax::Edit;
+use pagegate_syntax::scan::{Kind, Scanner, indent_at, line_end, line_start};
 
-use crate::reading::replace;
+use super::probe::Probe;
+use crate::reading::{remove, replace};
 
 /// For a statement, an element, a property and a class member. After an `eval`, no check of what
 /// the code does claims anything.
 const STAND_INS: [&str; 4] = ["eval(0);", "eval(0),", "...eval(0),", "static { eval(0); }"];
 const MOST_LEVELS: usize = 4;
+const MOST_TOKENS: usize = 4;
 
-pub(super) fn edit(file_text: &str, fault: &Fault, work: &mut usize) -> Option<Edit> {
-    let script = fault
-        .script
-        .as_ref()
-        .filter(|it| it.grammar != Grammar::ImportMap && !fault.code.is_html())?;
-    let mapping = script.code(file_text);
-    let (code, error) = (mapping.as_str(), fault.error?.offset);
-    let mut is_past = |edit: &Edit| {
-        *work += code.len();
-        match check_code(&Edit::apply_all(code, std::slice::from_ref(edit)), script.grammar) {
-            // An error on the next line is one of the stand-in's making.
-            Err(next) if next.kind == ParseErrorKind::Syntax => {
-                let next = (next.offset + edit.range.len()).saturating_sub(edit.text.len());
-                next > next_line(code, edit.range.end).map_or(code.len(), |line| line.end)
-            }
-            Err(next) => {
-                next.kind != ParseErrorKind::Limit
-                    && !(edit.range.start..edit.range.start + edit.text.len())
-                        .contains(&next.offset)
-            }
-            Ok(()) => true,
+/// The run of tokens, from the error's or the one after it, without which the parser gets furthest.
+pub(super) fn tokens(probe: &Probe<'_>) -> Option<Edit> {
+    let rest = &probe.code[probe.error..line_end(probe.code, probe.error)];
+    let is_plain =
+        |kind| matches!(kind, Kind::Word | Kind::Number | Kind::Punctuation | Kind::Stray);
+    let scanned =
+        Scanner::new(rest, false).take(MOST_TOKENS + 1).take_while(|it| is_plain(it.kind));
+    let places: Vec<_> = scanned.map(|it| probe.error + it.start..probe.error + it.end).collect();
+    let runs = (0..places.len().min(2))
+        .flat_map(|first| places[first..].iter().map(move |last| (first, last.end)));
+    let mut best: Option<(usize, Edit)> = None;
+    for edit in runs.map(|(first, end)| remove(places[first].start..end)) {
+        let reach = probe.reach(std::slice::from_ref(&edit));
+        // The next two tokens parse by luck as often as not.
+        let next = Scanner::new(&probe.code[edit.range.end..], false)
+            .take(2)
+            .last()
+            .map_or(0, |it| it.start);
+        let least = best.as_ref().map_or(0, |it| it.0).max(edit.range.end + next);
+        if reach > least {
+            best = Some((reach, edit));
         }
+        if reach == usize::MAX {
+            break;
+        }
+    }
+    best.map(|(_, edit)| edit)
+}
+
+/// The smallest statement around the error that something else can stand for, or else the script.
+pub(super) fn statement(probe: &Probe<'_>) -> Edit {
+    let Probe { code, error, .. } = *probe;
+    // Among JSX children, anything is text.
+    let is_code = |start: &usize| {
+        !probe.grammar.has_jsx() || code[*start..].trim_start().starts_with(char::is_alphabetic)
     };
-    let statements =
-        starts_around(code, error).map(|start| start..end_of_statement(code, start, error));
+    let starts = starts_around(code, error).filter(is_code).take(MOST_LEVELS);
+    let statements = starts.map(|start| start..end_of_statement(code, start, error));
     let mut candidates =
         statements.flat_map(|range| STAND_INS.map(|text| replace(range.clone(), text)));
-    let Edit { range, text } =
-        candidates.find(&mut is_past).unwrap_or_else(|| replace(0..code.len(), STAND_INS[0]));
-    Some(Edit { range: mapping.range_to_file(range), text })
+    // An error where the next line starts is of the stand-in's making.
+    let fits = |edit: &Edit| {
+        let next = code.len() - code[edit.range.end..].trim_start().len();
+        probe.reach(std::slice::from_ref(edit)) > next
+    };
+    candidates.find(fits).unwrap_or_else(|| replace(0..code.len(), STAND_INS[0]))
 }
 
 /// The start of the error's line, of the line before it, and of each line that those are under.
@@ -59,7 +77,7 @@ fn starts_around(code: &str, error: usize) -> impl Iterator<Item = usize> {
         deepest = deepest.min(indent.saturating_add(usize::from(index == 0 || !is_start)));
         is_start
     });
-    outwards.map(|(_, start)| start).take(MOST_LEVELS)
+    outwards.map(|(_, start)| start)
 }
 
 /// The end of the last line that belongs to the statement, and at least of the error's.

@@ -55,7 +55,11 @@ fn lost_operator(broken: &BrokenScript<'_>, rivals: &mut Vec<Reading>) {
             .all(|half| broken.names().is_attested(half) || half.parse::<u32>().is_ok());
     let joined_by =
         |joint| Reading::of(insert(gap, joint)).ruled_out_if(is_split_name, Objection::UnknownName);
-    rivals.extend([" +", ",", ";"].map(joined_by));
+    // The likeliest first: a `+` joins text to a value, or stands outside any list.
+    let is_string = |at| broken.kind(at) == Some(Kind::String);
+    let in_list = broken.brackets.open_before(error).is_some_and(|it| !broken.opens_block(it));
+    let is_sum = !in_list || is_string(error - 1) != is_string(error);
+    rivals.extend(if is_sum { [" +", ",", ";"] } else { [",", " +", ";"] }.map(joined_by));
     let is_operator = [" - ", " + "].iter().any(|spaced| broken.code[gap..].starts_with(spaced));
     rivals.push(joined_by(":").ruled_out_if(is_operator, Objection::SpacedSign));
 

@@ -186,6 +186,9 @@ impl<'a> ErrorSite<'a> {
     /// Adds why the code may end too soon.
     pub(super) fn cut_off(&self, fault: Fault) -> Fault {
         match self.subject.script.host {
+            Host::Attribute { quote: Some(_) } if self.ends_with_attribute() => {
+                fault.or_hint("Close what is open before the attribute ends.")
+            }
             Host::Attribute { quote: Some(quote) } => {
                 let end = self.subject.script.range.end;
                 let entity = if quote == '"' { "&quot;" } else { "&#39;" };
@@ -202,6 +205,14 @@ impl<'a> ErrorSite<'a> {
                  would only hide the loss.",
             ),
         }
+    }
+
+    /// Whether the quote that ended the handler looks like the end of an attribute.
+    fn ends_with_attribute(&self) -> bool {
+        let rest = self.subject.text.get(self.subject.script.range.end + 1..).unwrap_or_default();
+        rest.starts_with('>')
+            || rest.starts_with(char::is_whitespace)
+                && rest.trim_start().starts_with(char::is_alphabetic)
     }
 
     fn in_file(&self, span: Range<usize>) -> Range<usize> {

@@ -7,7 +7,10 @@
 mod brackets;
 mod error_site;
 mod foreign;
+mod leftovers;
 mod literals;
+mod markup;
+mod page_damage;
 mod page_end;
 mod script_end;
 mod wording;
@@ -23,19 +26,22 @@ use pagegate_contract::DiagnosticCode;
 use crate::FileScript;
 use crate::globals::Clash;
 use crate::js::{Cause, Complaint, Rejection, expectation};
+use crate::scan::indent_at;
 use crate::{Fault, Grammar, Host};
 
 /// The first of these that recognises a syntax error explains it.
-const EXPLANATIONS: [fn(&ErrorSite<'_>) -> Option<Fault>; 13] = [
-    foreign::merge_marker,
-    foreign::fence,
+const EXPLANATIONS: [fn(&ErrorSite<'_>) -> Option<Fault>; 15] = [
+    leftovers::merge_marker,
+    leftovers::fence,
     foreign::doubled_braces,
     foreign::server_tag,
     literals::ended_by_end_tag,
-    foreign::markup,
-    foreign::entity,
-    foreign::elision,
-    foreign::decoded_escaper,
+    markup::open_attribute,
+    markup::html_in_jsx,
+    markup::tag,
+    leftovers::entity,
+    leftovers::elision,
+    leftovers::decoded_escaper,
     literals::invalid_character,
     literals::unterminated,
     literals::ended_early,
@@ -117,7 +123,9 @@ fn module_syntax(site: &ErrorSite<'_>) -> Option<Fault> {
     if is_await {
         fault = fault.hint("Mark the function around it `async`, or wrap the code in one.");
     }
-    if site.grammar() == Grammar::Classic {
+    let first = site.code.len() - site.code.trim_start().len();
+    let is_at_top = indent_at(site.code, site.offset()) <= indent_at(site.code, first);
+    if site.grammar() == Grammar::Classic && (is_at_top || !is_await) {
         fault = fault.hint(
             "With type=\"module\" on its <script>, code may use `import`, `export` and a \
              top-level `await`. Its names are then hidden from other scripts and from handlers.",
@@ -154,8 +162,9 @@ fn unexpected(site: &ErrorSite<'_>) -> Fault {
         site.fault(DiagnosticCode::JsEarlyError, span.clone(), sentence(message))
     };
     if foreign::is_typescript(site) {
-        let fault = Fault { code: DiagnosticCode::JsUnsupportedSyntax, ..fault };
-        fault.hint("This looks like TypeScript.").hint(plain_javascript(site))
+        let message = "this looks like TypeScript: a type, an assertion or a declaration of one";
+        site.fault(DiagnosticCode::JsUnsupportedSyntax, site.first_token(), message)
+            .hint(plain_javascript(site))
     } else if let Some(previous) = site.previous_token().filter(|_| lacks_separator) {
         let label = "the statement could end here; is an operator, a comma or a `;` missing?";
         site.or_label_if(fault, Some(previous.range()), label)
