@@ -1,12 +1,14 @@
 //! What must hold for the check and the repair of any file.
 
 use pagegate_core::{
-    Cache, Engine, Goal, MemoryFiles, Obstacle, Report, Selection, Settings, StoppedClock,
+    Cache, Engine, Goal, MAX_FEEDBACK_CHARACTERS, MemoryFiles, Obstacle, Report, Selection,
+    Settings, StoppedClock,
 };
 
 pub fn check_invariants(name: &str, bytes: &[u8]) {
     let report = preview(name, bytes);
     assert_ne!(report.obstacle(), Some(Obstacle::InternalError));
+    assert!(report.feedback().is_none_or(|it| it.chars().count() <= MAX_FEEDBACK_CHARACTERS));
     for diagnostic in report.diagnostics() {
         assert_ne!(diagnostic.code, "JS_CHECKER_ERROR");
         assert!(!diagnostic.message.contains(char::is_control));

@@ -47,7 +47,7 @@ pub(super) fn check(document: &Document<'_>) -> Option<Fault> {
     let closes_paragraphs = tokens.iter().any(|it| is_end(it, "p"));
     let is_cut = match open.len() {
         0 => stops_in_head || is_tidy && stops_in_sentence && closes_paragraphs,
-        1 => is_tidy,
+        1 => is_tidy && stops_in_sentence,
         _ => is_tidy || stops_in_sentence,
     };
     let name = document.name.rsplit('/').next()?.to_ascii_lowercase();

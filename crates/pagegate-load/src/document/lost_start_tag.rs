@@ -21,13 +21,14 @@ pub(super) fn check(document: &Document<'_>) -> Option<Fault> {
         .find(|&(index, it)| is_end(it, name) && !is_start(&tokens[index - 1], name))?;
     // A `<` in the middle of the code reads as a tag too.
     let before = tokens[..index].iter().rfind(|it| {
-        document.text[..it.range.start].trim_end_matches([' ', '\t']).ends_with(['\n', '>'])
+        document.text[..it.range.start].trim_end_matches([' ', '\t']).ends_with(['\n', '\r', '>'])
     })?;
     let code = before.range.end..closer.range.start;
     let is_code = |line: &&str| {
         line.trim_end().ends_with([';', '{', '}']) && !line.trim_start().starts_with('&')
     };
-    if document.text[code.clone()].lines().filter(is_code).count() < FEWEST_LINES_OF_CODE
+    if document.text[code.clone()].split(['\n', '\r']).filter(is_code).count()
+        < FEWEST_LINES_OF_CODE
         || document.may_be_a_part()
     {
         return None;

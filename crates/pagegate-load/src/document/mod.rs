@@ -10,6 +10,7 @@ mod surrounding_text;
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use pagegate_syntax::scan::line_end;
 use pagegate_syntax::{Fault, Markup, SourceFile, Token, TokenKind, tokens};
 
 use crate::Context;
@@ -71,7 +72,7 @@ impl Document<'_> {
     fn first_line_in(&self, range: Range<usize>) -> Range<usize> {
         let text = self.text[range.clone()].trim_start();
         let start = range.end - text.len();
-        start..start + text.lines().next().unwrap_or_default().trim_end().len()
+        start..start + text[..line_end(text, 0)].trim_end().len()
     }
 
     /// The text after the token at `index`, up to the next one.

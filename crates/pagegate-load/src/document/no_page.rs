@@ -53,7 +53,7 @@ fn is_json_string(document: &Document<'_>) -> bool {
             && gap.contains("\\n")
             && gap.split(['\\', 'n', 'r', 't', ' ']).all(str::is_empty)
     };
-    !text.contains('\n')
+    !text.contains(['\n', '\r'])
         && text.contains(">\\")
         && (0..document.tokens().len()).filter(is_escaped_break).nth(2).is_some()
 }

@@ -13,7 +13,7 @@ pub(super) fn check(document: &Document<'_>) -> Option<Fault> {
     let text = document.text;
     let starts = MARKERS.iter().flat_map(|marker| memmem::find_iter(text.as_bytes(), marker));
     let lines = starts
-        .filter(|&at| at == 0 || text.as_bytes()[at - 1] == b'\n')
+        .filter(|&at| at == 0 || text[..at].ends_with(['\n', '\r']))
         .map(|at| document.first_line_in(at..text.len()));
     // A line with a tag or an arrow in it is the author's own.
     let mut lines: Vec<_> = lines
@@ -30,7 +30,7 @@ pub(super) fn check(document: &Document<'_>) -> Option<Fault> {
     // A page about merges may show a sample, in an element that keeps its lines.
     let is_named =
         ["SEARCH", "REPLACE", "HEAD", "Patch"].iter().any(|it| text[first.clone()].ends_with(it));
-    let is_ornament = first == last && !is_named && !text.contains("\n=======");
+    let is_ornament = first == last && !is_named && !text.contains("=======");
     let is_one_text = first != last
         && region_at(first.start) == region_at(last.start)
         && regions[region_at(first.start)].1 == Region::Text;

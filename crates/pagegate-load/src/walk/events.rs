@@ -161,6 +161,7 @@ impl<'a> Walk<'a> {
                 self.events.may_remove_elements = true;
             }
             "onload" => self.doubt_listeners(),
+            _ if name.strip_prefix("on").is_some_and(is_input_event) => self.fire_events(),
             "cancelAnimationFrame" => self.events.may_cancel_frames = true,
             "click" | "dispatchEvent" | "requestSubmit" | "execCommand" | "trigger" | "change"
             | "dispatch" => self.fire_events(),

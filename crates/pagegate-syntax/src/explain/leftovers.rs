@@ -30,7 +30,7 @@ pub(super) fn merge_marker(site: &ErrorSite<'_>) -> Option<Fault> {
         return None;
     }
     let mut end = 0;
-    let lines = site.code.split_inclusive('\n').map(|line| {
+    let lines = site.code.split_inclusive(['\n', '\r']).map(|line| {
         end += line.len();
         end - line.len()..end - line.len() + line.trim_end().len()
     });
