@@ -81,6 +81,22 @@ impl<'a> BrokenScript<'a> {
         })
     }
 
+    /// The counts that the brackets at the error suggest, where the script's own is otherwise. A
+    /// brace can be put almost anywhere, so none is supposed.
+    pub(crate) fn other_counts(&self) -> Vec<(Bracket, isize)> {
+        let open = self.brackets.open_before(self.error_token).map(|at| (at, 1));
+        let spare = self.brackets.first_unmatched_closer().map(|at| (at, -1));
+        let counts = open
+            .into_iter()
+            .chain(spare)
+            .filter_map(|(at, count)| Some((self.bracket(at)?, count)));
+        counts
+            .filter(|&(bracket, count)| {
+                bracket != Bracket::Curly && self.unclosed(bracket) * count <= 0
+            })
+            .collect()
+    }
+
     /// The script as it would count if its one fault were an opener too many of this kind or, for
     /// -1, a closer. Other faults further on spoil the real count.
     pub(crate) fn supposing(mut self, bracket: Bracket, unclosed: isize) -> Self {

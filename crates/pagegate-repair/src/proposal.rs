@@ -24,6 +24,8 @@ pub struct Proposal {
     pub undescribed: usize,
     /// The bytes that were scanned and parsed for it.
     pub work: usize,
+    /// What the script's count of brackets may be without its later faults.
+    pub(crate) other_counts: Vec<(Bracket, isize)>,
 }
 
 /// One rule applied to one fault.
@@ -92,7 +94,13 @@ pub enum Fate {
 
 impl Proposal {
     pub(crate) fn refused(refusal: Refusal) -> Self {
-        Self { decision: Err(refusal), readings: Vec::new(), undescribed: 0, work: 0 }
+        Self {
+            decision: Err(refusal),
+            readings: Vec::new(),
+            undescribed: 0,
+            work: 0,
+            other_counts: Vec::new(),
+        }
     }
 
     pub(crate) fn of(scene: &Scene<'_>, verdict: Verdict) -> Self {
@@ -117,7 +125,13 @@ impl Proposal {
             }
         });
         let readings: Vec<_> = described.collect();
-        Self { decision, undescribed: verdict.count - readings.len(), readings, work: verdict.work }
+        Self {
+            decision,
+            undescribed: verdict.count - readings.len(),
+            readings,
+            work: verdict.work,
+            other_counts: scene.broken.map(|it| it.other_counts()).unwrap_or_default(),
+        }
     }
 }
 

@@ -7,19 +7,11 @@ mod set_aside;
 
 use pagegate_contract::DiagnosticCode;
 use pagegate_syntax::scan::Bracket;
-use pagegate_syntax::{Edit, Fault, ParseErrorKind};
+use pagegate_syntax::{Edit, Fault};
 
 use self::probe::Probe;
 use crate::reading::insert;
 use crate::{Considered, Context, Proposal, propose_supposing};
-
-/// What a script's count of brackets would be if it had only the one fault. A brace can be put
-/// almost anywhere, so none is supposed.
-const COUNTS: [(Bracket, isize); 4] =
-    [(Bracket::Round, 1), (Bracket::Round, -1), (Bracket::Square, 1), (Bracket::Square, -1)];
-
-/// Past so many bytes, no further count is tried.
-const MOST_WORK: usize = 4 << 20;
 
 #[derive(Debug, Clone)]
 pub struct Recovery {
@@ -77,12 +69,9 @@ pub fn recover(
     }
     let Some(probe) = Probe::of(file_text, fault) else { return without_code(fault, proposal) };
     let mut recovery = by_habit(&probe).unwrap_or_else(|| {
-        let mut counts = COUNTS
-            .into_iter()
-            .filter(|_| fault.error.is_some_and(|it| it.kind == ParseErrorKind::Syntax));
+        let mut counts = proposal.other_counts.iter().copied();
         let mut hints = verified(&probe, &proposal.readings);
         while hints.is_empty()
-            && probe.work.get() < MOST_WORK
             && let Some(count) = counts.next()
         {
             let mut other = propose_supposing(file_text, fault, context, Some(count));
