@@ -118,8 +118,10 @@ impl Engine<'_> {
         let (mut sources, deliberations) =
             (stage.originals(), std::mem::take(&mut stage.deliberations));
         let mut blocking = 0;
-        if result.status == CheckStatus::Repairable {
-            let mut diagnosis = stage.diagnose();
+        // Should the diagnosis fail, the check's own faults still stand.
+        if result.status == CheckStatus::Repairable
+            && let Ok(mut diagnosis) = catch_unwind(AssertUnwindSafe(|| stage.diagnose()))
+        {
             let is_gap = |it: &Diagnostic| {
                 it.code.parse().is_ok_and(|it: DiagnosticCode| it.gap().is_some())
             };

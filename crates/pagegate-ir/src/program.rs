@@ -14,6 +14,8 @@ pub struct Program {
     pub functions: Vec<Function>,
     /// The nodes of the kind `Global`, as indexes.
     pub(crate) globals: Vec<u32>,
+    /// Likewise, those of the kind `Member` that are written to.
+    pub(crate) assigned_members: Vec<u32>,
     /// The variables of the top level, those of its blocks included.
     pub slots: u32,
     pub is_strict: bool,
@@ -60,6 +62,8 @@ pub struct Function {
     pub symbol: Option<u32>,
     pub is_arrow: bool,
     pub is_async: bool,
+    /// It is no arrow, and has a `this` or a `super` of its own.
+    pub uses_this: bool,
     pub is_strict: bool,
     /// It is a generator or uses `arguments`, so that a call of it cannot be followed.
     pub is_irregular: bool,
@@ -83,6 +87,10 @@ impl Program {
     /// Each use of a name that the script does not declare.
     pub fn globals(&self) -> impl Iterator<Item = &Node> {
         self.globals.iter().map(|&index| &self.nodes[index as usize])
+    }
+
+    pub fn assigned_members(&self) -> impl Iterator<Item = &Node> {
+        self.assigned_members.iter().map(|&index| &self.nodes[index as usize])
     }
 
     /// About the memory that it holds.

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use pagegate_contract::Diagnostic;
 use pagegate_model::{MAX_FAULTS, PageFile, PageModel};
 use pagegate_repair::{Hint, Recovery, Trust};
-use pagegate_syntax::{Advice, Edit, Fault, SourceFile};
+use pagegate_syntax::{Advice, Edit, Fault, FaultLabel, SourceFile};
 
 use self::echoes::{Guess, is_near_a_guess, may_be_echo};
 pub(crate) use self::pass::Pass;
@@ -65,41 +65,14 @@ impl Diagnosis {
             && (has_patch && !is_near_a_guess(&self.trails, &fault)
                 || !may_be_echo(&self.trails, &fault));
 
-        let trail = &mut self.trails[fault.file];
-        let text = trail.original.text();
         // A fault that its own text explains needs no guesses.
         let hints = recovery
             .filter(|_| has_patch || fault.hints.is_empty())
             .map_or(&[][..], |it| &it.hints);
-        for hint in hints {
-            let at = trail.revision.original_offset(hint.offset);
-            let (line, column) = text.position(at);
-            fault
-                .hints
-                .push(format!("line {line}, column {column}: {}", wording_of(hint, text.as_str())));
-            fault.fallback = Advice::default();
-            let is_on_line = |span: &Range<usize>| text.position(span.start).0 == line;
-            if !is_on_line(&fault.span) && !fault.labels.iter().any(|it| is_on_line(&it.span)) {
-                fault = fault.label(at..at, "the cause may be here");
-            }
-        }
-        if let Some(Recovery { edits, trust, .. }) = recovery.filter(|it| it.trust != Trust::Exact)
-            && let Some(script) = fault.script.clone()
-        {
-            let script = trail.revision.original_span(&script.range);
-            let edited = edits.iter().map(|it| trail.revision.original_span(&it.range));
-            let unread = edited.clone().next().filter(|_| *trust == Trust::SetAside);
-            let unread =
-                unread.map(|it| (text.position(fault.span.start).0 + 1, text.position(it.end).0));
-            let note = unread.filter(|(first, last)| first + 2 < *last).map(|(first, last)| {
-                format!(
-                    "Lines {first} to {last} cannot be read past this fault, and may have more."
-                )
-            });
-            fault.fallback.hints.extend(note);
-            for place in edited.chain(std::iter::once(fault.span.start..fault.span.start)) {
-                trail.guesses.push(Guess::new(text.as_str(), place, script.clone(), *trust));
-            }
+        let trail = &mut self.trails[fault.file];
+        hints.iter().for_each(|hint| trail.add_reading(&mut fault, hint));
+        if let Some(recovery) = recovery.filter(|_| !has_patch) {
+            trail.add_guess(&mut fault, recovery);
         }
         if is_new && self.cases.len() < MAX_FAULTS {
             self.cases.push(Case {
@@ -158,6 +131,41 @@ impl Diagnosis {
             });
             self.trails.len() - 1
         })
+    }
+}
+
+/// The fault is in the original already. What the judge said of it is still in the edited text.
+impl Trail {
+    fn add_reading(&self, fault: &mut Fault, hint: &Hint) {
+        let (text, at) = (self.original.text(), self.revision.original_offset(hint.offset));
+        let (line, column) = text.position(at);
+        fault
+            .hints
+            .push(format!("line {line}, column {column}: {}", wording_of(hint, text.as_str())));
+        fault.fallback = Advice::default();
+        let is_on_line = |span: &Range<usize>| text.position(span.start).0 == line;
+        if !is_on_line(&fault.span) && !fault.labels.iter().any(|it| is_on_line(&it.span)) {
+            fault.labels.push(FaultLabel {
+                file: fault.file,
+                span: at..at,
+                message: "the cause may be here".to_owned(),
+            });
+        }
+    }
+
+    fn add_guess(&mut self, fault: &mut Fault, Recovery { edits, trust, .. }: &Recovery) {
+        let Some(script) = &fault.script else { return };
+        let (text, script) = (self.original.text(), self.revision.original_span(&script.range));
+        let edited = edits.iter().map(|it| self.revision.original_span(&it.range));
+        for place in edited.chain(std::iter::once(fault.span.start..fault.span.start)) {
+            let (first, last) = (text.position(fault.span.start).0 + 1, text.position(place.end).0);
+            if *trust == Trust::SetAside && first + 2 < last {
+                fault.fallback.hints.push(format!(
+                    "Lines {first} to {last} cannot be read past this fault, and may have more."
+                ));
+            }
+            self.guesses.push(Guess::new(text.as_str(), place, script.clone(), *trust));
+        }
     }
 }
 

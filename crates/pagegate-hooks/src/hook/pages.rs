@@ -84,7 +84,6 @@ impl Hook<'_> {
             if is_others || matches!(checked.outcome(), Outcome::Skipped(_)) {
                 continue;
             }
-            // An attempt at repair can bring to light an old fault that no check has seen.
             let has_nothing_new = faults.iter().all(|it| is_inherited(it, &checked));
             let stands = |it: &Diagnostic, standing| {
                 writing(page) == Writing::MayGoOn && Standing::of(it, &checked) == standing

@@ -43,6 +43,7 @@ impl Lowering<'_> {
 
     pub(super) fn function(&mut self, function: &ast::Function<'_>) {
         let outer_uses_arguments = std::mem::take(&mut self.uses_arguments);
+        let outer_uses_this = std::mem::take(&mut self.uses_this);
         let index = self.callable(function.span, function.scope_id(), &function.params, |it| {
             let body = function.body.as_ref().map_or(&[][..], |body| &body.statements);
             it.node(Kind::Block, function.span, |it| it.body(body));
@@ -51,7 +52,8 @@ impl Lowering<'_> {
         lowered.symbol = function.id.as_ref().map(|name| name.symbol_id().index() as u32);
         lowered.is_async = function.r#async;
         lowered.is_irregular = function.generator || self.uses_arguments;
-        self.uses_arguments = outer_uses_arguments;
+        lowered.uses_this = self.uses_this;
+        (self.uses_arguments, self.uses_this) = (outer_uses_arguments, outer_uses_this);
     }
 
     pub(super) fn arrow(&mut self, arrow: &ArrowFunctionExpression<'_>) {
@@ -82,6 +84,7 @@ impl Lowering<'_> {
             symbol: None,
             is_arrow: false,
             is_async: false,
+            uses_this: false,
             is_strict: self.scoping.is_some_and(|it| it.scope_flags(scope).is_strict_mode()),
             is_irregular: false,
         });

@@ -24,6 +24,7 @@ pub fn lower(tree: &ast::Program<'_>, scoping: Option<&Scoping>) -> Option<Progr
         scoping,
         slots: vec![0; scoping.map_or(1, Scoping::scopes_len)],
         uses_arguments: false,
+        uses_this: false,
         is_readable: !tree.source_type.is_typescript(),
     };
     lowering.program.nodes.reserve(tree.source_text.len() / BYTES_OF_A_NODE);
@@ -40,6 +41,7 @@ struct Lowering<'s> {
     slots: Vec<u32>,
     /// Of the innermost function that is no arrow.
     uses_arguments: bool,
+    uses_this: bool,
     is_readable: bool,
 }
 
@@ -73,6 +75,7 @@ impl Lowering<'_> {
     #[inline]
     fn leaf(&mut self, kind: Kind, span: Span) {
         let Span { start, end, .. } = span;
+        self.uses_this |= matches!(kind, Kind::This | Kind::Super);
         self.program.nodes.push(Node { kind, role: Role::Value, start, end, size: 1 });
     }
 
@@ -90,6 +93,9 @@ impl Lowering<'_> {
         let index = self.program.nodes.len();
         add(self);
         self.program.nodes[index].role = role;
+        if role == Role::Target && matches!(self.program.nodes[index].kind, Kind::Member { .. }) {
+            self.program.assigned_members.push(index as u32);
+        }
     }
 
     fn number(&mut self, value: f64, span: Span) {

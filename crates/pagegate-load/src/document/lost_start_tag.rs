@@ -9,6 +9,9 @@ use super::{Document, is_end, is_start};
 const FEWEST_LINES_OF_CODE: usize = 3;
 
 pub(super) fn check(document: &Document<'_>) -> Option<Fault> {
+    if !document.markup.has_spare_end_tag {
+        return None;
+    }
     let count = |tag: &str| memmem::find_iter(document.text.as_bytes(), tag).count();
     let name = ["script", "style"]
         .into_iter()

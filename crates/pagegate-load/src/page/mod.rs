@@ -7,7 +7,7 @@ use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
 use pagegate_contract::DiagnosticCode;
-use pagegate_ir::{Kind, Node, Program, Role, Symbol};
+use pagegate_ir::{Kind, Node, Program, Symbol};
 use pagegate_model::{Link, PageModel, Setting};
 use pagegate_platform::{Release, Remote, Shape, identify};
 use pagegate_syntax::scan::is_word_character;
@@ -191,10 +191,11 @@ impl<'a> Page<'a> {
     /// Whether any code assigns to a property of this name.
     pub(crate) fn assigns(&self, property: &str) -> bool {
         let assigned = self.assigned.get_or_init(|| {
-            let targets = self.nodes().filter(|(_, it)| {
-                it.role == Role::Target && matches!(it.kind, Kind::Member { .. })
-            });
-            targets.map(|(script, target)| script.name(target)).collect()
+            self.programs()
+                .flat_map(|(script, program)| {
+                    program.assigned_members().map(move |it| script.name(it))
+                })
+                .collect()
         });
         assigned.contains(property)
     }
@@ -259,6 +260,7 @@ impl<'a> Script<'a> {
     }
 
     /// The name or the text that `node` stands for.
+    #[inline]
     pub(crate) fn name(&self, node: &Node) -> &'a str {
         self.code.get(node.name_span()).unwrap_or_default()
     }

@@ -1,5 +1,6 @@
 //! A page's `<script>` elements: what each runs, and when.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use pagegate_model::{Link, PageModel, PageTag};
@@ -51,7 +52,9 @@ impl<'a> Tag<'a> {
     }
 
     fn of(model: &'a PageTag, text: &'a str) -> Self {
-        let has = |name| attribute(text, name).is_some();
+        // Most tags have neither word, and need not be read again.
+        let lowercase = LazyCell::new(|| text.to_ascii_lowercase());
+        let has = |name| lowercase.contains(name) && attribute(text, name).is_some();
         let timing = match model.grammar {
             Grammar::Classic if model.address.is_none() => Timing::InOrder,
             Grammar::Classic | Grammar::Module if has("async") => Timing::Async,

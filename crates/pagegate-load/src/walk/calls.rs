@@ -9,7 +9,7 @@ use crate::page::Site;
 use crate::throws::{absent_member, not_a_function};
 
 /// A function that is called more often has shown what it can.
-const MOST_VISITS: u8 = 24;
+const MOST_VISITS: u8 = 8;
 /// Leaves room for the nesting of a function's body.
 const MOST_CALLS: usize = 14;
 

@@ -4,7 +4,7 @@
 //! change it, or call it, at any time. So an unknown value is never an object that has not escaped.
 
 use pagegate_ir::Tree;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::host::HostId;
 use super::variables::FrameId;
@@ -17,7 +17,6 @@ pub(super) const WINDOW: ObjectId = 0;
 /// `Object.prototype`
 pub(super) const ROOT: ObjectId = 1;
 
-#[derive(Default)]
 pub(super) struct Heap<'a> {
     pub(super) cells: Vec<Cell<'a>>,
     pub(super) objects: Vec<Object<'a>>,
@@ -113,6 +112,14 @@ impl<'a> Cell<'a> {
 }
 
 impl<'a> Heap<'a> {
+    /// With about the room that code of this size takes.
+    pub(super) fn for_nodes(nodes: usize) -> Self {
+        let room = (nodes / 16).min(1024);
+        let properties = FxHashMap::with_capacity_and_hasher(room, FxBuildHasher);
+        let (cells, objects) = (Vec::with_capacity(2 * room), Vec::with_capacity(room / 2));
+        Self { cells, objects, properties, pending: Vec::new(), is_settling: false }
+    }
+
     pub(super) fn add(&mut self, kind: ObjectKind<'a>, parent: Parent) -> ObjectId {
         let (properties, receivers) = (Vec::new(), Vec::new());
         self.objects.push(Object {

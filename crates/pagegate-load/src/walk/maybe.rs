@@ -42,10 +42,10 @@ impl<'a> Walk<'a> {
                     .filter(|it| matches!(it, Value::Object(id) if *id != WINDOW)),
             );
         };
-        let is_arrow = matches!(callable, Callable::Function { index, frame }
-            if self.frames[frame].program.functions[index as usize].is_arrow);
+        let ignores_this = matches!(callable, Callable::Function { index, frame }
+            if !self.frames[frame].program.functions[index as usize].uses_this);
         let this = match this {
-            _ if is_arrow => Value::Unknown,
+            _ if ignores_this => Value::Unknown,
             Value::Object(_) if self.heap.objects[function].receivers.len() >= MOST_RECEIVERS => {
                 self.lose(this)
             }
@@ -86,9 +86,16 @@ impl<'a> Walk<'a> {
         }
     }
 
+    #[inline]
     fn may_use(&mut self, tree: Tree<'a>, frame: FrameId) {
+        if matches!(
+            tree.kind,
+            Kind::Text | Kind::EscapedText | Kind::Number(_) | Kind::Boolean(_) | Kind::Undefined
+        ) {
+            return;
+        }
         let value = self.peek(tree, frame);
-        if !matches!(tree.role, Role::Tested | Role::Dropped) {
+        if !matches!(value, Value::Unknown) && !matches!(tree.role, Role::Tested | Role::Dropped) {
             self.escape(value);
         }
     }

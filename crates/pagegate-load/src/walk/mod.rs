@@ -114,7 +114,7 @@ pub(crate) fn faults<'a>(page: &'a Page<'a>, arena: &'a Allocator) -> Vec<Fault>
     let mut walk = Walk {
         page,
         arena,
-        heap: Heap::default(),
+        heap: Heap::for_nodes(nodes),
         frames: Vec::new(),
         lexicals: FxHashMap::default(),
         modules: FxHashMap::default(),

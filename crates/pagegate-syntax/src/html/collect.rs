@@ -216,6 +216,8 @@ impl<S: Structure> Collector<'_, S> {
     }
 
     fn close(&mut self, end_tag: &Tag<'_>) {
+        self.page.has_spare_end_tag |=
+            self.open.is_none() && matches!(&*end_tag.name, b"script" | b"style");
         if self.open.is_none() && end_tag.name == b"script" {
             self.page.spare_end_tags.push(end_tag.range.clone());
         }

@@ -18,6 +18,8 @@ pub struct Markup {
     pub(crate) swallowing: Vec<Script>,
     /// Each `</script>` that closes nothing.
     pub(super) spare_end_tags: Vec<Range<usize>>,
+    /// A `</script>` or a `</style>` may close nothing.
+    pub has_spare_end_tag: bool,
     /// In document order.
     pub named_elements: Vec<NamedElement>,
     /// It has a doctype, or one of `<html>`, `<head>` and `<body>`, and so is no fragment.
