@@ -116,6 +116,7 @@ fn steps(outside: bool, data: Option<&Path>) -> Vec<Step> {
             ),
             step_on("scores", "xtask eval", data.into()),
             step_on("mutations", "xtask eval --mutations --mutants 300", data.into()),
+            step_on("several faults", "xtask eval --several-faults", data.into()),
         ]);
     }
     steps

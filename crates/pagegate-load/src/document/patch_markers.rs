@@ -11,7 +11,11 @@ const MARKERS: [&str; 4] = ["<<<<<<< ", ">>>>>>> ", "*** Begin Patch", "*** End 
 
 pub(super) fn check(document: &Document<'_>) -> Option<Fault> {
     let text = document.text;
-    let starts = MARKERS.iter().flat_map(|marker| memmem::find_iter(text.as_bytes(), marker));
+    // Runs of one sign are rare in a page, and so are far quicker to look for than whole markers.
+    let runs = ["<<<<<<<", ">>>>>>>", "***"]
+        .into_iter()
+        .flat_map(|run| memmem::find_iter(text.as_bytes(), run));
+    let starts = runs.filter(|&at| MARKERS.iter().any(|marker| text[at..].starts_with(marker)));
     let lines = starts
         .filter(|&at| at == 0 || text[..at].ends_with(['\n', '\r']))
         .map(|at| document.first_line_in(at..text.len()));

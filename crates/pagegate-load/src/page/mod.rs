@@ -12,7 +12,7 @@ use pagegate_model::{Link, PageModel, Setting};
 use pagegate_platform::{Release, Remote, Shape, identify};
 use pagegate_syntax::scan::is_word_character;
 use pagegate_syntax::{Fault, FileScript, Grammar, Import, Markup, Summary};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub(crate) use self::elements::{Elements, Presence};
 pub(crate) use self::tags::{Source, Tag, Timing};
@@ -191,11 +191,11 @@ impl<'a> Page<'a> {
     /// Whether any code assigns to a property of this name.
     pub(crate) fn assigns(&self, property: &str) -> bool {
         let assigned = self.assigned.get_or_init(|| {
-            self.programs()
-                .flat_map(|(script, program)| {
-                    program.assigned_members().map(move |it| script.name(it))
-                })
-                .collect()
+            let mut names = FxHashSet::with_capacity_and_hasher(128, FxBuildHasher);
+            for (script, program) in self.programs() {
+                names.extend(program.assigned_members().map(|it| script.name(it)));
+            }
+            names
         });
         assigned.contains(property)
     }

@@ -10,7 +10,7 @@ use super::{Step, Value, Walk};
 use crate::page::Presence;
 
 /// For the further elements of an array, a callback only may run.
-const MOST_CALLBACKS: usize = 16;
+const MOST_CALLBACKS: usize = 8;
 
 impl<'a> Walk<'a> {
     pub(super) fn call_native(&mut self, owner: HostId, name: &'a str, call: Call<'a>) -> Step<'a> {

@@ -44,6 +44,7 @@ impl<'a> Walk<'a> {
         self.page.scripts[self.frames[frame].script]
     }
 
+    #[inline]
     pub(super) fn name(&self, node: &Node, frame: FrameId) -> &'a str {
         self.page.scripts[self.frames[frame].script].name(node)
     }
