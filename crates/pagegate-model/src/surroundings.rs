@@ -1,5 +1,6 @@
 //! What the folders around a page say about it. None of it depends on where the root was put.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use crate::bundler::{Bundler, read};
@@ -56,6 +57,8 @@ pub(crate) struct Surroundings {
     /// From the page's folder up to the top of its own project.
     own_folders: Vec<PathBuf>,
     pub(crate) bundler: Option<Bundler>,
+    /// Whether a build or a server has a hand in the page. A page may lack many files.
+    is_served: OnceCell<bool>,
 }
 
 impl Surroundings {
@@ -67,7 +70,11 @@ impl Surroundings {
         let bundler = tops.find_map(|(folder, _)| Bundler::of(files, folder));
         let own = folders.iter().position(|(_, is_package)| *is_package);
         let own_folders = folders.iter().take(own.map_or(usize::MAX, |last| last + 1));
-        Self { own_folders: own_folders.map(|(folder, _)| folder.clone()).collect(), bundler }
+        Self {
+            own_folders: own_folders.map(|(folder, _)| folder.clone()).collect(),
+            bundler,
+            is_served: OnceCell::new(),
+        }
     }
 
     pub(crate) fn setting(&self, files: &dyn Files, page: &Path) -> Setting {
@@ -99,11 +106,12 @@ impl Surroundings {
             .any(|it| files.has(&path.with_extension(it)));
         let is_project =
             |folder: &PathBuf| PROJECT_FILES.iter().any(|it| files.has(&folder.join(it)));
+        let is_served =
+            || self.own_folders.iter().any(is_project) || is_a_templates_place(files, page);
         self.bundler.is_some()
             || has_source
             || path.iter().any(|name| MADE_FOLDERS.iter().any(|it| name == *it))
-            || self.own_folders.iter().any(is_project)
-            || is_a_templates_place(files, page)
+            || *self.is_served.get_or_init(is_served)
     }
 
     /// The file that an address which starts with `/` means. No file says which folder a server
