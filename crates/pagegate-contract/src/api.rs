@@ -2,7 +2,7 @@
 //! epoch. Unknown fields of a request are ignored.
 
 use crate::{
-    CheckReason, Checker, Diagnostic, NotInspected, RunStatus, Validation, ValidationSchema,
+    CheckReason, Checker, Diagnostic, Labels, NotInspected, RunStatus, Validation, ValidationSchema,
 };
 
 /// The broken candidates that an agent may show to the Agent tool in one Run.
@@ -106,6 +106,10 @@ wire_struct! {
         /// The evaluated task that this Run belongs to.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub case_id: Option<String>,
+        /// The caller's own names and values, for the Run's record.
+        #[serde(default, skip_serializing_if = "Labels::is_empty")]
+        #[cfg_attr(feature = "openapi", schema(value_type = std::collections::BTreeMap<String, String>))]
+        pub labels: Labels,
     }
 }
 
@@ -125,6 +129,10 @@ wire_struct! {
         pub agent_id: String,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub case_id: Option<String>,
+        /// The caller's own names and values, for the Run's record.
+        #[serde(default, skip_serializing_if = "Labels::is_empty")]
+        #[cfg_attr(feature = "openapi", schema(value_type = std::collections::BTreeMap<String, String>))]
+        pub labels: Labels,
         pub status: RunStatus,
         pub created_at: u64,
         pub terminal_at: Option<u64>,

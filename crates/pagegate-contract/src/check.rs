@@ -117,3 +117,29 @@ wire_struct! {
         pub reason: CheckReason,
     }
 }
+
+wire_enum! {
+    /// What a finding does.
+    Severity {
+        /// It blocks the page.
+        Error,
+        /// It is reported, and neither repaired nor held against the page.
+        #[serde(alias = "warn")]
+        Warning,
+        /// It is not reported.
+        Off,
+    }
+}
+
+wire_enum! {
+    /// What becomes of a page that stays broken, or whose check is incomplete.
+    #[derive(Default)]
+    OnBroken {
+        /// Block the delivery.
+        #[default]
+        #[serde(alias = "block")]
+        Fail,
+        /// Deliver the original, with its diagnostics.
+        Warn,
+    }
+}

@@ -7,17 +7,22 @@
 mod macros;
 
 pub mod api;
+mod attribution;
 mod check;
 mod code;
+mod content;
+pub mod embed;
 pub mod record;
 mod rule;
 mod summary;
 
+pub use attribution::{Attribution, CaseId, Labels};
 pub use check::{
     CheckReason, CheckResult, CheckStatus, Checker, Diagnostic, DiagnosticSource, Label, Level,
-    NotInspected,
+    NotInspected, OnBroken, Severity,
 };
 pub use code::DiagnosticCode;
+pub use content::Content;
 pub use rule::RepairRule;
 pub use summary::{
     Action, Finalization, FinalizationReason, GateVersion, Metrics, MetricsSchema, OutcomeName,

@@ -1,20 +1,35 @@
-//! Content-free outcome records. Beside its two ids, a record is closed enums and numbers.
+//! Content-free outcome records. Beside its ids and its labels, a record is closed enums and
+//! numbers.
 //!
 //! These types are what this build writes. A report does not read through them, since it must
 //! also take what other gates and later versions wrote.
 
-use crate::{CheckStatus, Finalization, RepairMode, RepairRule, RunStatus, Timings};
+use crate::{
+    CheckStatus, DiagnosticCode, Finalization, Labels, Level, OutcomeName, RepairMode, RepairRule,
+    RunStatus, Timings,
+};
 
 wire_struct! {
     /// How one terminal Run ended. It is stored as one JSON line.
     Record {
         pub run_id: String,
+        /// When it ended, in milliseconds since the Unix epoch. Absent in records of 0.1.0.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub at: Option<u64>,
+        /// The caller's own.
+        #[serde(default, skip_serializing_if = "Labels::is_empty")]
+        #[cfg_attr(feature = "openapi", schema(value_type = std::collections::BTreeMap<String, String>))]
+        pub labels: Labels,
         /// The evaluated task that the Run belongs to.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub case_id: Option<String>,
-        /// How that task ended. Only whoever ran the evaluation knows, so the daemon leaves it out.
+        /// How that task ended, if that is known. A page that is gated on its own is the whole task,
+        /// which succeeds when the page is delivered.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub case_status: Option<CaseStatus>,
+        /// Shared by the pages of one call, which are one attempt at their task and not its retries.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub attempt_id: Option<String>,
         /// Absent when the gate did not run.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub deliverable_syntax: Option<DeliverableSyntax>,
@@ -28,6 +43,14 @@ wire_struct! {
         pub terminal_run_status: RunStatus,
         /// The last check's status.
         pub status: CheckStatus,
+        /// Absent for Runs of 0.1.0, as are the next two.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub outcome: Option<OutcomeName>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub level: Option<Level>,
+        /// The codes of the errors that the page arrived with, repaired or not.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub fault_codes: Option<Vec<DiagnosticCode>>,
         pub checked_file_count: u32,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub finalization: Option<Finalization>,

@@ -3,7 +3,7 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::{CheckResult, CheckStatus, RepairRule};
+use crate::{CheckResult, CheckStatus, DiagnosticCode, RepairRule};
 
 wire_struct! {
     /// `deliverableSyntaxValidation`: the last check's result and how the gate got there.
@@ -64,6 +64,9 @@ wire_struct! {
         pub repair_executor: Option<RepairMode>,
         /// The rules of staged patches, committed or not.
         pub applied_repair_rules: Vec<RepairRule>,
+        /// The codes of the errors that the page arrived with. Absent in results that 0.1.0 stored.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub fault_codes: Option<Vec<DiagnosticCode>>,
         #[serde(flatten)]
         pub timings: Timings,
     }

@@ -46,3 +46,16 @@ pub enum CommitError {
     #[error("{0}")]
     Failed(String),
 }
+
+/// Files in memory are committed by being handed back.
+pub(crate) struct InMemory;
+
+impl Destination for InMemory {
+    fn may_change(&self, _: &Path) -> bool {
+        true
+    }
+
+    fn commit(&self, _: &Verified<'_>) -> Result<(), CommitError> {
+        Ok(())
+    }
+}

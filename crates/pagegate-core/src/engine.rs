@@ -4,18 +4,21 @@ use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 
+use pagegate_contract::embed::Verb;
 use pagegate_contract::{
-    CheckReason, CheckResult, CheckStatus, Diagnostic, DiagnosticCode, Validation,
+    CheckReason, CheckResult, CheckStatus, Diagnostic, DiagnosticCode, Metrics, Validation,
     ValidationSchema, ValidationSource,
 };
 use pagegate_model::{Gatherer, PageKind};
 
-use crate::check::Checked;
+use crate::check::{Checked, Findings};
+use crate::commit::InMemory;
 use crate::ledger::Ledger;
 use crate::stage::Stage;
+use crate::submission::PagelessReply;
 use crate::{
     Cache, CommitError, Destination, Files, Host, Obstacle, Outcome, Report, Selection, Settings,
-    Severity, SkipReason, name_of, wire,
+    Severity, SkipReason, Submission, name_of, wire,
 };
 
 /// The gate, over any files.
@@ -50,6 +53,46 @@ impl Engine<'_> {
             let is_delivery = matches!(goal, Goal::Fix(_));
             self.unchecked(Outcome::Blocked(Obstacle::InternalError), result, is_delivery)
         })
+    }
+
+    /// The same for files in memory, where a repair is committed by being in the report.
+    pub fn submit(&self, submission: &Submission, verb: Verb) -> Report {
+        match &submission.entry {
+            Ok(entry) => {
+                let selection = Selection { entry: entry.into(), related: Vec::new() };
+                let goal = if verb == Verb::Fix { Goal::Fix(&InMemory) } else { Goal::Preview };
+                self.run(&submission.as_files(), &selection, goal)
+            }
+            Err(pageless) => Engine { settings: &submission.settings_from(self.settings), ..*self }
+                .refuse(pageless, verb),
+        }
+    }
+
+    pub(crate) fn give_up(
+        &self,
+        submission: &Submission,
+        verb: Verb,
+        cause: impl Display,
+    ) -> Report {
+        let result = wire::not_checked(CheckReason::CheckerError, submission.page_name(), cause);
+        let outcome = Outcome::Blocked(Obstacle::Incomplete);
+        self.unchecked(outcome, result, verb == Verb::Fix)
+    }
+
+    fn refuse(&self, PagelessReply { reply, fault }: &PagelessReply, verb: Verb) -> Report {
+        let (start, sources, mut ledger) =
+            (self.host.now(), vec![reply.clone()], Ledger::default());
+        let mut findings = Findings::default();
+        let (faults, obstacle) = match fault.code.gap() {
+            Some(_) => (&mut findings.gaps, Obstacle::Incomplete),
+            None => (&mut findings.errors, Obstacle::NoSafeMarkupPatch),
+        };
+        faults.push(fault.clone());
+        let result = wire::checked(&findings, &sources, &[], wire::candidate_hash(&sources));
+        ledger.check(start..self.host.now(), result.status, 1);
+        let outcome = Outcome::Blocked(obstacle);
+        Report { sources, ..self.report(outcome, result, &ledger, verb == Verb::Fix) }
+            .with_feedback()
     }
 
     /// The decision on a delivery that could not be checked at all.
@@ -183,13 +226,15 @@ impl Engine<'_> {
         is_delivery: bool,
     ) -> Report {
         let was_checked = ledger.initial_status().is_some();
+        let terminal = (is_delivery && was_checked).then(|| self.host.now());
+        let fault_codes = Some(wire::fault_codes(&result, ledger));
         let mut validation = Validation {
             schema: ValidationSchema::V1,
             source: ValidationSource::RunFinalizer,
             outcome: Some(outcome.name()),
             result: CheckResult { level: Some(self.settings.level), ..result },
             checked_at: self.host.epoch_millis(),
-            metrics: ledger.metrics((is_delivery && was_checked).then(|| self.host.now())),
+            metrics: Metrics { fault_codes, ..ledger.metrics(terminal) },
             finalization: None,
             repair_state: None,
         };

@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use pagegate_contract::{CheckStatus, Metrics, MetricsSchema, RepairMode, RepairRule, Timings};
+use pagegate_contract::{
+    CheckStatus, DiagnosticCode, Metrics, MetricsSchema, RepairMode, RepairRule, Timings,
+};
 
 #[derive(Debug, Default, Clone)]
 pub(crate) struct Ledger {
@@ -11,6 +13,8 @@ pub(crate) struct Ledger {
     /// Each proposal's time, and its rule if it was staged.
     proposals: Vec<(Duration, Option<RepairRule>)>,
     commit: Duration,
+    /// The codes of the faults that have been patched.
+    pub(crate) patched: Vec<DiagnosticCode>,
 }
 
 #[derive(Debug, Clone)]
@@ -63,6 +67,7 @@ impl Ledger {
             safe_fix_proposal_count: self.proposals.len() as u32,
             repair_executor: Some(RepairMode::HostSafeFixer),
             applied_repair_rules: rules,
+            fault_codes: None,
             timings: self.timings(terminal),
         }
     }

@@ -22,6 +22,7 @@
 #![warn(missing_docs)]
 
 mod cache;
+mod call;
 mod check;
 mod commit;
 mod consult;
@@ -33,23 +34,29 @@ mod feedback;
 mod host;
 mod ledger;
 mod outcome;
+mod record;
 mod report;
 mod revision;
 mod settings;
 mod stage;
+mod submission;
 mod wire;
 
 pub use cache::Cache;
+pub use call::{Call, Misuse, read_options};
 pub use commit::{CommitError, Destination, Verified};
 pub use deliberation::{Deliberation, WeighedReading};
 pub use engine::{Engine, Goal};
 pub use feedback::{Excerpt, Lines, MAX_FEEDBACK_CHARACTERS, Told, feedback, harmless};
 pub use host::{Host, StoppedClock};
 pub use outcome::{AppliedPatch, Obstacle, Outcome, Repair, Replacement, SkipReason};
+pub use pagegate_contract::{OnBroken, Severity};
 pub use pagegate_model::{
     FileError, Files, Found, Limits, MemoryFiles, Selection, name_of, normalize,
 };
 pub use pagegate_repair::{Fate, Refusal};
-pub use pagegate_syntax::{is_code_file, is_page_file};
+pub use pagegate_syntax::{canonical_entry, is_code_file, is_page_file};
+pub use record::{Delivery, DeliveryClass, record_of_run};
 pub use report::Report;
-pub use settings::{Codes, OnBroken, Settings, Severity};
+pub use settings::{Codes, Settings};
+pub use submission::Submission;

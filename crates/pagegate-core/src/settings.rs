@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use pagegate_contract::{DiagnosticCode, Level};
+use pagegate_contract::{DiagnosticCode, Level, OnBroken, Severity};
 use pagegate_model::Limits;
 use serde::{Deserialize, Serialize};
 
@@ -20,25 +20,16 @@ pub struct Settings {
     pub on_broken: OnBroken,
 }
 
-/// What a finding does.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Severity {
-    /// It blocks the page.
-    Error,
-    /// It is reported, and neither repaired nor held against the page.
-    #[serde(alias = "warn")]
-    Warning,
-    /// It is not reported.
-    Off,
-}
-
 /// The severity of each code that the user has set one for.
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "BTreeMap<String, Severity>")]
 pub struct Codes(BTreeMap<DiagnosticCode, Severity>);
 
 impl Codes {
+    pub(crate) fn overrule(&mut self, others: Self) {
+        self.0.extend(others.0);
+    }
+
     /// What a finding with this code does.
     pub fn severity(&self, code: DiagnosticCode) -> Severity {
         let usual = if code.is_warning() { Severity::Warning } else { Severity::Error };
@@ -51,27 +42,18 @@ impl TryFrom<BTreeMap<String, Severity>> for Codes {
 
     /// Takes the codes' names in any case of letters.
     fn try_from(named: BTreeMap<String, Severity>) -> Result<Self, String> {
-        use DiagnosticCode::{FileNotChecked, FileNotCommitted};
+        use DiagnosticCode::{FileNotChecked, FileNotCommitted, HtmlNoPageInReply, HtmlRivalPages};
 
         let codes = named.into_iter().map(|(name, severity)| match name.to_uppercase().parse() {
             Err(_) => Err(format!("`{name}` is not the code of a diagnostic")),
             Ok(FileNotChecked | FileNotCommitted) if severity != Severity::Error => Err(format!(
                 "`{name}` reports a failure of the gate, and stays an error; see `on_broken`"
             )),
+            Ok(HtmlNoPageInReply | HtmlRivalPages) if severity != Severity::Error => {
+                Err(format!("`{name}` leaves no page to deliver, and stays an error"))
+            }
             Ok(code) => Ok((code, severity)),
         });
         codes.collect::<Result<_, _>>().map(Self)
     }
-}
-
-/// What becomes of a page that stays broken, or whose check is incomplete.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum OnBroken {
-    /// Block the delivery.
-    #[default]
-    #[serde(alias = "block")]
-    Fail,
-    /// Deliver the original, with its diagnostics.
-    Warn,
 }

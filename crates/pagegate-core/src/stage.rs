@@ -180,6 +180,7 @@ impl<'a> Stage<'a> {
         let rule = staged.as_ref().ok().map(|(_, patch)| patch.rule);
         self.ledger.proposal(proposal_start..check_start, rule);
         let (patched, patch) = staged?;
+        self.ledger.patched.push(fault.code);
 
         let model = &self.checked.model;
         self.diagnosis.note(

@@ -1,5 +1,6 @@
 //! Says an [`Outcome`] and its findings in the names of Open Design's gate.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use pagegate_contract::{
@@ -117,15 +118,34 @@ pub(crate) fn finalize(
     ledger: &Ledger,
     on_broken: OnBroken,
 ) {
+    let staged = ledger.staged_patch_count();
+    let initial_status = ledger.initial_status().unwrap_or(validation.result.status);
+    let mut finalization = decision(outcome, initial_status, on_broken);
+    finalization.staged_patch_count = staged;
+    if matches!(outcome, Outcome::Repaired(_)) {
+        finalization.committed_patch_count = staged;
+        finalization.committed_repair_rules = validation.metrics.applied_repair_rules.clone();
+    }
+    validation.finalization = Some(finalization);
+    validation.repair_state = (staged > 0).then_some(RepairState {
+        attempt: staged,
+        max_attempts: MAX_PATCHES,
+        mode: RepairMode::HostSafeFixer,
+    });
+}
+
+/// The decision on a page, before any patch is counted.
+pub(crate) fn decision(
+    outcome: &Outcome,
+    initial_status: CheckStatus,
+    on_broken: OnBroken,
+) -> Finalization {
     let obstacle = if let Outcome::Blocked(obstacle) = outcome { Some(*obstacle) } else { None };
-    let (staged, is_committed) =
-        (ledger.staged_patch_count(), matches!(outcome, Outcome::Repaired(_)));
-    let rules = &validation.metrics.applied_repair_rules;
-    validation.finalization = Some(Finalization {
+    Finalization {
         summary_version: SUMMARY_VERSION,
         repair_engine: RepairEngine::HostSafeFixer2,
         gate_version: Some(GateVersion::current()),
-        initial_status: ledger.initial_status().unwrap_or(validation.result.status),
+        initial_status,
         action: match on_broken {
             _ if outcome.is_sound() => Action::Allow,
             OnBroken::Fail => Action::Fail,
@@ -133,15 +153,17 @@ pub(crate) fn finalize(
         },
         reason: obstacle.and_then(Obstacle::reason),
         refusal: obstacle.and_then(Obstacle::refusal),
-        staged_patch_count: staged,
-        committed_patch_count: if is_committed { staged } else { 0 },
-        committed_repair_rules: if is_committed { rules.clone() } else { Vec::new() },
-    });
-    validation.repair_state = (staged > 0).then_some(RepairState {
-        attempt: staged,
-        max_attempts: MAX_PATCHES,
-        mode: RepairMode::HostSafeFixer,
-    });
+        staged_patch_count: 0,
+        committed_patch_count: 0,
+        committed_repair_rules: Vec::new(),
+    }
+}
+
+/// The codes of the errors that were patched, and of those that remain, each once.
+pub(crate) fn fault_codes(result: &CheckResult, ledger: &Ledger) -> Vec<DiagnosticCode> {
+    let remaining = result.diagnostics.iter().filter_map(|it| it.code.parse().ok());
+    let codes: BTreeSet<_> = ledger.patched.iter().copied().chain(remaining).collect();
+    codes.into_iter().collect()
 }
 
 /// `files` are in path order.

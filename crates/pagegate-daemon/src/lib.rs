@@ -38,8 +38,6 @@ mod upkeep;
 #[cfg(unix)]
 pub use error::Error;
 #[cfg(unix)]
-pub use runs::record_of;
-#[cfg(unix)]
 pub use server::{Options, Server};
 pub use settings::{DaemonSettings, default_data_dir};
 #[cfg(unix)]

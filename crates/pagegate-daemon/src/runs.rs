@@ -3,11 +3,12 @@
 use std::{io, path::PathBuf, sync::Arc, time::Duration};
 
 use pagegate_contract::{
+    Attribution, CaseId,
     api::{
         CreateRun, DAEMON_URL_VARIABLE, ErrorCode, Project, Run, RunCreated, TOOL_TOKEN_VARIABLE,
     },
-    record::Record,
 };
+use pagegate_core::record_of_run;
 use pagegate_run::{Controls, Progress, RunEnd, RunRequest, Stop, entry_path, new_run};
 use sha2::{Digest, Sha256};
 use tokio::sync::watch;
@@ -32,6 +33,8 @@ impl Daemon {
         database: &mut Database,
         request: &CreateRun,
     ) -> Result<RunCreated, ApiError> {
+        let case_id = request.case_id.clone().map(CaseId::try_from).transpose();
+        let case_id = case_id.map_err(|cause| ApiError::bad_request(format!("caseId: {cause}")))?;
         let hash = request_hash(request);
         if let Some(request_id) = &request.client_request_id
             && let Some((run_id, earlier_hash)) = database.earlier_request(request_id)?
@@ -52,7 +55,8 @@ impl Daemon {
         let prompt =
             Prompt::keep(&request.message, self.data_dir.path()).map_err(ApiError::storage)?;
 
-        let run = new_run(&project.id, agent_id, request.case_id.clone());
+        let run =
+            new_run(&project.id, agent_id, Attribution { case_id, labels: request.labels.clone() });
         let key = database.insert_run(&run, request, &hash)?;
         let (control, controls) = pagegate_run::control();
         let run_id = run.id.clone();
@@ -184,15 +188,14 @@ impl Daemon {
     ) -> rusqlite::Result<()> {
         let write = move |database: &mut Database| {
             let run = database.finish_run(key, &run, &end)?;
-            let consent = database.app_config().is_ok_and(|c| c.telemetry.metrics != Some(false));
-            Ok::<_, rusqlite::Error>((run, consent))
+            Ok::<_, rusqlite::Error>((run, database.allows_spans()))
         };
         let (run, consent) = self.store.call(write).await?;
         // The error's message may quote the page or the agent, so only its code is logged.
         let error = run.error_code.map(<&str>::from);
         info!(run = run.id, status = %run.status, error, "ended");
         if consent {
-            self.telemetry.send(&record_of(&run));
+            self.telemetry.send(&record_of_run(&run));
         }
         Ok(())
     }
@@ -226,12 +229,6 @@ impl Daemon {
     }
 }
 
-/// The content-free record of a Run that has ended.
-pub fn record_of(run: &Run) -> Record {
-    let validation = run.deliverable_syntax_validation.as_ref();
-    pagegate_outcomes::project(&run.id, run.case_id.as_deref(), run.status, validation)
-}
-
 pub(crate) fn entry_of(project: &Project) -> Option<PathBuf> {
     entry_path(project.metadata.entry_file.as_ref()?.as_ref())
 }
@@ -239,5 +236,9 @@ pub(crate) fn entry_of(project: &Project) -> Option<PathBuf> {
 /// Stands for a request without its message. Stored, so it must not change.
 fn request_hash(request: &CreateRun) -> String {
     let fields = (&request.project_id, &request.agent_id, &request.message, &request.case_id);
-    hex::encode(Sha256::digest(serde_json::to_vec(&fields).expect("strings serialize")))
+    let json = match request.labels.is_empty() {
+        true => serde_json::to_vec(&fields),
+        false => serde_json::to_vec(&(fields, &request.labels)),
+    };
+    hex::encode(Sha256::digest(json.expect("strings serialize")))
 }

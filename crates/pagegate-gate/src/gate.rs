@@ -5,10 +5,11 @@ use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use pagegate_contract::CheckReason;
-use pagegate_core::{Engine, Goal, Host};
+use pagegate_contract::embed::{Answer, Input, Options, Verb};
+use pagegate_core::{Call, Engine, Goal, Host};
 
 use crate::temporary::sweep_in_passing;
-use crate::{Cache, Candidate, Report, Settings};
+use crate::{Cache, Candidate, Misuse, Report, Settings, Submission};
 
 /// Checks, repairs and commits candidates. Unless it is given a cache it keeps nothing between
 /// calls, and threads can share it either way.
@@ -64,6 +65,28 @@ impl Gate {
         report
     }
 
+    /// [`preview`](Self::preview) or [`fix`](Self::fix), for a reply or for files in memory.
+    pub fn submit(&self, submission: &Submission, verb: Verb) -> Report {
+        self.with_engine(|engine| engine.submit(submission, verb))
+    }
+
+    /// The result that the packages give. Each of `options` takes the place of this gate's setting.
+    pub fn answer(&self, verb: Verb, input: Input, options: Options) -> Result<Answer, Misuse> {
+        Ok(Call::new(verb, input, options, self.settings.clone())?.answer(&self.system, new_id()))
+    }
+
+    /// The result of such a call that could not be finished, because of `cause`.
+    pub fn withhold_answer(
+        &self,
+        verb: Verb,
+        input: Input,
+        options: Options,
+        cause: impl Display,
+    ) -> Result<Answer, Misuse> {
+        let call = Call::new(verb, input, options, self.settings.clone())?;
+        Ok(call.withhold(&self.system, new_id(), cause))
+    }
+
     /// The decision on a delivery that could not be checked at all.
     pub fn withhold(&self, reason: CheckReason, message: impl Display) -> Report {
         self.with_engine(|engine| engine.withhold(reason, message))
@@ -88,6 +111,11 @@ impl Gate {
         let cache = self.cache.clone().unwrap_or_default();
         work(Engine { settings: &self.settings, host: &self.system, cache: &cache })
     }
+}
+
+/// An id like no other, such as a record needs for its Run.
+pub fn new_id() -> String {
+    uuid::Uuid::new_v4().to_string()
 }
 
 impl Host for System {

@@ -15,6 +15,21 @@
 //! assert_eq!(repair.after, b"<script>const state = 'ready';</script>");
 //! ```
 //!
+//! # A model's reply
+//!
+//! ```
+//! use pagegate_gate::Gate;
+//! use pagegate_gate::contract::embed::{Input, Options, Verb};
+//!
+//! let reply = "Here you are:\n```html\n<script>const state = 'ready\";</script>\n```";
+//! let input = Input { reply: Some(reply.into()), ..Input::default() };
+//! let answer = Gate::default().answer(Verb::Fix, input, Options::default())?;
+//!
+//! assert!(answer.verdict.ok);
+//! assert_eq!(answer.page, Some("<script>const state = 'ready';</script>\n".into()));
+//! # Ok::<(), pagegate_gate::Misuse>(())
+//! ```
+//!
 //! # Files
 //!
 //! ```
@@ -31,7 +46,7 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 //!
-//! No call fails or panics: whatever goes wrong is a [`Report`] that blocks delivery and says why.
+//! No page makes a call fail or panic: whatever goes wrong is a [`Report`] that blocks delivery and says why.
 
 #![warn(missing_docs)]
 
@@ -46,12 +61,13 @@ mod walk;
 
 pub use access::copy_access;
 pub use candidate::Candidate;
-pub use gate::Gate;
+pub use gate::{Gate, new_id};
 pub use pagegate_contract as contract;
 pub use pagegate_core::{
-    AppliedPatch, Cache, Codes, Deliberation, Fate, Limits, Obstacle, OnBroken, Outcome, Refusal,
-    Repair, Replacement, Report, Settings, Severity, SkipReason, Told, WeighedReading, feedback,
-    is_code_file, is_page_file,
+    AppliedPatch, Cache, Codes, Deliberation, Fate, Limits, Misuse, Obstacle, OnBroken, Outcome,
+    Refusal, Repair, Replacement, Report, Settings, Severity, SkipReason, Submission, Told,
+    WeighedReading, canonical_entry, feedback, is_code_file, is_page_file, read_options,
+    record_of_run,
 };
 pub use project::with_real_folder;
 pub use stamp::FileStamp;

@@ -66,7 +66,7 @@ impl Peers {
         Ok(Some(versions.join(", ")))
     }
 
-    fn file(&self, name: &str) -> Result<PathBuf> {
+    pub(crate) fn file(&self, name: &str) -> Result<PathBuf> {
         let changed = |name| fs::metadata(self.folder.join(name)).and_then(|it| it.modified()).ok();
         let is_stale = || changed("node_modules/.package-lock.json") < changed("package-lock.json");
         if !self.is_used.replace(true) && is_stale() {

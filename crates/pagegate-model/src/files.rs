@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
+use pagegate_contract::Content;
+
 /// A project's files. A path starts at the project's root, and any `..` in it come first.
 pub trait Files {
     /// The regular file at `path`.
@@ -19,6 +21,11 @@ pub trait Files {
     /// Whether these are all the project's files. If not, one that is missing may still exist.
     fn is_whole(&self) -> bool {
         true
+    }
+
+    /// Whether the file was given as text. It is then UTF-8, whatever it or its tag declares.
+    fn is_text(&self, _: &Found) -> bool {
+        false
     }
 
     /// Whether there is a file or a folder at `path`.
@@ -51,11 +58,15 @@ pub enum FileError {
 
 /// Files that are held in memory.
 #[derive(Debug, Clone, Default)]
-pub struct MemoryFiles(BTreeMap<PathBuf, Vec<u8>>);
+pub struct MemoryFiles(BTreeMap<PathBuf, Content>);
 
 impl MemoryFiles {
     pub fn insert(&mut self, path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>) {
-        self.0.insert(normalize(path.as_ref()), bytes.into());
+        self.hold(path, Content::Bytes(bytes.into().into()));
+    }
+
+    pub fn hold(&mut self, path: impl AsRef<Path>, content: Content) {
+        self.0.insert(normalize(path.as_ref()), content);
     }
 
     pub fn is_empty(&self) -> bool {
@@ -73,14 +84,18 @@ impl Files for MemoryFiles {
         self.0.len() > 1
     }
 
+    fn is_text(&self, found: &Found) -> bool {
+        self.0.get(&found.real).is_some_and(Content::is_text)
+    }
+
     fn find(&self, path: &Path) -> Result<Found, FileError> {
         if path.starts_with("..") {
             return Err(FileError::Outside);
         }
         // What lies in a folder comes directly after the folder's own path.
         match self.0.range(path.to_owned()..).next() {
-            Some((held, bytes)) if held == path => {
-                Ok(Found { real: held.clone(), size: bytes.len() as u64, version: None })
+            Some((held, content)) if held == path => {
+                Ok(Found { real: held.clone(), size: content.bytes().len() as u64, version: None })
             }
             Some((held, _)) if held.starts_with(path) => Err(FileError::NotRegular),
             _ => Err(FileError::Missing),
@@ -88,7 +103,7 @@ impl Files for MemoryFiles {
     }
 
     fn read(&self, found: &Found, most: u64) -> Result<Vec<u8>, FileError> {
-        let bytes = self.0.get(&found.real).ok_or(FileError::Missing)?;
+        let bytes = self.0.get(&found.real).ok_or(FileError::Missing)?.bytes();
         Ok(bytes[..(bytes.len() as u64).min(most.saturating_add(1)) as usize].to_vec())
     }
 }

@@ -11,7 +11,7 @@ use pagegate_syntax::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::judge::ScriptJudge;
-use crate::reader::{Admitted, Content, Reader, unreadable};
+use crate::reader::{Admitted, Decoding, Reader, unreadable};
 use crate::resolve::{Referrer, Resolver, Target};
 use crate::surroundings::is_a_templates_place;
 use crate::{
@@ -119,7 +119,7 @@ impl<'a> Gatherer<'a> {
 
     fn add_page(&mut self, so_far: &mut Gathering, path: &Path) -> PageKind {
         let found = self.find_named(so_far, path);
-        let index = found.and_then(|found| self.admit(so_far, path, found, Content::Page));
+        let index = found.and_then(|found| self.admit(so_far, path, found, Decoding::Page));
         let Some(page) = index.map(|index| so_far.model.files[index].source.clone()) else {
             return PageKind::Plain;
         };
@@ -172,7 +172,7 @@ impl<'a> Gatherer<'a> {
 
     fn add_load(&mut self, so_far: &mut Gathering, load: &Load, markup: &Markup) {
         let target = self.resolver.load(load, markup.base_at(load.tag.start));
-        let link = self.add_target(so_far, &load.src, target, Content::Code(load.encoding));
+        let link = self.add_target(so_far, &load.src, target, Decoding::Code(load.encoding));
         let (range, address) = (load.tag.clone(), Some(load.src.clone()));
         so_far.model.tags.push(PageTag { range, grammar: load.grammar, address, link });
     }
@@ -193,7 +193,7 @@ impl<'a> Gatherer<'a> {
             for import in judgement.iter().flat_map(|it| &it.result).flat_map(|it| &it.imports) {
                 let from = Referrer { path: &path, base };
                 let target = self.resolver.import(&import.specifier, from, grammar);
-                let link = self.add_target(so_far, &import.specifier, target, Content::Code(None));
+                let link = self.add_target(so_far, &import.specifier, target, Decoding::Code(None));
                 so_far.model.scripts[index].links.push(link);
             }
         }
@@ -204,7 +204,7 @@ impl<'a> Gatherer<'a> {
         so_far: &mut Gathering,
         address: &str,
         target: Result<Target, Link>,
-        content: Content,
+        content: Decoding,
     ) -> Link {
         let target = match target {
             Ok(target) => target,
@@ -242,7 +242,7 @@ impl<'a> Gatherer<'a> {
         so_far: &mut Gathering,
         target: &Target,
         found: Found,
-        content: Content,
+        content: Decoding,
     ) -> Option<usize> {
         let file = self.admit(so_far, &target.path, found, content)?;
         let PageModel { files, scripts, .. } = &mut so_far.model;
@@ -269,7 +269,7 @@ impl<'a> Gatherer<'a> {
             so_far.note_unseen(&name, path, CheckReason::NonWebDeliverable);
         } else {
             let target = Target { path: path.to_owned(), grammar };
-            self.add_code(so_far, &target, found, Content::Code(None));
+            self.add_code(so_far, &target, found, Decoding::Code(None));
         }
     }
 
@@ -291,7 +291,7 @@ impl<'a> Gatherer<'a> {
         so_far: &mut Gathering,
         path: &Path,
         found: Found,
-        content: Content,
+        content: Decoding,
     ) -> Option<usize> {
         if let Some(&known) = so_far.indexes.get(&found.real) {
             return known;

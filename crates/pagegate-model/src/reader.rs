@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use pagegate_contract::DiagnosticCode;
-use pagegate_syntax::SourceFile;
+use pagegate_syntax::{SourceFile, Text};
 use rustc_hash::FxHashMap;
 
 use crate::{FileCache, FileError, FileProblem, Files, Found, Limits};
@@ -25,7 +25,7 @@ pub(crate) struct Reader<'a> {
 
 /// How a file is decoded.
 #[derive(Clone, Copy)]
-pub(crate) enum Content {
+pub(crate) enum Decoding {
     Page,
     Code(Option<&'static Encoding>),
 }
@@ -68,17 +68,21 @@ impl<'a> Reader<'a> {
         &mut self,
         name: &str,
         found: &Found,
-        content: Content,
+        decoding: Decoding,
         so_far: Admitted,
     ) -> Result<SourceFile, FileProblem> {
-        let encoding = if let Content::Code(encoding) = content { encoding } else { None };
+        let decoding = match decoding {
+            Decoding::Code(_) if self.files.is_text(found) => Decoding::Code(Some(UTF_8)),
+            _ => decoding,
+        };
+        let encoding = if let Decoding::Code(encoding) = decoding { encoding } else { None };
         let file = match self.read.get(&found.real) {
             Some((known, read_as)) if *read_as == encoding => known.clone(),
             // A patch to the page can change the tags that load a script.
             Some((known, _)) => SourceFile::code(name, known.text().bytes().to_vec(), encoding),
             None => {
                 self.within_limits(name, found.size, so_far)?;
-                self.fetch(name, found, content).map_err(|error| unreadable(name, &error))?
+                self.fetch(name, found, decoding).map_err(|error| unreadable(name, &error))?
             }
         };
         self.within_limits(name, file.text().bytes().len() as u64, so_far)?;
@@ -86,9 +90,20 @@ impl<'a> Reader<'a> {
         Ok(file.named(name))
     }
 
-    fn fetch(&self, name: &str, found: &Found, content: Content) -> Result<SourceFile, FileError> {
+    fn fetch(
+        &self,
+        name: &str,
+        found: &Found,
+        decoding: Decoding,
+    ) -> Result<SourceFile, FileError> {
         let bytes = || self.files.read(found, self.limits.max_file_bytes);
-        let Content::Code(encoding) = content else { return Ok(SourceFile::page(name, bytes()?)) };
+        let encoding = match decoding {
+            Decoding::Code(encoding) => encoding,
+            Decoding::Page if self.files.is_text(found) => {
+                return Ok(SourceFile::page_of(name, Text::decode(bytes()?, UTF_8)));
+            }
+            Decoding::Page => return Ok(SourceFile::page(name, bytes()?)),
+        };
         let decode = || Ok(SourceFile::code(name, bytes()?, encoding));
         // A file that has changed since it was found must not be kept under its old version.
         let whole = || decode().ok().filter(|it| it.text().bytes().len() as u64 == found.size);

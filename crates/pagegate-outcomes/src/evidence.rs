@@ -1,15 +1,16 @@
 //! What one stored record proves.
 
+use std::marker::PhantomData;
+
 use pagegate_contract::{
-    CheckStatus, FinalizationReason, MAX_PATCHES, Refusal, RepairEngine, RepairRule, RunStatus,
-    SUMMARY_VERSION, api::ToolStatus, record::RecordSchema,
+    Action, CheckStatus, DiagnosticCode, FinalizationReason, Level, MAX_PATCHES, OutcomeName,
+    Refusal, RepairEngine, RepairRule, RunStatus, SUMMARY_VERSION, api::ToolStatus,
+    record::RecordSchema,
 };
+use pagegate_core::{Delivery, DeliveryClass};
 use strum::VariantArray;
 
-use crate::{
-    delivery::{Delivery, DeliveryClass},
-    read::{Loose, StoredRecord, StoredSummary, StoredSyntax},
-};
+use crate::read::{Loose, StoredRecord, StoredSummary, StoredSyntax};
 
 const MAX_VERSION_BYTES: usize = 64;
 
@@ -32,7 +33,13 @@ pub(crate) struct Observation {
     pub(crate) outcome: DeliveryClass,
     pub(crate) reason: Named<FinalizationReason>,
     pub(crate) refusal: Named<Refusal>,
-    pub(crate) rules: RuleSet,
+    pub(crate) rules: Set<RepairRule>,
+    pub(crate) codes: Set<DiagnosticCode>,
+    pub(crate) level: Option<Level>,
+    /// Whether a working page reached the user, whatever became of its case.
+    pub(crate) is_delivered: bool,
+    /// Whether it was only checked, and has a safe repair.
+    pub(crate) is_fixable: bool,
     /// The bits of the one timing that belongs to this outcome. They sort as the number does.
     milliseconds: Option<u64>,
 }
@@ -48,8 +55,9 @@ pub(crate) enum Named<T> {
     Absent,
 }
 
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct RuleSet(u64);
+/// Members of a closed enum, a bit for each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Set<T>(u64, PhantomData<T>);
 
 /// The observation in `record`, and the gate version that made it.
 pub(crate) fn examine<'a>(
@@ -85,19 +93,24 @@ fn observe(
     summary.repair_engine.known::<RepairEngine>()?;
     let staged = summary.staged_patch_count.count()?;
     let committed = summary.committed_patch_count.count()?;
-    let rules = RuleSet::of(&summary.committed_repair_rules)?;
+    let rules = summary
+        .committed_repair_rules
+        .list()?
+        .iter()
+        .map(Loose::known)
+        .collect::<Option<Set<_>>>()?;
     let is_complete = summary.summary_version.count()? == SUMMARY_VERSION
         && committed <= staged
         && staged <= MAX_PATCHES
-        && (committed > 0) == (rules != RuleSet::default());
-    let outcome = Delivery {
+        && (committed > 0) == (rules != Set::EMPTY);
+    let delivery = Delivery {
         run_status,
         initial_status: summary.initial_status.known()?,
         finally_passed: syntax.status.known() == Some(CheckStatus::Pass),
         action: summary.action.known()?,
         committed_patch_count: committed,
-    }
-    .outcome();
+    };
+    let outcome = delivery.outcome();
     let milliseconds = match outcome {
         DeliveryClass::Clean => syntax.checker_duration_ms.amount(),
         _ => (syntax.repair_to_terminal_duration_ms.amount())
@@ -108,6 +121,17 @@ fn observe(
         reason: Named::of(&summary.reason),
         refusal: Named::of(&summary.refusal),
         rules,
+        codes: syntax
+            .fault_codes
+            .list()
+            .unwrap_or_default()
+            .iter()
+            .filter_map(Loose::known)
+            .collect(),
+        level: syntax.level.known(),
+        is_delivered: delivery.finally_passed
+            && (run_status, delivery.action) == (RunStatus::Succeeded, Action::Allow),
+        is_fixable: syntax.outcome.known() == Some(OutcomeName::Fixable),
         milliseconds: milliseconds.map(f64::to_bits),
     })
 }
@@ -130,9 +154,20 @@ impl Observation {
         outcome: DeliveryClass::Skipped,
         reason: Named::Absent,
         refusal: Named::Absent,
-        rules: RuleSet(0),
+        rules: Set::EMPTY,
+        codes: Set::EMPTY,
+        level: None,
+        is_delivered: false,
+        is_fixable: false,
         milliseconds: None,
     };
+
+    pub(crate) fn is_initially_broken(self) -> bool {
+        !matches!(
+            self.outcome,
+            DeliveryClass::Clean | DeliveryClass::Incomplete | DeliveryClass::Skipped
+        )
+    }
 
     pub(crate) fn milliseconds(self) -> Option<f64> {
         self.milliseconds.map(f64::from_bits)
@@ -156,18 +191,26 @@ impl<T: std::str::FromStr + Into<&'static str>> Named<T> {
     }
 }
 
-impl RuleSet {
-    fn of(field: &Loose<'_>) -> Option<Self> {
-        let Loose::List(names) = field else { return None };
-        names.iter().try_fold(0, |bits, name| Some(bits | Self::bit(name.known()?))).map(Self)
+impl<T: VariantArray + Copy> Set<T> {
+    pub(crate) const EMPTY: Self = Self(0, PhantomData);
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0, PhantomData)
     }
 
-    pub(crate) fn iter(self) -> impl Iterator<Item = RepairRule> {
-        RepairRule::VARIANTS.iter().copied().filter(move |rule| self.0 & Self::bit(*rule) != 0)
+    pub(crate) fn iter(self) -> impl Iterator<Item = T> {
+        let rests = std::iter::successors(Some(self.0), |bits| Some(bits & bits.wrapping_sub(1)));
+        rests.take_while(|bits| *bits != 0).map(|bits| T::VARIANTS[bits.trailing_zeros() as usize])
     }
+}
 
-    fn bit(rule: RepairRule) -> u64 {
-        const { assert!(RepairRule::VARIANTS.len() <= u64::BITS as usize) };
-        1 << rule as u32
+impl<T: VariantArray + PartialEq> FromIterator<T> for Set<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(members: I) -> Self {
+        const { assert!(T::VARIANTS.len() <= u64::BITS as usize) };
+        let index = |member: T| T::VARIANTS.iter().position(|it| *it == member);
+        Self(
+            members.into_iter().filter_map(index).fold(0, |bits, index| bits | 1 << index),
+            PhantomData,
+        )
     }
 }

@@ -1,7 +1,7 @@
-//! Content-free outcome records, the reports drawn from them, and their export as spans.
+//! Keeps outcome records, draws reports from them, and exports them as spans.
 //!
-//! [`project`] makes the record of a Run. A [`Tally`] takes records from any number of sources,
-//! and gives a [`Report`].
+//! The core makes the records. A [`Tally`] takes them from any number of sources, and gives a
+//! [`Report`].
 //!
 //! ```
 //! use pagegate_outcomes::Tally;
@@ -14,21 +14,27 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
-mod delivery;
+mod breakdown;
 mod evidence;
+mod group;
+mod labels;
+mod query;
 mod read;
-mod record;
 mod record_file;
 mod render;
 mod report;
 mod tally;
+mod task;
 mod telemetry;
 
+pub use breakdown::{Breakdown, Cause, GateSpan, LabelSplit, Period, Trend};
 pub use evidence::Gap;
+pub use group::{Group, Timing};
 pub use pagegate_contract::record::Record;
+pub use query::{Query, Unit};
 pub use read::{Intake, MalformedLine};
-pub use record::{project, project_page};
 pub use record_file::{append, open_records};
-pub use report::{Group, Report, Timing};
+pub use report::Report;
 pub use tally::Tally;
+pub use task::Tasks;
 pub use telemetry::{SECRET_VARIABLES, Telemetry, TelemetryError, TelemetrySettings};

@@ -13,19 +13,24 @@ const HEAD_BYTES: u64 = 8 << 10;
 /// `--record *.html` makes the first page the record file, and that page may be empty or missing.
 const WEB_EXTENSIONS: [&str; 9] = ["html", "htm", "js", "mjs", "cjs", "jsx", "ts", "tsx", "css"];
 
-/// Adds `record` as a line at the end of `path`, making its folder if need be. Any number of threads and processes may append to
-/// one file at once.
-pub fn append(path: &Path, record: &Record) -> io::Result<()> {
-    let mut line = serde_json::to_vec(record)?;
-    line.push(b'\n');
+/// Adds a line for each record at the end of `path`, making its folder if need be. Any number of
+/// threads and processes may append to one file at once.
+pub fn append(path: &Path, records: &[Record]) -> io::Result<()> {
+    if records.is_empty() {
+        return Ok(());
+    }
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)?;
     }
-    let mut file = open_records(path)?;
+    let (mut file, mut lines) = (open_records(path)?, Vec::new());
     if file.metadata()?.is_file() && ends_within_a_line(&mut file)? {
-        line.insert(0, b'\n');
+        lines.push(b'\n');
     }
-    file.write_all(&line)
+    for record in records {
+        serde_json::to_writer(&mut lines, record)?;
+        lines.push(b'\n');
+    }
+    file.write_all(&lines)
 }
 
 /// Opens and locks a file of records, making it if need be.

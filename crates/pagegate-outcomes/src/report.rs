@@ -1,16 +1,20 @@
-//! The figures. `docs/outcomes.md` defines each of them.
+//! A whole report, and what its reader must know.
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use pagegate_contract::{RepairEngine, SUMMARY_VERSION};
 use serde::Serialize;
 
-use crate::{Gap, delivery::DeliveryClass, evidence::Observation};
+use crate::breakdown::MOST_VALUES;
+use crate::group::version_order;
+use crate::render::count;
+use crate::{Breakdown, Gap, Group, Query};
 
 /// How often the gate helped. Serialized, it is the output of `pagegate report --format json`.
 #[derive(Debug, Default, Clone, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
+    #[serde(flatten)]
+    pub breakdown: Breakdown,
     /// One for each comparable version, the newest first. They are never added up.
     pub groups: Vec<Group>,
     pub unobserved: u64,
@@ -18,6 +22,13 @@ pub struct Report {
     pub unobserved_reasons: BTreeMap<Gap, u64>,
     /// Distinct Runs: eligible, unobserved and skipped together.
     pub runs: u64,
+    /// Runs whose record has no time. In a window they are in no other figure.
+    pub untimed: u64,
+    /// The window that was asked for, in milliseconds since the Unix epoch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub since: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub until: Option<u64>,
     /// Further records of a Run that is already counted.
     pub duplicates: u64,
     /// Lines that are no record.
@@ -28,62 +39,13 @@ pub struct Report {
     pub notes: Vec<String>,
 }
 
-/// The eligible Runs of one version.
-#[derive(Debug, Default, Clone, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Group {
-    pub summary_version: u32,
-    pub repair_engine: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub gate_version: Option<String>,
-    /// `clean`, `incomplete` and `initially_broken` together.
-    pub eligible_observed: u64,
-    pub clean: u64,
-    pub incomplete: u64,
-    /// The five counts below together.
-    pub initially_broken: u64,
-    pub recovered: u64,
-    pub blocked: u64,
-    /// Delivered broken, with a warning.
-    pub warned: u64,
-    /// Allowed, but nothing was committed, or the last check, the Run or its case did not succeed.
-    pub unproven: u64,
-    /// Repaired, in a case whose end no record gives.
-    pub case_unknown: u64,
-    pub coverage: Option<f64>,
-    pub contribution: Option<f64>,
-    pub reasons: BTreeMap<&'static str, u64>,
-    pub refusals: BTreeMap<&'static str, u64>,
-    /// For each rule, the recovered deliveries that used it.
-    pub rule_hits: BTreeMap<&'static str, u64>,
-    pub clean_checker_ms: Timing,
-    pub recovered_window_ms: Timing,
-    pub blocked_window_ms: Timing,
-}
-
-/// Percentiles by nearest rank, over the `n` Runs that have the timing.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Serialize)]
-pub struct Timing {
-    pub n: u64,
-    pub p50: Option<f64>,
-    pub p95: Option<f64>,
-}
-
-#[derive(Default)]
-pub(crate) struct GroupBuilder {
-    group: Group,
-    clean_checker_ms: Vec<f64>,
-    recovered_window_ms: Vec<f64>,
-    blocked_window_ms: Vec<f64>,
-}
-
 impl Report {
     pub(crate) fn count_unobserved(&mut self, gap: Gap) {
         self.unobserved += 1;
         *self.unobserved_reasons.entry(gap).or_default() += 1;
     }
 
-    pub(crate) fn finish(mut self, has_acceptance: bool) -> Self {
+    pub(crate) fn finish(mut self, has_acceptance: bool, query: &Query) -> Self {
         self.groups.sort_by_cached_key(|it| Reverse(it.gate_version.as_deref().map(version_order)));
         let case_unknown: u64 = self.groups.iter().map(|group| group.case_unknown).sum();
         let notes = [
@@ -106,78 +68,30 @@ impl Report {
         ];
         let notes = notes.into_iter().filter(|(applies, _)| *applies);
         self.notes = notes.map(|(_, note)| note.to_owned()).collect();
+        self.notes.extend(self.notes_on(query));
         self
     }
-}
 
-/// 0.10.0 is newer than 0.9.0, and than 0.10.0-beta.
-fn version_order(version: &str) -> (Vec<u64>, bool, String) {
-    let release = version.trim_start_matches('v').split(['-', '+']).next().unwrap_or_default();
-    let numbers = release.split('.').map_while(|number| number.parse().ok()).collect();
-    (numbers, !version.contains('-'), version.to_owned())
-}
-
-impl GroupBuilder {
-    pub(crate) fn count(&mut self, observation: Observation) {
-        let group = &mut self.group;
-        let (count, timings) = match observation.outcome {
-            DeliveryClass::Clean => (&mut group.clean, Some(&mut self.clean_checker_ms)),
-            DeliveryClass::Recovered => (&mut group.recovered, Some(&mut self.recovered_window_ms)),
-            DeliveryClass::Blocked => (&mut group.blocked, Some(&mut self.blocked_window_ms)),
-            DeliveryClass::Warned => (&mut group.warned, None),
-            DeliveryClass::Unproven => (&mut group.unproven, None),
-            DeliveryClass::CaseUnknown => (&mut group.case_unknown, None),
-            DeliveryClass::Incomplete => (&mut group.incomplete, None),
-            DeliveryClass::Skipped => return,
-        };
-        *count += 1;
-        if let Some(timings) = timings {
-            timings.extend(observation.milliseconds());
+    fn notes_on(&self, query: &Query) -> Vec<String> {
+        let Breakdown { labels, crowded_labels, with_mixed_labels, trend, .. } = &self.breakdown;
+        let mut notes = Vec::new();
+        let untimed = count(self.untimed, "record has", "records have");
+        if self.untimed > 0 && query.is_limited() {
+            notes.push(format!("{untimed} no time, and so cannot be in this window. Leave out --since and --until to see all."));
+        } else if self.untimed > 0 && (trend.is_some() || query.unit.is_some()) {
+            notes.push(format!("{untimed} no time, and so no day or week in the trend."));
         }
-        count_each(&mut group.reasons, observation.reason.name());
-        count_each(&mut group.refusals, observation.refusal.name());
-        if observation.outcome == DeliveryClass::Recovered {
-            count_each(&mut group.rule_hits, observation.rules.iter().map(Into::into));
+        if *with_mixed_labels > 0 {
+            notes.push(format!(
+                "{} Runs with different labels. A task counts under those of its first Run, so give separate tries, as by several models, a case id each.",
+                count(*with_mixed_labels, "task has", "tasks have")
+            ));
         }
-    }
-
-    pub(crate) fn build(self, gate_version: Option<String>) -> Group {
-        let Group { clean, incomplete, recovered, blocked, warned, unproven, .. } = self.group;
-        let initially_broken = recovered + blocked + warned + unproven + self.group.case_unknown;
-        let eligible_observed = clean + incomplete + initially_broken;
-        let share_of = |whole| (whole > 0).then(|| recovered as f64 / whole as f64);
-        Group {
-            summary_version: SUMMARY_VERSION,
-            repair_engine: RepairEngine::HostSafeFixer2.into(),
-            gate_version,
-            eligible_observed,
-            initially_broken,
-            coverage: share_of(initially_broken),
-            contribution: share_of(eligible_observed),
-            clean_checker_ms: Timing::of(self.clean_checker_ms),
-            recovered_window_ms: Timing::of(self.recovered_window_ms),
-            blocked_window_ms: Timing::of(self.blocked_window_ms),
-            ..self.group
-        }
-    }
-}
-
-fn count_each(
-    counts: &mut BTreeMap<&'static str, u64>,
-    names: impl IntoIterator<Item = &'static str>,
-) {
-    for name in names {
-        *counts.entry(name).or_default() += 1;
-    }
-}
-
-impl Timing {
-    fn of(mut samples: Vec<f64>) -> Self {
-        let n = samples.len();
-        let mut percentile = |percent: usize| {
-            let index = (n * percent).div_ceil(100).checked_sub(1)?;
-            Some(*samples.select_nth_unstable_by(index, f64::total_cmp).1)
-        };
-        Self { n: n as u64, p50: percentile(50), p95: percentile(95) }
+        let absent = query.labels.iter().filter(|name| !labels.contains_key(*name));
+        notes.extend(absent.map(|name| format!("No task has the label {name:?}.")));
+        notes.extend(crowded_labels.iter().map(|name| {
+            format!("The label {name:?} has more than {MOST_VALUES} values. Name it with --by to see them.")
+        }));
+        notes
     }
 }

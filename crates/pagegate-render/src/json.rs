@@ -8,11 +8,13 @@ use pagegate_core::Report;
 use serde::Serialize;
 
 use crate::explanation::{self, Explanation};
+use crate::{Row, Subject};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Line<'a> {
-    file: Cow<'a, str>,
+    #[serde(flatten)]
+    origin: Origin<'a>,
     #[serde(flatten)]
     validation: &'a Validation,
     /// What `fix` committed, or would commit.
@@ -20,6 +22,22 @@ struct Line<'a> {
     safe_repair: Option<SafeRepair<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     explanations: Option<Vec<Explanation<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Origin<'a> {
+    file: Cow<'a, str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    row: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    group: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct MalformedLine<'a> {
+    #[serde(flatten)]
+    origin: Origin<'a>,
+    error: &'a str,
 }
 
 #[derive(Serialize)]
@@ -38,7 +56,7 @@ struct Patch {
 }
 
 pub(crate) fn render(
-    given: &Path,
+    Subject { given, row, group, .. }: Subject<'_>,
     report: &Report,
     diff: Option<Cow<'_, str>>,
     explains: bool,
@@ -49,10 +67,19 @@ pub(crate) fn render(
         SafeRepair { file: &repair.file, patches: patches.collect(), diff }
     });
     let line = Line {
-        file: given.to_string_lossy(),
+        origin: Origin { file: given.to_string_lossy(), row: row.map(|it| it.number), group },
         validation: &report.validation,
         safe_repair,
         explanations: explains.then(|| explanation::of(report)),
     };
-    serde_json::to_string(&line).expect("a report has only strings for keys") + "\n"
+    to_line(&line)
+}
+
+pub(crate) fn malformed(given: &Path, row: Row, group: Option<&str>, error: &str) -> String {
+    let origin = Origin { file: given.to_string_lossy(), row: Some(row.number), group };
+    to_line(&MalformedLine { origin, error })
+}
+
+fn to_line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("a report has only strings for keys") + "\n"
 }

@@ -4,6 +4,7 @@ mod concise;
 mod diff;
 mod explanation;
 mod github;
+mod groups;
 mod json;
 mod manual;
 mod printer;
@@ -16,5 +17,5 @@ mod view;
 
 pub use manual::CodeDoc;
 pub use printer::Printer;
-pub use renderer::{Format, Rendered, Renderer, Subject, as_text};
+pub use renderer::{Format, Rendered, Renderer, Row, Subject, as_text};
 pub use terminal::{Pipe, harmless, harmless_line};

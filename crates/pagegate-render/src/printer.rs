@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 
+use crate::groups::Groups;
 use crate::summary::Tally;
 use crate::{Format, Pipe, Rendered, Renderer, sarif};
 
@@ -11,6 +12,7 @@ pub struct Printer {
     quiet: bool,
     reports: BufWriter<Pipe<Box<dyn Write>>>,
     tally: Tally,
+    groups: Option<Groups>,
     sarif: Vec<serde_json::Value>,
     /// Pages that share a broken script offer the same diff, which applies only once.
     diffed: HashSet<String>,
@@ -28,11 +30,31 @@ impl Printer {
             (_, true) => Box::new(io::stderr()),
         };
         let (reports, tally) = (BufWriter::new(Pipe(stream)), Tally::default());
-        Self { format, quiet, reports, tally, sarif: Vec::new(), diffed: HashSet::new() }
+        Self {
+            format,
+            quiet,
+            reports,
+            tally,
+            groups: None,
+            sarif: Vec::new(),
+            diffed: HashSet::new(),
+        }
+    }
+
+    /// Ends with a table of outcomes and causes, with a row for each value of `subject`.
+    pub fn tabulate(&mut self, subject: Option<String>) {
+        self.groups = Some(Groups::new(subject));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.tally.is_empty()
     }
 
     pub fn print(&mut self, page: Rendered) -> io::Result<()> {
         self.tally.add(page.heading);
+        self.groups
+            .iter_mut()
+            .for_each(|it| it.add(page.group.clone(), page.heading, &page.causes));
         if let Some(notice) = page.notice {
             writeln!(Pipe(io::stderr()), "{notice}")?;
         }
@@ -53,19 +75,25 @@ impl Printer {
 
     /// Ends the output, and tells whether every page can be delivered.
     pub fn finish(mut self) -> io::Result<bool> {
+        let table = self.groups.filter(|_| !self.quiet && !self.tally.is_empty());
+        let table = table.map(|it| format!("{it}\n")).unwrap_or_default();
         match self.format {
             Format::Sarif => writeln!(self.reports, "{:#}", sarif::log(self.sarif))?,
             Format::Text | Format::Github if !self.quiet => {
-                writeln!(self.reports, "{}", self.tally)?;
+                writeln!(self.reports, "{table}{}", self.tally)?;
             }
             _ => {}
         }
         self.reports.flush()?;
         // Lines that a program reads get no summary among them.
-        let wants_a_word = self.format == Format::Concise
-            || (matches!(self.format, Format::Json | Format::Sarif) && self.tally.is_empty());
+        let wants_a_word = match self.format {
+            Format::Text | Format::Github => false,
+            Format::Concise => true,
+            Format::Json | Format::Sarif => self.tally.is_empty() || !table.is_empty(),
+            Format::Feedback => !table.is_empty(),
+        };
         if wants_a_word && !self.quiet {
-            writeln!(Pipe(io::stderr()), "{}", self.tally)?;
+            writeln!(Pipe(io::stderr()), "{table}{}", self.tally)?;
         }
         Ok(self.tally.all_deliverable())
     }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use pagegate_contract::DiagnosticCode;
 use pagegate_core::{Outcome, Report, SkipReason};
 
 use crate::diff::Diff;
@@ -45,11 +46,24 @@ pub struct Subject<'a> {
     pub root: Option<&'a Path>,
     /// Its name among those.
     pub name: &'a str,
+    /// Where it is in a data set.
+    pub row: Option<Row>,
+    /// Its row in the closing table.
+    pub group: Option<&'a str>,
+}
+
+/// Both count from 1. A blank line is no row.
+#[derive(Debug, Clone, Copy)]
+pub struct Row {
+    pub number: u64,
+    pub line: u64,
 }
 
 /// One page's part of the output.
 pub struct Rendered {
     pub(crate) heading: Heading,
+    pub(crate) group: Option<String>,
+    pub(crate) causes: Vec<DiagnosticCode>,
     pub(crate) text: String,
     /// The readings of its faults, if they were asked for as text.
     pub(crate) explanation: String,
@@ -94,12 +108,9 @@ impl Renderer {
         let text = match self.format {
             Format::Text => text::render(view, Some(page.name), self.quiet),
             Format::Concise => concise::render(view),
-            Format::Json => json::render(
-                page.given,
-                report,
-                diff.take().as_ref().map(Diff::text),
-                self.explains,
-            ),
+            Format::Json => {
+                json::render(page, report, diff.take().as_ref().map(Diff::text), self.explains)
+            }
             Format::Feedback => view.feedback().map(|text| text + "\n").unwrap_or_default(),
             Format::Github => github::render(view),
             Format::Sarif => String::new(),
@@ -116,6 +127,29 @@ impl Renderer {
         let sarif = if self.format == Format::Sarif { sarif::results(view) } else { Vec::new() };
         let explains = self.explains && self.format == Format::Text;
         let explanation = if explains { explanation::as_text(view) } else { String::new() };
-        Rendered { heading: Heading::of(report), text, explanation, sarif, diff, notice }
+        let (heading, group) = (Heading::of(report), page.group.map(str::to_owned));
+        let causes = report.validation.metrics.fault_codes.clone().unwrap_or_default();
+        Rendered { heading, group, causes, text, explanation, sarif, diff, notice }
+    }
+
+    /// A row of the data set `given` that has no page, because of `cause`.
+    pub fn malformed(&self, given: &Path, row: Row, group: Option<&str>, cause: &str) -> Rendered {
+        let notice = format!(
+            "pagegate: {}:{}: row {} is not checked: {cause}",
+            given.display(),
+            row.line,
+            row.number
+        );
+        let is_json = self.format == Format::Json;
+        Rendered {
+            heading: Heading::Malformed,
+            group: group.map(str::to_owned),
+            causes: Vec::new(),
+            text: if is_json { json::malformed(given, row, group, cause) } else { String::new() },
+            explanation: String::new(),
+            sarif: Vec::new(),
+            diff: None,
+            notice: Some(harmless(&notice).into_owned()),
+        }
     }
 }

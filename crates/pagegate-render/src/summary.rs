@@ -17,6 +17,8 @@ pub(crate) enum Heading {
     Fixable,
     Incomplete,
     Skipped,
+    /// A row of a data set that has no page.
+    Malformed,
 }
 
 #[derive(Debug, Default)]
@@ -44,6 +46,20 @@ impl Heading {
             Self::Broken => "broken",
             Self::Incomplete => "incomplete",
             Self::Skipped => "skipped",
+            Self::Malformed => "malformed or without the field",
+        }
+    }
+
+    pub(crate) fn title(self) -> &'static str {
+        match self {
+            Self::Passed => "Clean",
+            Self::Repaired => "Repaired",
+            Self::Warned => "Warned",
+            Self::Fixable => "Fixable",
+            Self::Broken => "Blocked",
+            Self::Incomplete => "Incomplete",
+            Self::Skipped => "Skipped",
+            Self::Malformed => "Malformed",
         }
     }
 }
@@ -57,8 +73,21 @@ impl Tally {
         self.0.is_empty()
     }
 
+    pub(crate) fn total(&self) -> usize {
+        self.0.values().sum()
+    }
+
+    pub(crate) fn of(&self, heading: Heading) -> usize {
+        self.0.get(&heading).copied().unwrap_or_default()
+    }
+
+    /// Those that have a page.
+    pub(crate) fn headings(&self) -> impl Iterator<Item = Heading> {
+        self.0.keys().copied()
+    }
+
     pub(crate) fn all_deliverable(&self) -> bool {
-        let blocking = [Heading::Fixable, Heading::Broken, Heading::Incomplete];
+        let blocking = [Heading::Fixable, Heading::Broken, Heading::Incomplete, Heading::Malformed];
         !blocking.iter().any(|heading| self.0.contains_key(heading))
     }
 }
@@ -72,7 +101,7 @@ impl fmt::Display for Tally {
                  excluded."
             );
         }
-        let pages = count(self.0.values().sum(), "page", "pages");
+        let pages = count(self.total(), "page", "pages");
         let parts: Vec<_> = self.0.iter().map(|(it, n)| format!("{n} {}", it.words())).collect();
         write!(formatter, "Checked {pages}: {}.", parts.join(", "))
     }

@@ -8,7 +8,9 @@ use std::{
 };
 
 use pagegate_contract::api::DeliverableValidation;
-use pagegate_gate::{Candidate, FileStamp, Gate, Walk, is_code_file, is_page_file};
+use pagegate_gate::{
+    Candidate, FileStamp, Gate, Walk, canonical_entry, is_code_file, is_page_file,
+};
 use serde::{Deserialize, Serialize};
 
 /// What an agent left to be judged. Paths are relative to the project, and are `OsString`
@@ -126,19 +128,12 @@ impl Snapshot {
     }
 
     fn canonical_entry(&self) -> Option<&OsStr> {
-        let existing = |path: &OsStr| self.files.get_key_value(path).map(|(path, _)| &**path);
-        if let Some(declared) = &self.declared_entry {
-            return existing(declared.as_os_str());
-        }
-        let pages = || self.files.keys().filter(|path| is_page_file(&path.to_string_lossy()));
-        existing("index.html".as_ref())
-            .or_else(|| only(pages().filter(|path| Path::new(path).components().count() == 1)))
-            .or_else(|| only(pages()))
+        let entry = match &self.declared_entry {
+            Some(declared) => self.files.get_key_value(declared.as_os_str()).map(|(path, _)| path),
+            None => canonical_entry(self.files.keys()),
+        };
+        entry.map(OsString::as_os_str)
     }
-}
-
-fn only<'a>(mut paths: impl Iterator<Item = &'a OsString>) -> Option<&'a OsStr> {
-    paths.next().filter(|_| paths.next().is_none()).map(OsString::as_os_str)
 }
 
 fn is_web_file(name: &OsStr) -> bool {

@@ -7,6 +7,7 @@ use std::{ffi::OsString, time::Duration};
 use pagegate_contract::{
     Validation,
     api::{AgentOutput, DeliverableValidation, ErrorDetail},
+    embed::{Answer, Input, Options, Verb},
 };
 use pagegate_gate::Report;
 use rustix::time::{ClockId, clock_gettime};
@@ -22,6 +23,10 @@ pub(crate) enum Job {
     Check {
         gate: pagegate_gate::Settings,
         deliverable: Deliverable,
+    },
+    /// Answers each [`Order::Call`], for as long as the host keeps it.
+    Calls {
+        gate: pagegate_gate::Settings,
     },
 }
 
@@ -53,6 +58,8 @@ pub(crate) enum Order {
     /// After [`Message::Settled`], asks for [`Message::Located`] and, if there is a page to judge,
     /// for [`Message::GateResult`].
     Gate,
+    /// Asks for [`Message::Answered`].
+    Call(Box<(Verb, Input, Options)>),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -68,6 +75,8 @@ pub(crate) enum Message {
         wrote_nothing: bool,
     },
     GateResult(Box<GateResult>),
+    /// The error says which argument is wrong.
+    Answered(Result<Box<Answer>, String>),
 }
 
 /// A gate's report without the page's text, which stays in the worker.

@@ -1,3 +1,4 @@
+use std::path::Path;
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
@@ -23,9 +24,28 @@ pub fn is_page_file(name: &str) -> bool {
     matches!(extension(name).as_str(), "html" | "htm")
 }
 
+/// Of a project's files, the page to deliver: `index.html`, else the only page at the root, else
+/// the only one anywhere.
+pub fn canonical_entry<'a, P: AsRef<Path> + ?Sized>(
+    paths: impl Iterator<Item = &'a P>,
+) -> Option<&'a P> {
+    let pages: Vec<_> = paths.filter(|it| is_page_file(&it.as_ref().to_string_lossy())).collect();
+    let only = |is_chosen: fn(&Path) -> bool| {
+        let mut chosen = pages.iter().filter(|it| is_chosen(it.as_ref()));
+        chosen.next().filter(|_| chosen.next().is_none()).copied()
+    };
+    only(|path| path == "index.html")
+        .or_else(|| only(|path| path.components().count() == 1))
+        .or_else(|| only(|_| true))
+}
+
 impl SourceFile {
     pub fn page(name: &str, bytes: Vec<u8>) -> Self {
-        let text = Text::of_page(bytes);
+        Self::page_of(name, Text::of_page(bytes))
+    }
+
+    /// A page that has been decoded.
+    pub fn page_of(name: &str, text: Text) -> Self {
         let markup = Markup::parse_as(text.as_str(), text.encoding());
         Self { name: name.into(), text, markup: Some(Arc::new(markup)) }
     }
@@ -64,7 +84,7 @@ impl SourceFile {
     pub fn patched(&self, edits: &[Edit]) -> Option<Self> {
         let bytes = self.text.patched(edits)?;
         Some(match self.markup {
-            Some(_) => Self::page(self.name(), bytes),
+            Some(_) => Self::page_of(self.name(), Text::decode(bytes, self.text.encoding())),
             None => Self::code(self.name(), bytes, Some(self.text.encoding())),
         })
     }

@@ -30,7 +30,7 @@ mod text;
 pub use edit::Edit;
 pub use explain::{end_of_word, quoted, start_of_word};
 pub use fault::{Advice, Fault, FaultLabel};
-pub use file::{SourceFile, is_code_file, is_page_file};
+pub use file::{SourceFile, canonical_entry, is_code_file, is_page_file};
 pub use grammar::Grammar;
 pub use html::{Load, Markup, NamedElement, Region, Token, TokenKind, attribute, regions, tokens};
 pub use js::{ParseError, ParseErrorKind, check_code, parse_import_map, with_program, with_stack};

@@ -34,7 +34,8 @@ impl Text {
         Self::decode(bytes, encoding.unwrap_or(UTF_8))
     }
 
-    fn decode(bytes: Vec<u8>, encoding: &'static Encoding) -> Self {
+    /// Decodes as `encoding`, whatever the file declares.
+    pub fn decode(bytes: Vec<u8>, encoding: &'static Encoding) -> Self {
         // Well-formed UTF-8 is its own text, which saves a copy of nearly every file.
         let own_text = if encoding == UTF_8 {
             String::from_utf8(bytes).map_err(|error| error.into_bytes())

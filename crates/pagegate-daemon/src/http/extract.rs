@@ -23,23 +23,36 @@ impl<T: DeserializeOwned> FromRequest<Arc<Daemon>> for JsonBody<T> {
     type Rejection = ApiError;
 
     async fn from_request(request: Request, daemon: &Arc<Daemon>) -> Result<Self, ApiError> {
+        parse(&RawBody::from_request(request, daemon).await?.0).map(Self)
+    }
+}
+
+pub(super) fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, ApiError> {
+    let json = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
+    let value = axum::Json::from_bytes(json).map_err(|e| ApiError::bad_request(e.body_text()))?;
+    Ok(value.0)
+}
+
+/// A body that came in time and within the limit.
+pub(super) struct RawBody(pub(super) Bytes);
+
+impl FromRequest<Arc<Daemon>> for RawBody {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, daemon: &Arc<Daemon>) -> Result<Self, ApiError> {
         let limit = daemon.settings.client_timeout;
         let bytes = timeout(limit.0, Bytes::from_request(request, daemon)).await.map_err(|_| {
             let message = format!("the body took longer than daemon.client_timeout ({limit})");
             ApiError::new(ErrorCode::RequestTimeout, message)
         })?;
-        let bytes = bytes.map_err(|rejection| {
+        bytes.map(Self).map_err(|rejection| {
             if rejection.status() != StatusCode::PAYLOAD_TOO_LARGE {
                 return ApiError::bad_request(rejection.body_text());
             }
             let limit = daemon.settings.max_body_bytes;
             let message = format!("the body is larger than daemon.max_body_bytes ({limit})");
             ApiError::new(ErrorCode::PayloadTooLarge, message)
-        })?;
-        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        let value =
-            axum::Json::from_bytes(json).map_err(|e| ApiError::bad_request(e.body_text()))?;
-        Ok(Self(value.0))
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod access;
 mod app;
+mod calls;
 pub(crate) mod connections;
 mod events;
 mod extract;
@@ -37,6 +38,8 @@ pub(crate) fn router(daemon: Arc<Daemon>) -> Router {
     let (routes, mut document) = OpenApiRouter::with_openapi(Document::openapi())
         .routes(routes!(app::health))
         .routes(routes!(app::read_config, app::update_config))
+        .routes(routes!(calls::check))
+        .routes(routes!(calls::fix))
         .routes(routes!(projects::create))
         .routes(routes!(projects::read, projects::delete))
         .routes(routes!(projects::raw))

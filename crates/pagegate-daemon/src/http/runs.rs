@@ -10,6 +10,7 @@ use pagegate_contract::{
     },
     record::Record,
 };
+use pagegate_core::record_of_run;
 use pagegate_run::Stop;
 use serde::Deserialize;
 
@@ -17,9 +18,9 @@ use super::{
     access::bearer,
     extract::{InPath, InQuery, JsonBody, Reply, Shared},
 };
-use crate::{api_error::ApiError, runs::record_of, store::Database};
+use crate::{api_error::ApiError, store::Database};
 
-/// Ids are held in memory while a Run waits, and a case's goes into its record.
+/// The id is held in memory while a Run waits.
 const LONGEST_ID: usize = 256;
 
 /// Queues a Run.
@@ -38,12 +39,9 @@ pub(super) async fn create(
     daemon: Shared,
     JsonBody(request): JsonBody<CreateRun>,
 ) -> Result<(StatusCode, Json<RunCreated>), ApiError> {
-    for (field, id) in
-        [("clientRequestId", &request.client_request_id), ("caseId", &request.case_id)]
-    {
-        if id.as_ref().is_some_and(|id| !(1..=LONGEST_ID).contains(&id.len())) {
-            return Err(ApiError::bad_request(format!("{field} must be 1 to {LONGEST_ID} bytes")));
-        }
+    if request.client_request_id.as_ref().is_some_and(|id| !(1..=LONGEST_ID).contains(&id.len())) {
+        let message = format!("clientRequestId must be 1 to {LONGEST_ID} bytes");
+        return Err(ApiError::bad_request(message));
     }
     let admitter = daemon.0.clone();
     let created = daemon.store.call(move |database| admitter.admit(database, &request)).await?;
@@ -108,7 +106,7 @@ pub(super) async fn cancel(daemon: Shared, InPath(id): InPath<String>) -> Reply<
 ))]
 pub(super) async fn record(daemon: Shared, id: InPath<String>) -> Reply<Record> {
     match read(daemon, id).await? {
-        Json(run) if run.terminal_at.is_some() => Ok(Json(record_of(&run))),
+        Json(run) if run.terminal_at.is_some() => Ok(Json(record_of_run(&run))),
         _ => Err(ApiError::new(ErrorCode::RunNotTerminal, "a Run has no record until it ends")),
     }
 }

@@ -5,6 +5,7 @@ use std::io;
 use pagegate_contract::{
     RunStatus,
     api::{AgentOutput, AppConfig, CreateRun, ErrorDetail, EventKind, Project, Run, RunList},
+    record::Record,
 };
 use pagegate_run::RunEnd;
 use rusqlite::{
@@ -72,6 +73,16 @@ impl Database {
 
     pub(crate) fn run(&self, id: &str) -> Result<Option<Run>> {
         self.document("SELECT run FROM runs WHERE id = ?", [id])
+    }
+
+    pub(crate) fn allows_spans(&self) -> bool {
+        self.app_config().is_ok_and(|config| config.telemetry.metrics != Some(false))
+    }
+
+    pub(crate) fn insert_record(&self, record: &Record) -> Result<()> {
+        let mut insert =
+            self.connection.prepare_cached("INSERT INTO records (at, record) VALUES (?, ?)")?;
+        insert.execute((integer(record.at.unwrap_or_default()), Json(record))).map(drop)
     }
 
     pub(crate) fn runs(&self, project_id: Option<String>, after: u64) -> Result<RunList> {
@@ -184,6 +195,9 @@ impl Database {
     pub(crate) fn prune(&self, before_ms: u64) -> Result<usize> {
         let count = self.connection.execute(
             "DELETE FROM runs WHERE key IN (SELECT key FROM runs WHERE terminal_at < ? LIMIT ?)",
+            (integer(before_ms), PRUNE_BATCH),
+        )? + self.connection.execute(
+            "DELETE FROM records WHERE key IN (SELECT key FROM records WHERE at < ? LIMIT ?)",
             (integer(before_ms), PRUNE_BATCH),
         )?;
         self.shrink()?;

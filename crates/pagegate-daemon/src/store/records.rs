@@ -3,15 +3,16 @@
 use std::{io, path::Path};
 
 use pagegate_contract::{api::Run, record::Record};
-use rusqlite::{Connection, OpenFlags};
+use pagegate_core::record_of_run;
+use rusqlite::{Connection, OpenFlags, Row};
 
 use super::{
     queries::{Json, integer},
     schema,
 };
-use crate::{Error, data_dir::DATABASE, runs::record_of};
+use crate::{Error, data_dir::DATABASE};
 
-/// Gives `each` the record of every Run whose terminal is at or after `since_ms` and before
+/// Gives `each` the record of every Run and every fix that ended at or after `since_ms` and before
 /// `until_ms`, oldest first.
 pub fn read_records(
     data_dir: &Path,
@@ -24,15 +25,21 @@ pub fn read_records(
         return Err(Error::NoStore(data_dir.to_owned()));
     }
     let connection = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-    if schema::version(&connection)? == 0 {
+    let version = schema::version(&connection)?;
+    if version == 0 {
         return Ok(());
     }
-    let mut query = connection.prepare(
-        "SELECT run FROM runs WHERE terminal_at >= ? AND terminal_at < ? ORDER BY terminal_at, key",
-    )?;
+    let runs = "SELECT run, FALSE, terminal_at, key FROM runs WHERE terminal_at >= ?1 AND terminal_at < ?2";
+    let calls = "UNION ALL SELECT record, TRUE, at, key FROM records WHERE at >= ?1 AND at < ?2";
+    let calls = if version < schema::WITH_RECORDS { "" } else { calls };
+    let mut query = connection.prepare(&format!("{runs} {calls} ORDER BY 3, 4"))?;
     let bounds = [since_ms.map_or(0, integer), until_ms.map_or(i64::MAX, integer)];
-    for run in query.query_map(bounds, |row| row.get::<_, Json<Run>>(0))? {
-        each(record_of(&run?.0)).map_err(Error::Consumer)?;
+    let record_in = |row: &Row<'_>| match row.get(1)? {
+        true => row.get(0).map(|Json(record)| record),
+        false => row.get(0).map(|Json::<Run>(run)| record_of_run(&run)),
+    };
+    for record in query.query_map(bounds, record_in)? {
+        each(record?).map_err(Error::Consumer)?;
     }
     Ok(())
 }

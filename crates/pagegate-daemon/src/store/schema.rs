@@ -40,7 +40,19 @@ const MIGRATIONS: &[&str] = &[
     "
     ALTER TABLE runs DROP COLUMN message;
 ",
+    "
+    -- Of POST /api/fix, which makes no Run.
+    CREATE TABLE records (
+        key INTEGER PRIMARY KEY,
+        at INTEGER NOT NULL,
+        record TEXT NOT NULL
+    ) STRICT;
+    CREATE INDEX records_by_time ON records (at);
+",
 ];
+
+/// The first version that has the table `records`.
+pub(super) const WITH_RECORDS: usize = 3;
 
 pub(super) fn migrate(connection: &mut Connection) -> Result<(), Error> {
     // Version 1 left deleted messages in its free pages and its log. No transaction can vacuum.

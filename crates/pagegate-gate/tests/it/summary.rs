@@ -26,7 +26,7 @@ fn a_recovery_has_the_whole_summary() {
         "safeFixProposalCount": 2, "repairExecutor": "host_safe_fixer", "appliedRepairRules": rules,
         "checkerDurationMs": 0.0, "safeFixProposalDurationMs": 0.0, "repairDurationMs": 0.0,
         "repairWindowDurationMs": 0.0, "repairToTerminalDurationMs": 0.0,
-        "repairToDeliveryDurationMs": 0.0,
+        "repairToDeliveryDurationMs": 0.0, "faultCodes": ["JS_UNTERMINATED_STRING"],
     });
     assert_eq!((&wire["finalization"], &wire["metrics"]), (&finalization, &metrics));
     let state = json!({ "attempt": 2, "maxAttempts": 8, "mode": "host_safe_fixer" });

@@ -2,6 +2,7 @@
 
 mod guard;
 mod pages;
+mod recorder;
 
 use std::{
     collections::BTreeSet,
@@ -11,7 +12,7 @@ use std::{
     time::SystemTime,
 };
 
-use pagegate_contract::Validation;
+use pagegate_contract::{Attribution, record::Record};
 use pagegate_gate::{Cache, Candidate, Gate, Settings, sweep_temporaries};
 use pagegate_trust::{Changes, Watch};
 
@@ -45,8 +46,8 @@ pub struct Hook<'a> {
 pub struct Policy<'a> {
     /// The settings for the file at an absolute path, or `None` if it is to be left alone.
     pub settings_for: &'a (dyn Fn(&Path) -> Option<Settings> + Sync),
-    /// Whether to give [`Answer::decisions`].
-    pub keeps_records: bool,
+    /// Asks for [`Answer::records`]. Without a case, each page is one until the turn ends.
+    pub attribution: Option<&'a Attribution>,
 }
 
 /// What came of an event.
@@ -56,8 +57,8 @@ pub struct Answer {
     pub json: Option<String>,
     /// For standard error: what the user must learn, from an agent that cannot tell them.
     pub log: Option<String>,
-    /// The gate's decision on each state of a page that it had not decided on before.
-    pub decisions: Vec<Validation>,
+    /// One for each state of a page that the gate had not decided on before.
+    pub records: Vec<Record>,
     /// Why the session's state could not be kept. The reply holds all the same.
     pub state_error: Option<io::Error>,
 }

@@ -12,10 +12,10 @@ use pagegate_contract::{CheckStatus, Diagnostic};
 use pagegate_gate::{Candidate, Gate, OnBroken, Outcome, Report, with_real_folder};
 use rayon::prelude::*;
 
-use super::{Hook, Policy, written};
+use super::{Hook, Policy, recorder::Recorder, written};
 use crate::{
     finding::{Finding, Findings, Standing, files_of, fingerprint},
-    work::{Baseline, Entry, Session, is_page},
+    work::{Baseline, Session, is_page},
 };
 
 /// Above this, it pays to start threads and drop the clean pages first. Repairs go one at a time,
@@ -41,13 +41,14 @@ impl Hook<'_> {
             touched.iter().map(PathBuf::as_path).partition(|file| is_page(file));
         let loaders = self.loaders(policy, &scripts);
         pages.extend(loaders.iter().map(PathBuf::as_path));
-        if pages.len() > MANY_PAGES && !policy.keeps_records {
+        if pages.len() > MANY_PAGES && policy.attribution.is_none() {
             let needs_word = |page: &&Path| {
                 self.gate(policy, page).is_some_and(|gate| !gate.is_spotless(&self.candidate(page)))
             };
             pages = pages.into_par_iter().filter(needs_word).collect();
         }
-        let mut recorded = (policy.keeps_records && !pages.is_empty()).then(|| self.recorded());
+        let attribution = policy.attribution.filter(|_| !pages.is_empty());
+        let recorder = attribution.map(|it| Recorder::new(it, self.session.journal()));
 
         // Most pages are clean, and then the baseline is never read.
         let event = self.event;
@@ -95,7 +96,7 @@ impl Hook<'_> {
             let report = if is_unfinished || awaits_file {
                 checked
             } else {
-                self.decide(&gate, &candidate, checked, recorded.as_mut())
+                self.decide(&gate, page, &candidate, checked, recorder.as_ref())
             };
 
             let report = Arc::new(report);
@@ -126,28 +127,22 @@ impl Hook<'_> {
     fn decide(
         &mut self,
         gate: &Gate,
+        page: &Path,
         candidate: &Candidate,
         checked: Report,
-        recorded: Option<&mut HashSet<String>>,
+        recorder: Option<&Recorder<'_>>,
     ) -> Report {
-        let hash = |report: &Report| report.validation.result.candidate_hash.clone();
-        let is_to_record = recorded.is_some_and(|recorded| recorded.insert(hash(&checked)));
-        if !is_to_record && checked.validation.result.status != CheckStatus::Repairable {
+        let recorder = recorder.filter(|recorder| recorder.is_new(page, &checked));
+        if recorder.is_none() && checked.validation.result.status != CheckStatus::Repairable {
             return checked;
         }
         let report = gate.fix(candidate);
-        if is_to_record {
-            let on_disk = if report.repair().is_some() { &report } else { &checked };
-            self.note(&Entry::Recorded(hash(on_disk)));
-            self.answer.decisions.push(report.validation.clone());
+        if let Some(recorder) = recorder {
+            let (record, entry) = recorder.record(page, &checked, &report);
+            self.note(&entry);
+            self.answer.records.push(record);
         }
         report
-    }
-
-    /// The hashes of the candidates that have a record.
-    fn recorded(&self) -> HashSet<String> {
-        let hash = |entry| if let Entry::Recorded(hash) = entry { Some(hash) } else { None };
-        self.session.journal().into_iter().filter_map(hash).collect()
     }
 
     /// The pages that load or import one of `scripts`. A survey leaves out ignored files, so the pages beside

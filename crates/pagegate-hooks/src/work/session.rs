@@ -8,6 +8,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
+use pagegate_contract::CaseId;
 use pagegate_trust::{make_private_folder, write_private};
 use serde::{Deserialize, Serialize};
 
@@ -40,8 +41,12 @@ pub(crate) enum Entry {
         file: PathBuf,
         at: SystemTime,
     },
-    /// The candidate with this hash has a record.
-    Recorded(String),
+    /// This state of a page has a record. Its later ones in this turn are of the same case.
+    Recorded {
+        page: PathBuf,
+        hash: String,
+        case_id: CaseId,
+    },
     /// For the agent, at the next event that can be answered.
     Pending(String),
     Delivered,

@@ -3,9 +3,11 @@
 //! Each suite is a module with a `rows` function and an entry in [`SUITES`].
 
 mod daemon;
+mod data_set;
 mod floor;
 mod generate;
 mod levels;
+mod packages;
 mod process;
 mod report;
 mod row;
@@ -19,6 +21,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValuesParser;
+use pagegate_contract::embed::{Input, Options, Verb};
 use pagegate_gate::{Candidate, Gate};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 use tempfile::TempDir;
@@ -38,6 +41,9 @@ const SUITES: &[(&str, Suite)] = &[
     ("kinds", warm::kind_rows),
     ("cold", process::cold_rows),
     ("folder", process::folder_rows),
+    ("data-set", data_set::rows),
+    ("packages", packages::rows),
+    ("calls", daemon::call_rows),
     ("http", daemon::latency_rows),
     ("load", daemon::load_rows),
     ("report", report::rows),
@@ -136,6 +142,16 @@ impl Bench {
         let [check] = race(self.budget(), [&mut || time(|| gate.check(&candidate))]);
         check
     }
+}
+
+/// The time of the call that a package or the daemon makes, in this process.
+fn bare_call(verb: Verb, page: &str) -> Duration {
+    time(|| {
+        let input = Input { html: Some(page.into()), ..Input::default() };
+        assert!(
+            Gate::default().answer(verb, input, Options::default()).is_ok_and(|it| it.verdict.ok)
+        );
+    })
 }
 
 fn machine() -> Result<String> {

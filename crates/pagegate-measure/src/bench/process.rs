@@ -54,6 +54,14 @@ pub(super) fn cold_rows(bench: &Bench) -> Result<Vec<Row>> {
 }
 
 pub(super) fn folder_rows(bench: &Bench) -> Result<Vec<Row>> {
+    batches(bench)?
+        .into_iter()
+        .map(|(name, pages)| folder(bench, &name, pages.into_iter()))
+        .collect()
+}
+
+/// Many pages, some of them broken, with what to call them.
+pub(super) fn batches(bench: &Bench) -> Result<Vec<(String, Vec<Vec<u8>>)>> {
     let count = if bench.quick { 60 } else { 3_000 };
     let generated = (0..count).map(|index| {
         // The peers cannot parse JSX in a page. Three pages in a hundred are broken.
@@ -61,7 +69,7 @@ pub(super) fn folder_rows(bench: &Bench) -> Result<Vec<Row>> {
         let page = generate::page(kind.unwrap(), 4_000 + index % 33 * 1_000, index as u64);
         if index % 100 < 3 { generate::with_fault(&page) } else { page }.into_bytes()
     });
-    let mut rows = vec![folder(bench, "generated", generated)?];
+    let mut batches = vec![("generated".to_owned(), generated.collect())];
     if let Some(data) = &bench.data {
         let mut real = Vec::new();
         for group in ["pages/broken", "pages/working"].map(|group| data.join(group)) {
@@ -71,12 +79,11 @@ pub(super) fn folder_rows(bench: &Bench) -> Result<Vec<Row>> {
             }
         }
         let name = format!("copies of {} real", real.len());
-        rows.push(folder(bench, &name, real.into_iter().cycle().take(count))?);
+        batches.push((name, real.into_iter().cycle().take(count).collect()));
     }
-    Ok(rows)
+    Ok(batches)
 }
 
-/// Some of `pages` are broken.
 fn folder(bench: &Bench, name: &str, pages: impl Iterator<Item = Vec<u8>>) -> Result<Row> {
     let project = bench.folder("folder")?;
     let (mut count, mut bytes) = (0, 0);

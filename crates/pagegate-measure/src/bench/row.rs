@@ -44,6 +44,21 @@ impl Row {
             None => row,
         }
     }
+
+    /// Adds how many times as long as `other` pagegate takes, and the most that this may be.
+    pub(super) fn within(
+        self,
+        other: &str,
+        [ours, theirs]: [Duration; 2],
+        most: Option<f64>,
+    ) -> Self {
+        let ratio = ours.div_duration_f64(theirs);
+        let row = self.beside(format!("{ratio:.2}× {other} ({})", ms(theirs)));
+        match most {
+            Some(most) => row.goal(format!("within {most}× of {other}"), ratio <= most),
+            None => row,
+        }
+    }
 }
 
 impl Display for Row {

@@ -13,7 +13,7 @@ use super::timing::size;
 use super::{Bench, Row, Subject, ms, race, time};
 
 const USUAL_BYTES: usize = 120_000;
-const INFLATED_BYTES: usize = 1_300_000;
+pub(super) const INFLATED_BYTES: usize = 1_300_000;
 
 #[derive(Default)]
 struct Goals {
@@ -104,12 +104,7 @@ fn check(bench: &Bench, name: &str, page: &[u8], goals: Option<Goals>) -> Result
         let baseline = bench.peers.baseline(&project.join("index.html"), bench.budget())?;
         row = row.faster("the baseline", [ours, baseline], goals.times_baseline);
     }
-    let ratio = ours.div_duration_f64(floor);
-    row = row.beside(format!("{ratio:.2}× the floor ({})", ms(floor)));
-    Ok(match goals.and_then(|goals| goals.within_floor) {
-        Some(most) => row.goal(format!("within {most}× of the floor"), ratio <= most),
-        None => row,
-    })
+    Ok(row.within("the floor", [ours, floor], goals.and_then(|goals| goals.within_floor)))
 }
 
 fn repair(bench: &Bench, name: &str, page: &Subject, goal: Option<f64>) -> Result<Row> {

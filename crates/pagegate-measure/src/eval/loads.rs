@@ -24,10 +24,10 @@ enum Load {
 }
 
 #[derive(Deserialize)]
-struct Reply {
-    answer: String,
+pub(super) struct Reply {
+    pub(super) answer: String,
     /// A range of bytes.
-    page: Option<(usize, usize)>,
+    pub(super) page: Option<(usize, usize)>,
     load: Option<Load>,
 }
 

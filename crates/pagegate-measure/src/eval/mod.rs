@@ -8,6 +8,7 @@ mod loads;
 mod mutation;
 mod pages;
 mod programs;
+mod replies;
 pub(crate) mod same_program;
 mod score;
 
@@ -49,7 +50,14 @@ impl Args {
             return mutation::run_several(data, &self.mutation_options);
         }
         let mut scores = Vec::new();
-        for score in [pages::score, loads::score, cases::score, programs::score, html5lib::score] {
+        for score in [
+            pages::score,
+            loads::score,
+            replies::score,
+            cases::score,
+            programs::score,
+            html5lib::score,
+        ] {
             scores.extend(score(data)?);
         }
         ensure!(!scores.is_empty(), "{} holds nothing to score", data.display());

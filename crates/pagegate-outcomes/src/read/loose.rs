@@ -33,6 +33,10 @@ impl<T> Loose<'_, T> {
         if let Self::Object(object) = self { Some(object) } else { None }
     }
 
+    pub(crate) fn list(&self) -> Option<&[Loose<'_>]> {
+        if let Self::List(items) = self { Some(items) } else { None }
+    }
+
     /// The member of a closed enum that this names.
     pub(crate) fn known<E: FromStr>(&self) -> Option<E> {
         self.text()?.parse().ok()

@@ -56,12 +56,15 @@ impl Tally {
         let read = if opens_indented_json(&first.bytes) {
             batch.add_documents(first.bytes.chain(chunks.source))
         } else {
+            let parts = batch.tally.parts();
             let whole = Mutex::new(&mut batch);
-            [Ok(first)].into_iter().chain(chunks).par_bridge().try_for_each(|chunk| {
-                let part = Batch::of_lines(&chunk?);
-                whole.lock().expect("merging does not panic").merge(part);
-                Ok(())
-            })
+            [Ok(first)].into_iter().chain(chunks).zip(parts).par_bridge().try_for_each(
+                |(chunk, tally)| {
+                    let part = Batch::of_lines(&chunk?, tally);
+                    whole.lock().expect("merging does not panic").merge(part);
+                    Ok(())
+                },
+            )
         };
         *self = batch.tally;
         self.malformed += batch.intake.malformed;
@@ -116,15 +119,14 @@ impl<R: BufRead> Iterator for Chunks<R> {
 }
 
 /// The records of part of a source.
-#[derive(Default)]
 struct Batch {
     tally: Tally,
     intake: Intake,
 }
 
 impl Batch {
-    fn of_lines(chunk: &Chunk) -> Self {
-        let mut batch = Self::default();
+    fn of_lines(chunk: &Chunk, tally: Tally) -> Self {
+        let mut batch = Self { tally, intake: Intake::default() };
         let mut start = 0;
         let ends = memchr::memchr_iter(b'\n', &chunk.bytes).chain([chunk.bytes.len()]);
         for (number, end) in (chunk.first_line..).zip(ends) {

@@ -1,9 +1,11 @@
 //! A report as one HTML page. It has no script and loads nothing; its charts are tables with bars.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use pagegate_core::harmless;
 
-use super::{NO_GROUPS, milliseconds, most_first, number, percent};
-use crate::{Group, Report};
+use super::answer::{Ending, TaskRow, TaskTable};
+use super::{TERMS, TERMS_CAPTION, milliseconds, most_first, number, percent};
+use crate::{Group, Report, Tasks};
 
 const STYLE: &str = include_str!("report.css");
 
@@ -27,14 +29,15 @@ impl Report {
     }
 
     fn body(&self) -> Markup {
+        let (answer, endings) = (self.answer(), self.breakdown.endings());
         html! {
             main {
-                h1 { "pagegate outcomes" }
-                p.lead {
-                    "Runs read: " (number(self.runs)) ". The figures describe these Runs alone."
-                }
-                @for note in &self.notes { p.note role="note" { (note) } }
-                @if self.groups.is_empty() { p { (NO_GROUPS) } }
+                h1 { "pagegate outcomes" @if let Some(period) = self.period() { " " small { (period) } } }
+                p.answer { (answer[0]) }
+                p.faint { (answer[1..].join(" ")) }
+                @for note in &self.notes { p.note role="note" { (harmless(note)) } }
+                @for table in self.breakdown.tables() { (tasks(&table, &endings)) }
+                @if !self.groups.is_empty() { h2 { (TERMS) } p.caption { (TERMS_CAPTION) } }
                 @for it in &self.groups { (group(it)) }
                 section {
                     h2 { "All records" }
@@ -48,20 +51,60 @@ impl Report {
     }
 }
 
+/// A row's bar is the share of its tasks that arrived broken or, where all did, their number.
+fn tasks(table: &TaskTable, endings: &[Ending]) -> Markup {
+    let whole = |tasks: &Tasks| if table.is_of_broken { 1.0 } else { tasks.total as f64 };
+    let length = |tasks: &Tasks| tasks.arrived_broken as f64 / whole(tasks);
+    let longest = table.rows.iter().map(|row| length(&row.tasks)).fold(0.0, f64::max);
+    html! {
+        section.tasks {
+            h2 { (table.title) }
+            .panel { table {
+                thead { tr {
+                    th scope="col" { (table.subject) }
+                    td.chart {}
+                    th.figure scope="col" { "Tasks" }
+                    @if !table.is_of_broken { th.figure scope="col" { "Arrived broken" } }
+                    @for it in endings { th.figure scope="col" { span class={ "key " (it.class) } {} (it.title) } }
+                } }
+                tbody { @for TaskRow { name, remark, tasks } in &table.rows {
+                    tr {
+                        th scope="row" {
+                            bdi { (name) }
+                            @if !remark.is_empty() { small title=(table.remark) { (remark) } }
+                        }
+                        td.chart aria-hidden="true" { @if tasks.arrived_broken > 0 {
+                            .stack style=(format!("width:{:.1}%", length(tasks) / longest * 100.0)) {
+                                @for it in endings.iter().filter(|it| (it.count)(tasks) > 0) {
+                                    span class={ "bar " (it.class) } style={ "flex-grow:" ((it.count)(tasks)) } {}
+                                }
+                            }
+                        } }
+                        td.figure { (number(tasks.total)) }
+                        @if !table.is_of_broken { td.figure { (percent(tasks.arrived_broken, tasks.total)) } }
+                        @for it in endings { td.figure { (number((it.count)(tasks))) } }
+                    }
+                } }
+            } }
+        }
+    }
+}
+
 fn group(group: &Group) -> Markup {
     let rules_caption = "Recovered deliveries that used the rule, not errors repaired.";
     html! {
         section.group {
-            h2 { (group.title()) " " small { (group.subtitle()) } }
+            h3 { (group.title()) " " small { (group.subtitle()) } }
+            @if let Some(retries) = group.retries() { p.caption { (retries) } }
             .panels {
                 @for share in group.shares() {
-                    .panel.share { h3 { (share.label) } strong { (share.percent) } p { (share.counts) } }
+                    .panel.share { h4 { (share.label) } strong { (share.percent) } p { (share.counts) } }
                 }
                 (outcomes(group))
                 (latency(group))
                 (bars("rules", "Rule hits", rules_caption, &most_first(&group.rule_hits)))
                 (bars("reasons", "Why not allowed", "Runs for each reason.", &most_first(&group.reasons)))
-                (bars("refusals", "Why no safe fix", "Runs for each refusal.", &most_first(&group.refusals)))
+                (bars("refusals", "Why no safe fix", "Runs for each refusal.", &group.refusals_in_words()))
             }
         }
     }
@@ -70,15 +113,11 @@ fn group(group: &Group) -> Markup {
 fn outcomes(group: &Group) -> Markup {
     let (rows, whole) = (group.outcomes(), group.eligible_observed);
     let body = html! {
-        .stack aria-hidden="true" {
-            @for row in rows.iter().filter(|row| row.count > 0) {
-                span class={ "bar " (row.class) } style={ "flex-grow:" (row.count) } {}
-            }
-        }
-        table.legend {
+        table {
             @for row in &rows {
                 tr {
-                    th scope="row" { span class={ "key " (row.class) } {} (row.label) }
+                    th scope="row" { (row.label) }
+                    (track(row.count as f64, whole as f64))
                     td.figure { (number(row.count)) }
                     td.figure.faint { (percent(row.count, whole)) }
                 }
@@ -93,7 +132,7 @@ fn latency(group: &Group) -> Markup {
     let longest = timings.iter().filter_map(|(_, timing)| timing.p95).fold(0.0, f64::max);
     let body = html! {
         table {
-            @for (label, timing) in timings {
+            @for (label, timing) in &timings {
                 tbody {
                     tr { th scope="rowgroup" colspan="3" {
                         (label) span.faint { " n = " (number(timing.n)) }
@@ -109,27 +148,25 @@ fn latency(group: &Group) -> Markup {
             }
         }
     };
-    panel("latency", "Latency", "Three separate timings, on one scale.", body)
+    html! { @if !timings.is_empty() { (panel("latency", "Latency", "Separate timings, on one scale.", body)) } }
 }
 
 fn bars(kind: &str, title: &str, caption: &str, rows: &[(&str, u64)]) -> Markup {
     let most = rows.iter().map(|(_, count)| *count).max().unwrap_or_default();
     let body = html! {
-        @if rows.is_empty() { p.faint { "None." } } @else {
-            table {
-                @for (name, count) in rows {
-                    tr {
-                        th scope="row" {
-                            @for word in name.split_inclusive('_') { (word) wbr; }
-                        }
-                        (track(*count as f64, most as f64))
-                        td.figure { (number(*count)) }
+        table {
+            @for (name, count) in rows {
+                tr {
+                    th scope="row" {
+                        @for word in name.split_inclusive('_') { (word) wbr; }
                     }
+                    (track(*count as f64, most as f64))
+                    td.figure { (number(*count)) }
                 }
             }
         }
     };
-    panel(kind, title, caption, body)
+    html! { @if !rows.is_empty() { (panel(kind, title, caption, body)) } }
 }
 
 fn track(value: f64, full: f64) -> Markup {
@@ -141,5 +178,5 @@ fn track(value: f64, full: f64) -> Markup {
 }
 
 fn panel(kind: &str, title: &str, caption: &str, body: Markup) -> Markup {
-    html! { div class={ "panel " (kind) } { h3 { (title) } p.caption { (caption) } (body) } }
+    html! { div class={ "panel " (kind) } { h4 { (title) } p.caption { (caption) } (body) } }
 }

@@ -1,15 +1,20 @@
-//! A report for people. This file has the rows and wording that text and HTML share.
+//! A report for people. `answer` and this file have the rows and wording that text and HTML share.
 
+mod answer;
 mod html;
 mod text;
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
+use pagegate_contract::Refusal;
+
 use crate::{Gap, Group, Report, Timing};
 
 /// Shown where a figure does not exist. It is never shown as zero.
 const NO_FIGURE: &str = "n/a";
-const NO_GROUPS: &str = "No record has a complete summary, so there are no figures.";
+const TERMS: &str = "In Open Design's terms";
+const TERMS_CAPTION: &str =
+    "These count Runs, not tasks, and each version apart. A retry is no recovery.";
 
 /// A headline figure, which is never shown without its counts.
 struct Share {
@@ -20,8 +25,6 @@ struct Share {
 
 struct OutcomeRow {
     label: &'static str,
-    /// Its colour in a chart.
-    class: &'static str,
     count: u64,
 }
 
@@ -31,7 +34,11 @@ impl Report {
         let eligible = self.groups.iter().map(|group| group.eligible_observed).sum();
         let rows =
             [("Eligible", eligible), ("Skipped", self.skipped), ("Unobserved", self.unobserved)];
-        let left_out = [("Repeated records", self.duplicates), ("Malformed lines", self.malformed)];
+        let left_out = [
+            ("With no time", self.untimed),
+            ("Repeated records", self.duplicates),
+            ("Malformed lines", self.malformed),
+        ];
         rows.into_iter().chain(left_out.into_iter().filter(|(_, count)| *count > 0)).collect()
     }
 
@@ -73,26 +80,46 @@ impl Group {
     /// The rows add up to the eligible Runs. The rare ones appear only when they happened.
     fn outcomes(&self) -> Vec<OutcomeRow> {
         let usual = [
-            ("Passed at once", "clean", self.clean),
-            ("Recovered", "recovered", self.recovered),
-            ("Blocked", "blocked", self.blocked),
-            ("Incomplete check", "incomplete", self.incomplete),
+            ("Passed at once", self.clean),
+            ("Recovered", self.recovered),
+            ("Blocked", self.blocked),
+            ("Incomplete check", self.incomplete),
         ];
         let rare = [
-            ("Delivered broken", "warned", self.warned),
-            ("Allowed, no recovery", "unproven", self.unproven),
-            ("Repaired, case end unknown", "unknown", self.case_unknown),
+            ("Delivered broken", self.warned),
+            ("Allowed, no recovery", self.unproven),
+            ("Repaired, case end unknown", self.case_unknown),
         ];
-        let rows = usual.into_iter().chain(rare.into_iter().filter(|(.., count)| *count > 0));
-        rows.map(|(label, class, count)| OutcomeRow { label, class, count }).collect()
+        let rows = usual.into_iter().chain(rare.into_iter().filter(|(_, count)| *count > 0));
+        rows.map(|(label, count)| OutcomeRow { label, count }).collect()
     }
 
-    fn timings(&self) -> [(&'static str, Timing); 3] {
-        [
+    /// Open Design's names for these mislead: it calls a cut-off page an ambiguous diagnostic.
+    fn refusals_in_words(&self) -> Vec<(&'static str, u64)> {
+        let words = |name: &str| match name.parse() {
+            Ok(Refusal::UnsupportedSyntaxError) => "The code has no one right repair",
+            Ok(Refusal::AmbiguousDiagnostic) => "The page is cut off, missing or not whole",
+            Ok(Refusal::MultipleFiles) => "Several files are broken",
+            Ok(Refusal::FileUnreadable) => "A file cannot be read",
+            Ok(Refusal::PathOutsideProject) => "A file is outside the project",
+            Err(_) => "Unknown",
+        };
+        most_first(&self.refusals).into_iter().map(|(name, count)| (words(name), count)).collect()
+    }
+
+    fn retries(&self) -> Option<String> {
+        let cases = count(self.saved_by_retry, "blocked case was", "blocked cases were");
+        (self.saved_by_retry > 0).then(|| format!("Beside these, {cases} saved by a retry."))
+    }
+
+    /// Those that some Run has.
+    fn timings(&self) -> Vec<(&'static str, Timing)> {
+        let all = [
             ("Check of a clean page", self.clean_checker_ms),
             ("Recovery, first check to end", self.recovered_window_ms),
             ("Block, first check to end", self.blocked_window_ms),
-        ]
+        ];
+        all.into_iter().filter(|(_, timing)| timing.n > 0).collect()
     }
 }
 
@@ -117,6 +144,11 @@ fn number(value: u64) -> String {
         0 => value.to_string(),
         thousands => format!("{},{:03}", number(thousands), value % 1000),
     }
+}
+
+/// `1 task`, `2 tasks`.
+pub(crate) fn count(value: u64, one: &str, many: &str) -> String {
+    format!("{} {}", number(value), if value == 1 { one } else { many })
 }
 
 fn milliseconds(value: Option<f64>) -> String {

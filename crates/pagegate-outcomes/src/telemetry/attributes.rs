@@ -2,7 +2,7 @@
 
 use heck::ToSnakeCase as _;
 use opentelemetry::{Array, KeyValue, StringValue};
-use pagegate_contract::{GateVersion, record::Record};
+use pagegate_contract::{GateVersion, Labels, record::Record};
 use serde_json::Value;
 
 pub(super) const SPAN_NAME: &str = "pagegate.run";
@@ -14,7 +14,16 @@ pub(super) fn of(record: &Record) -> Vec<KeyValue> {
         KeyValue::new("langfuse.trace.name", SPAN_NAME),
         KeyValue::new("langfuse.release", GateVersion::current().to_string()),
     ];
-    add(&mut attributes, "", serde_json::json!(record));
+    // A label's name is the caller's, and keeps its spelling.
+    let label = |(name, value): (&str, &str)| {
+        KeyValue::new(format!("{METADATA}.label_{name}"), value.to_owned())
+    };
+    attributes.extend(record.labels.iter().map(label));
+    add(
+        &mut attributes,
+        "",
+        serde_json::json!(Record { labels: Labels::default(), ..record.clone() }),
+    );
     attributes
 }
 
@@ -33,8 +42,8 @@ fn add(attributes: &mut Vec<KeyValue>, name: &str, value: Value) {
             Some(count) => count.into(),
             None => number.as_f64().unwrap_or_default().into(),
         },
-        Value::Array(rules) => {
-            let names = rules.iter().filter_map(Value::as_str).map(str::to_owned);
+        Value::Array(members) => {
+            let names = members.iter().filter_map(Value::as_str).map(str::to_owned);
             opentelemetry::Value::Array(Array::String(names.map(StringValue::from).collect()))
         }
     };

@@ -113,6 +113,14 @@ pub(super) fn of(code: DiagnosticCode) -> (&'static str, Option<[&'static str; 2
             "Write the page again from its doctype on.",
             Some(["margin: 0 }</style><p>Hello</p>", "<style>p { margin: 0 }</style><p>Hello</p>"]),
         ),
+        HtmlNoPageInReply => (
+            "Ask again for the whole page, in one fenced block of HTML.",
+            None,
+        ),
+        HtmlRivalPages => (
+            "Ask again for one version of each file, and for the page to be named index.html.",
+            None,
+        ),
         HtmlTooComplex => (
             "Close the elements that are left open.",
             None,

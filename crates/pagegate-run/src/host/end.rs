@@ -3,7 +3,7 @@
 use std::{path::Path, time::SystemTime};
 
 use pagegate_contract::{
-    RunStatus,
+    Attribution, RunStatus,
     api::{DeliverableValidation, ErrorCode, ErrorDetail, Run},
 };
 use pagegate_trust::Changes;
@@ -100,12 +100,13 @@ impl RunEnd {
 }
 
 /// A Run that has just been asked for.
-pub fn new_run(project_id: &str, agent_id: &str, case_id: Option<String>) -> Run {
+pub fn new_run(project_id: &str, agent_id: &str, attribution: Attribution) -> Run {
     Run {
         id: uuid::Uuid::new_v4().to_string(),
         project_id: project_id.to_owned(),
         agent_id: agent_id.to_owned(),
-        case_id,
+        case_id: attribution.case_id.map(String::from),
+        labels: attribution.labels,
         status: RunStatus::Queued,
         created_at: epoch_millis(),
         terminal_at: None,

@@ -89,7 +89,7 @@ impl Runner {
     }
 }
 
-fn problem_of(reply: Result<Message, String>) -> String {
+pub(super) fn problem_of(reply: Result<Message, String>) -> String {
     reply.err().unwrap_or_else(|| "the gate's worker answered out of turn".to_owned())
 }
 

@@ -23,6 +23,7 @@ use crate::{
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 
 /// Dropping this closes the socket, which tells the worker to end.
+#[derive(Debug)]
 pub(super) struct Worker {
     child: Child,
     orders: OwnedWriteHalf,
@@ -43,6 +44,10 @@ impl Worker {
         let child =
             command.stdin(input).stdout(OwnedFd::from(theirs)).stderr(Stdio::null()).spawn()?;
         Ok(Self { child, orders, messages: BufReader::new(messages).lines() })
+    }
+
+    pub(super) fn if_alive(mut self) -> Option<Self> {
+        matches!(self.child.try_wait(), Ok(None)).then_some(self)
     }
 
     /// A failure shows as the end of the worker's messages.

@@ -1,5 +1,6 @@
 //! The host's side of a Run.
 
+mod calls;
 mod control;
 mod end;
 mod gating;
@@ -13,6 +14,7 @@ use std::{
     num::NonZero,
     path::{Path, PathBuf},
     process::Stdio,
+    sync::Mutex,
     thread,
 };
 
@@ -50,6 +52,8 @@ pub struct Runner {
     /// A repair has one second of wall time, which hundreds of gates at once would spend waiting
     /// for a core. This also bounds their memory.
     gate_slots: Semaphore,
+    /// Those that wait for a call. There are no more than slots.
+    idle_workers: Mutex<Vec<Worker>>,
 }
 
 pub struct RunRequest<'a> {
@@ -92,7 +96,16 @@ impl Runner {
         let gate_is_on = !matches!(&*switch, "off" | "0" | "false" | "no");
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
         let gate_slots = Semaphore::new(2 * cores);
-        Ok(Self { program, settings, gate, gate_is_on, config, secret_variables, gate_slots })
+        Ok(Self {
+            program,
+            settings,
+            gate,
+            gate_is_on,
+            config,
+            secret_variables,
+            gate_slots,
+            idle_workers: Mutex::default(),
+        })
     }
 
     pub fn gate_is_on(&self) -> bool {

@@ -52,6 +52,15 @@ pub fn main(render: fn(&Report) -> String) -> io::Result<()> {
             }
             Ok(())
         }
+        Job::Calls { gate } => {
+            let (gate, mut orders) = (Gate::new(gate), listen(host, Duration::ZERO));
+            while let Some(Order::Call(call)) = orders.blocking_recv() {
+                let (verb, input, options) = *call;
+                let answer = gate.answer(verb, input, options);
+                send(&Message::Answered(answer.map(Box::new).map_err(|it| it.to_string())));
+            }
+            Ok(())
+        }
     }
 }
 
@@ -74,7 +83,7 @@ fn run(
     loop {
         match orders.blocking_recv() {
             Some(Order::Gate) => break,
-            Some(Order::Locate) => {}
+            Some(Order::Locate | Order::Call(_)) => {}
             Some(Order::Stop) | None => return Ok(()),
         }
     }

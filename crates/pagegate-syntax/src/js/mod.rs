@@ -12,6 +12,7 @@ mod cost;
 mod dialect;
 mod import_map;
 mod leniency;
+mod long_sums;
 mod modules;
 mod parse;
 mod rejection;

@@ -9,7 +9,7 @@ use oxc_parser::{ParseOptions, Parser, ParserReturn};
 
 use super::dialect::{Dialect, Purpose};
 use super::rejection::range_of;
-use super::{Budget, Cause, Rejection, cost, leniency};
+use super::{Budget, Cause, Rejection, cost, leniency, long_sums};
 
 /// An arena that grew past this is freed, and not kept for the thread's next script.
 const MAX_KEPT_ARENA: usize = 32 << 20;
@@ -38,7 +38,11 @@ pub(super) fn parse<T>(
     cost::on_stack(stack, || {
         loop {
             let attempt = with_arena(|arena| {
-                let parsed = Parser::new(arena, &code, source_type).with_options(options).parse();
+                let mut parsed =
+                    Parser::new(arena, &code, source_type).with_options(options).parse();
+                if purpose == Purpose::Verdict {
+                    long_sums::regroup(&mut parsed.program);
+                }
                 match first_error(&parsed, dialect, &code) {
                     Some(rejection) => Err(rejection),
                     None => Ok(inspect(&parsed.program, arena, budget)),

@@ -1,22 +1,31 @@
-//! What `check` and `fix` share: choose the pages, gate them in parallel, print them in order.
+//! What `check` and `fix` share: choose the inputs, gate them in parallel, print them in order.
+//!
+//! An input is one of `pages`, of `replies` or a `data_set`.
 
+mod data_set;
 mod options;
+mod out;
+mod pages;
 mod progress;
+mod replies;
+mod rows;
 mod select;
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
+use std::num::NonZero;
 use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use pagegate_contract::Attribution;
 use pagegate_contract::record::Record;
-use pagegate_gate::{Cache, Candidate, Gate, Obstacle, Report, sweep_temporaries};
-use pagegate_render::{Format, Pipe, Printer, Rendered, Renderer, Subject};
-use rayon::prelude::*;
+use pagegate_gate::{Cache, Report, new_id, sweep_temporaries};
+use pagegate_render::{Format, Printer, Rendered, Renderer};
 
+use self::options::Kind;
 pub(crate) use self::options::Options;
-use self::progress::Progress;
+use self::out::Out;
 use self::select::{ChosenPage, STDIN};
 use crate::exit::Exit;
 
@@ -36,7 +45,12 @@ struct Batch<'a> {
     current_dir: PathBuf,
     renderer: Renderer,
     cache: Arc<Cache>,
-    record_file: Option<&'a Path>,
+    /// `None` if no records are kept.
+    attribution: Option<Attribution>,
+    /// Several pages under one `--case-id` are one attempt.
+    attempt_id: Option<String>,
+    folder_level: Option<NonZero<usize>>,
+    out: Option<Out>,
 }
 
 /// All that is kept of a page, so that its bytes can go.
@@ -48,145 +62,106 @@ struct PageOutput {
 pub(crate) fn run(
     options: &Options,
     mode: Mode,
-    record_file: Option<&Path>,
+    out: Option<&Path>,
     explains: bool,
 ) -> Result<Exit> {
     // The gate contains its own panics. One from elsewhere must still end in a documented code.
-    catch_unwind(|| gate_all(options, mode, record_file, explains))
+    catch_unwind(|| gate_all(options, mode, out, explains))
         .unwrap_or_else(|_| bail!("an internal error stopped the work; please report it"))
 }
 
-fn gate_all(
-    options: &Options,
-    mode: Mode,
-    record_file: Option<&Path>,
-    explains: bool,
-) -> Result<Exit> {
+fn gate_all(options: &Options, mode: Mode, out: Option<&Path>, explains: bool) -> Result<Exit> {
     let current_dir = std::env::current_dir().context("cannot find the current folder")?;
-    let choice = select::select(options, &current_dir)?;
-    if let Some(path) = record_file {
-        pagegate_outcomes::open_records(path).with_context(|| unwritable(path))?;
-    }
-    if mode == Mode::Fix {
-        choice.folders.iter().for_each(|folder| sweep_temporaries(folder));
-    }
+    let (choice, kind) = (select::select(options, &current_dir)?, options.kind());
+    let attribution = options.records.attribution_if_kept()?;
+    let folder_level = (options.by.as_ref().filter(|_| kind != Kind::DataSet))
+        .map(|level| level.parse().context("without --field, --by takes a folder level such as 1"))
+        .transpose()?;
+    let out = out.map(|folder| Out::new(folder, &choice)).transpose()?;
+    options.records.prepare()?;
 
-    let stdin = choice.pages.first().filter(|page| page.path == *STDIN);
+    let reads_stdin = choice.pages.first().is_some_and(|page| page.path == *STDIN);
+    let prints_page = mode == Mode::Fix && reads_stdin && kind != Kind::DataSet && out.is_none();
+    match (mode, kind) {
+        (Mode::Fix, Kind::Page) => {
+            choice.folders.iter().for_each(|folder| sweep_temporaries(folder))
+        }
+        (Mode::Fix, _) if out.is_none() && !prints_page && !options.quiet => {
+            writeln!(io::stderr(), "pagegate: no page is written; --out DIR writes them").ok();
+        }
+        _ => {}
+    }
     let prints_diffs = mode == Mode::Diff && options.format != Format::Json;
-    let stdout_is_data = prints_diffs || (mode == Mode::Fix && stdin.is_some());
     let renderer = Renderer::new(options.format, options.quiet, mode == Mode::Diff, &current_dir)
         .explaining(explains);
-    let mut printer = Printer::new(&renderer, stdout_is_data);
-    let batch = Batch { options, mode, current_dir, renderer, cache: Arc::default(), record_file };
-    match stdin {
-        Some(page) => batch.deliver(batch.gate_stdin(page)?, &mut printer)?,
-        None => batch.gate_files(&choice.pages, &mut printer)?,
+    let mut printer = Printer::new(&renderer, prints_diffs || prints_page);
+    if kind == Kind::DataSet || options.by.is_some() {
+        printer.tabulate(folder_level.map(|_| "Folder".to_owned()).or(options.by.clone()));
+    }
+    let is_several = kind == Kind::DataSet || choice.pages.len() > 1;
+    let attempt_id = (is_several && options.records.case_id.is_some()).then(new_id);
+    let batch = Batch {
+        options,
+        mode,
+        current_dir,
+        renderer,
+        cache: Arc::default(),
+        attribution,
+        attempt_id,
+        folder_level,
+        out,
+    };
+    match kind {
+        Kind::Page => batch.gate_pages(&choice.pages, &mut printer)?,
+        Kind::Reply => batch.gate_replies(&choice.pages, prints_page, &mut printer)?,
+        Kind::DataSet => {
+            choice.pages.iter().try_for_each(|it| batch.gate_data_set(it, &mut printer))?
+        }
     }
 
+    // An evaluation of nothing must not pass.
+    ensure!(
+        kind == Kind::Page || !printer.is_empty(),
+        "found nothing to check; from a folder, these files are read: .{}",
+        kind.extensions().join(", .")
+    );
     let all_deliverable = printer.finish().context("cannot print the results")?;
     ensure!(choice.failures.is_empty(), "cannot read {}", choice.failures.join("\n"));
     Ok(if all_deliverable { Exit::Deliverable } else { Exit::Blocked })
 }
 
 impl Batch<'_> {
-    fn gate_files(&self, pages: &[ChosenPage], printer: &mut Printer) -> Result<()> {
-        // One page is the common call, and needs no threads.
-        if let [page] = pages {
-            return self.deliver(self.gate_file(page), printer);
-        }
-        let progress = Progress::new(pages.len(), self.options.quiet);
-        for chunk in pages.chunks(CHUNK) {
-            let in_parallel = chunk.par_iter().with_max_len(1).map(|page| self.gate_alone(page));
-            let outputs: Vec<_> = in_parallel.inspect(|_| progress.advance()).collect();
-            progress.suspend(|| {
-                chunk.iter().zip(outputs).try_for_each(|(page, output)| {
-                    self.deliver(output.unwrap_or_else(|| self.gate_file(page)), printer)
-                })?;
-                printer.flush().context("cannot print the results")
-            })?;
-        }
-        Ok(())
+    fn group_of(&self, page: &ChosenPage) -> Option<String> {
+        let mut folders = page.names();
+        folders.next_back();
+        Some(folders.nth(self.folder_level?.get() - 1)?.to_string_lossy().into_owned())
     }
 
-    /// Gates a page beside others, unless its repair could change a file that they share. Such a
-    /// page waits for its turn, so that the same page gets the credit in every run.
-    fn gate_alone(&self, page: &ChosenPage) -> Option<PageOutput> {
-        if self.mode != Mode::Fix {
-            return Some(self.gate_file(page));
-        }
-        let candidate = self.candidate(&page.path);
-        let own_file = [candidate.entry().to_owned()];
-        let report = self.gate(page, &candidate.clone().repairing_only(own_file));
-        let shares_files =
-            report.validation.result.checked_files.len() > 1 || page.path.is_symlink();
-        let must_wait =
-            report.obstacle().is_some_and(|it| shares_files && it != Obstacle::Incomplete);
-        (!must_wait).then(|| self.output(page, &candidate, &report))
+    fn record(&self, report: &Report, attribution: Option<&Attribution>) -> Option<Record> {
+        Some(Record {
+            attempt_id: self.attempt_id.clone(),
+            ..report.record(new_id(), attribution?)
+        })
     }
 
-    fn gate_file(&self, page: &ChosenPage) -> PageOutput {
-        let candidate = self.candidate(&page.path);
-        self.output(page, &candidate, &self.gate(page, &candidate))
+    /// What came before a failure is still printed and recorded.
+    fn deliver(
+        &self,
+        outputs: impl IntoIterator<Item = Result<PageOutput>>,
+        printer: &mut Printer,
+    ) -> Result<()> {
+        let mut records = Vec::new();
+        let printed = outputs.into_iter().try_for_each(|output| {
+            let PageOutput { rendered, record } = output?;
+            records.extend(record);
+            printer.print(rendered).context("cannot print the results")
+        });
+        // Threads end in any order, and a report tells a retry from a first attempt by its time.
+        records.iter_mut().fold(None, |latest, record| {
+            record.at = record.at.max(latest);
+            record.at
+        });
+        self.options.records.append(&records)?;
+        printed.and(printer.flush().context("cannot print the results"))
     }
-
-    fn gate_stdin(&self, page: &ChosenPage) -> Result<PageOutput> {
-        let (mut stdin, mut bytes) = (io::stdin().lock(), Vec::new());
-        let past_limit = page.settings.limits.max_file_bytes.saturating_add(1);
-        let read = stdin.by_ref().take(past_limit).read_to_end(&mut bytes);
-        read.context("cannot read standard input")?;
-
-        let Options { stdin_filename, root, related, .. } = self.options;
-        let default_name = root.clone().unwrap_or_default().join("stdin.html");
-        let candidate = if stdin_filename.is_none() && root.is_none() && related.is_empty() {
-            Candidate::in_memory(default_name, &*bytes)
-        } else {
-            let path = stdin_filename.as_ref().unwrap_or(&default_name);
-            self.candidate(path).with_page_bytes(&*bytes)
-        };
-        let report = self.gate(page, &candidate);
-
-        if self.mode == Mode::Fix {
-            // A filter that printed nothing for a blocked page would empty an editor's buffer.
-            let head = report.repair().map_or(&bytes, |repair| &repair.after);
-            let mut stdout = Pipe(io::stdout().lock());
-            let is_cut = bytes.len() as u64 == past_limit;
-            let rest = stdin.take(if is_cut { u64::MAX } else { 0 });
-            io::copy(&mut head.chain(rest), &mut stdout)
-                .and_then(|_| stdout.flush())
-                .context("cannot write the page to standard output")?;
-        }
-        Ok(self.output(page, &candidate, &report))
-    }
-
-    fn candidate(&self, path: &Path) -> Candidate {
-        let related = self.options.related.iter().map(|path| self.current_dir.join(path));
-        Candidate::at(path, self.options.root.as_deref(), &self.current_dir).with_related(related)
-    }
-
-    fn gate(&self, page: &ChosenPage, candidate: &Candidate) -> Report {
-        let gate = Gate::new(page.settings.clone()).with_cache(self.cache.clone());
-        match self.mode {
-            Mode::Check | Mode::Diff => gate.preview(candidate),
-            Mode::Fix => gate.fix(candidate),
-        }
-    }
-
-    fn output(&self, page: &ChosenPage, candidate: &Candidate, report: &Report) -> PageOutput {
-        let record = self.record_file.map(|_| pagegate_outcomes::project_page(&report.validation));
-        let name = candidate.page_name();
-        let subject = Subject { given: &page.path, root: candidate.root(), name: &name };
-        PageOutput { rendered: self.renderer.render(subject, report), record }
-    }
-
-    fn deliver(&self, output: PageOutput, printer: &mut Printer) -> Result<()> {
-        printer.print(output.rendered).context("cannot print the results")?;
-        if let Some((path, record)) = self.record_file.zip(output.record) {
-            pagegate_outcomes::append(path, &record).with_context(|| unwritable(path))?;
-        }
-        Ok(())
-    }
-}
-
-fn unwritable(record_file: &Path) -> String {
-    format!("cannot append records to {}", record_file.display())
 }

@@ -3,10 +3,15 @@ use std::path::PathBuf;
 use pagegate_render::Format;
 
 use crate::config::LevelArg;
+use crate::records::RecordArgs;
+
+const EXTRACTED: &str = "Replies and data sets";
 
 /// The arguments that `check` and `fix` share.
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
+#[command(group = clap::ArgGroup::new("extracted").multiple(true)
+    .conflicts_with_all(["related", "root", "stdin_filename"]))]
 pub(crate) struct Options {
     /// Pages, scripts, folders of pages, or `-` for standard input
     #[arg(value_name = "PATH", default_value = ".")]
@@ -42,4 +47,53 @@ pub(crate) struct Options {
     /// Do not read .gitignore, .ignore and .pagegateignore files
     #[arg(long, help_heading = "Choosing pages")]
     pub(super) no_ignore: bool,
+    /// Each input is a model's reply, with the page or several files inside it
+    #[arg(long, group = "extracted", help_heading = EXTRACTED)]
+    pub(super) reply: bool,
+    /// Each input is a data set in JSON Lines, and this field of each row holds the page or the
+    /// reply. Dots lead inside a field, as in messages.-1.content
+    #[arg(long, value_name = "NAME", group = "extracted", help_heading = EXTRACTED)]
+    pub(super) field: Option<String>,
+    /// End with a table for each value of a data set's field NAME, or for each folder at a level: 1
+    /// is directly inside the folder that was named
+    #[arg(long, value_name = "NAME|LEVEL", help_heading = EXTRACTED)]
+    pub(super) by: Option<String>,
+    #[command(flatten)]
+    pub(super) records: RecordArgs,
+    /// Take each record's case id from this field of its row
+    #[arg(long, value_name = "NAME", requires_all = ["field", "record"], conflicts_with = "case_id")]
+    #[arg(help_heading = "Records")]
+    pub(super) case_field: Option<String>,
+    /// Label each record with this field of its row; may be repeated
+    #[arg(long, value_name = "NAME", requires_all = ["field", "record"], help_heading = "Records")]
+    pub(super) label_field: Vec<String>,
+}
+
+/// What each chosen file is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Page,
+    Reply,
+    DataSet,
+}
+
+impl Options {
+    pub(super) fn kind(&self) -> Kind {
+        match (&self.field, self.reply) {
+            (Some(_), _) => Kind::DataSet,
+            (None, true) => Kind::Reply,
+            (None, false) => Kind::Page,
+        }
+    }
+}
+
+impl Kind {
+    /// Those of the files that are taken from a folder.
+    pub(super) fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Page => &["html", "htm"],
+            Self::Reply => &["md", "markdown", "txt", "html", "htm"],
+            Self::DataSet => &["jsonl", "ndjson"],
+        }
+    }
 }

@@ -10,20 +10,32 @@ const DELAY: Duration = Duration::from_millis(300);
 pub(super) struct Progress(Option<ProgressBar>);
 
 impl Progress {
-    pub(super) fn new(pages: usize, quiet: bool) -> Self {
-        Self((pages > 1 && !quiet && io::stderr().is_terminal()).then(|| {
-            let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} pages, {eta} left");
-            ProgressBar::with_draw_target(Some(pages as u64), ProgressDrawTarget::hidden())
-                .with_style(style.expect("the template is valid"))
+    pub(super) fn of_pages(pages: usize, quiet: bool) -> Self {
+        Self::new(Some(pages as u64), "{wide_bar} {pos}/{len} pages, {eta} left", quiet)
+    }
+
+    /// A pipe has no size.
+    pub(super) fn of_bytes(size: Option<u64>, quiet: bool) -> Self {
+        let template = match size {
+            Some(_) => "{wide_bar} {bytes}/{total_bytes}, {eta} left",
+            None => "{spinner} {bytes} read",
+        };
+        Self::new(size, template, quiet)
+    }
+
+    fn new(length: Option<u64>, template: &str, quiet: bool) -> Self {
+        Self((!quiet && io::stderr().is_terminal()).then(|| {
+            let style = ProgressStyle::with_template(template).expect("the template is valid");
+            ProgressBar::with_draw_target(length, ProgressDrawTarget::hidden()).with_style(style)
         }))
     }
 
-    pub(super) fn advance(&self) {
+    pub(super) fn advance(&self, by: usize) {
         let Some(bar) = &self.0 else { return };
         if bar.is_hidden() && bar.elapsed() > DELAY {
             bar.set_draw_target(ProgressDrawTarget::stderr());
         }
-        bar.inc(1);
+        bar.inc(by as u64);
     }
 
     /// Takes the bar off the screen while `print` runs.

@@ -1,14 +1,16 @@
 //! Turns the paths on the command line into pages, each with its settings.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::ffi::OsStr;
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use pagegate_gate::{Settings, Walk, is_code_file, is_page_file};
+use pagegate_render::Format;
 
-use super::Options;
+use super::options::{Kind, Options};
 use crate::config::{Config, Finder};
 
 pub(super) const STDIN: &str = "-";
@@ -16,6 +18,8 @@ pub(super) const STDIN: &str = "-";
 pub(super) struct ChosenPage {
     /// As it was given or found; `-` for standard input.
     pub(super) path: PathBuf,
+    /// From the folder that was named, if it was found in one.
+    pub(super) inside: PathBuf,
     pub(super) settings: Settings,
 }
 
@@ -73,6 +77,11 @@ fn validate(options: &Options) -> Result<()> {
     let reads_stdin = options.paths.iter().any(|path| path == STDIN);
     ensure!(!reads_stdin || options.paths.len() == 1, "`-` cannot be mixed with other paths");
     ensure!(reads_stdin || options.stdin_filename.is_none(), "--stdin-filename needs the path `-`");
+    let names_places = matches!(options.format, Format::Github | Format::Sarif);
+    ensure!(
+        options.kind() == Kind::Page || !names_places,
+        "this --format points into files on disk, and a page from --reply or --field is in none"
+    );
     if let Some(root) = &options.root {
         ensure!(root.is_dir(), "--root {} is not a folder", root.display());
     }
@@ -86,17 +95,23 @@ fn validate(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn visible_page(path: &Path) -> Option<PathBuf> {
-    let name = path.file_name()?.to_string_lossy();
-    (is_page_file(&name) && !name.starts_with('.') && path.is_file()).then(|| path.to_owned())
+fn visible(path: &Path, kind: Kind) -> Option<PathBuf> {
+    let (name, extension) = (path.file_name()?.to_string_lossy(), path.extension()?);
+    let is_of_kind = kind.extensions().iter().any(|it| extension.eq_ignore_ascii_case(it));
+    (is_of_kind && !name.starts_with('.') && path.is_file()).then(|| path.to_owned())
 }
 
 impl Selector<'_> {
     fn add_argument(&mut self, path: &Path) -> Result<()> {
+        let kind = self.options.kind();
         if path == STDIN {
             let stands_for = self.options.stdin_filename.as_deref().unwrap_or(path);
             let settings = self.folder_of(stands_for)?.config.gate();
-            self.choice.pages.push(ChosenPage { path: path.to_owned(), settings });
+            self.choice.pages.push(ChosenPage {
+                path: path.to_owned(),
+                inside: path.to_owned(),
+                settings,
+            });
             return Ok(());
         }
         match path.metadata() {
@@ -104,29 +119,34 @@ impl Selector<'_> {
                 let top = self.folder(path)?;
                 let is_excluded = move |inside: &Path| top.excludes(&top.real.join(inside), true);
                 let walk = Walk::default().reading_ignore_files(!self.options.no_ignore);
-                let mut walked = walk.excluding(is_excluded).run(path, visible_page);
+                let mut walked = walk.excluding(is_excluded).run(path, |file| visible(file, kind));
                 walked.files.sort_unstable();
                 walked.failures.sort_unstable();
                 self.choice.folders.extend(walked.folders);
                 self.choice.failures.extend(walked.failures);
-                let mut pages =
-                    walked.files.iter().map(|page| page.strip_prefix(".").unwrap_or(page));
-                pages.try_for_each(|page| self.add_page(page, true))
+                walked.files.iter().try_for_each(|page| {
+                    let inside = page.strip_prefix(path).unwrap_or(page);
+                    self.add_page(page.strip_prefix(".").unwrap_or(page), inside, true)
+                })
             }
             // A page that is missing gets a verdict. Anything else is a slip of the hand.
-            Err(error) if !is_page_file(&path.to_string_lossy()) => {
+            Err(error) if kind != Kind::Page || !is_page_file(&path.to_string_lossy()) => {
                 Err(error).with_context(|| format!("cannot read {}", path.display()))
             }
-            _ => self.add_page(path, self.options.force_exclude),
+            _ => self.add_page(path, path, self.options.force_exclude),
         }
     }
 
-    fn add_page(&mut self, path: &Path, may_exclude: bool) -> Result<()> {
+    fn add_page(&mut self, path: &Path, inside: &Path, may_exclude: bool) -> Result<()> {
         let folder = self.folder_of(path)?;
         let real = folder.real.join(path.file_name().unwrap_or_default());
         if !(may_exclude && folder.excludes(&real, false)) && self.seen.insert(real) {
             let settings = folder.config.gate();
-            self.choice.pages.push(ChosenPage { path: path.to_owned(), settings });
+            self.choice.pages.push(ChosenPage {
+                path: path.to_owned(),
+                inside: inside.to_owned(),
+                settings,
+            });
         }
         Ok(())
     }
@@ -145,6 +165,16 @@ impl Selector<'_> {
         let folder = Arc::new(Folder { real, config, exclude_flags: self.exclude_flags.clone() });
         self.folders.insert(given.to_owned(), folder.clone());
         Ok(folder)
+    }
+}
+
+impl ChosenPage {
+    /// The names in its path inside the folder, its own last.
+    pub(super) fn names(&self) -> impl DoubleEndedIterator<Item = &OsStr> {
+        self.inside
+            .components()
+            .filter(|it| matches!(it, Component::Normal(_)))
+            .map(Component::as_os_str)
     }
 }
 

@@ -10,6 +10,8 @@ Examples:
   pagegate check                          Every page under the current folder
   pagegate check index.html --related lib/util.js
   generate | pagegate check -             A page on standard input
+  pagegate check --reply answer.md        The page in a model's reply
+  pagegate check runs.jsonl --field answer --reply --by model
   pagegate check site --format sarif > pagegate.sarif")]
 pub(crate) struct Args {
     #[command(flatten)]

@@ -24,7 +24,7 @@ pub(crate) struct Args {
 }
 
 /// The times at which the wanted Runs ended.
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 pub(super) struct Period {
     /// Only Runs that ended at or after TIME: 2027-01-31, 2027-01-31T09:00+01:00, an age such as
     /// 7d, or epoch milliseconds. UTC unless it has an offset
@@ -53,18 +53,23 @@ impl Period {
         self.since.or(self.until).is_some()
     }
 
+    pub(super) fn bounds(&self) -> anyhow::Result<(Option<u64>, Option<u64>)> {
+        let is_ordered = self.since.zip(self.until).is_none_or(|(since, until)| since <= until);
+        ensure!(is_ordered, "--since is later than --until");
+        Ok((self.since, self.until))
+    }
+
     pub(super) fn read(
         &self,
         data_dir: &Path,
         each: impl FnMut(Record) -> io::Result<()>,
     ) -> anyhow::Result<()> {
-        let is_ordered = self.since.zip(self.until).is_none_or(|(since, until)| since <= until);
-        ensure!(is_ordered, "--since is later than --until");
+        let (since, until) = self.bounds()?;
         #[cfg(unix)]
-        return Ok(pagegate_daemon::read_records(data_dir, self.since, self.until, each)?);
+        return Ok(pagegate_daemon::read_records(data_dir, since, until, each)?);
         #[cfg(not(unix))]
         {
-            drop(each);
+            drop((each, since, until));
             anyhow::bail!("reading the data folder {} needs Linux or macOS", data_dir.display())
         }
     }

@@ -7,12 +7,12 @@ use anyhow::{Context, anyhow, ensure};
 use clap::CommandFactory;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pagegate_hooks::{Agent, Event, Hook, HookCommand, Policy};
-use pagegate_outcomes::{append, project_page};
 use pagegate_render::harmless;
 
 use crate::{
     config::{Finder, LevelArg},
     exit::Exit,
+    records::RecordArgs,
 };
 
 /// Every agent takes this exit code as a warning for the user. With 2 it would give pagegate's
@@ -43,9 +43,8 @@ pub(crate) struct Args {
 
 #[derive(Debug, clap::Args)]
 struct Options {
-    /// Append a content-free outcome record for each page to FILE
-    #[arg(long, value_name = "FILE")]
-    record: Option<PathBuf>,
+    #[command(flatten)]
+    records: RecordArgs,
     /// The settings file [default: the nearest pagegate.toml]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -137,8 +136,9 @@ impl Options {
             let config = configs.for_folder(file.parent()?).map_err(|it| unusable.set(it)).ok()?;
             (!config.is_excluded(file)).then(|| config.gate())
         };
-        let keeps_records = self.record.is_some();
-        let answer = hook.answer(Policy { settings_for: &settings_for, keeps_records });
+        let attribution = self.records.attribution_if_kept()?;
+        let answer =
+            hook.answer(Policy { settings_for: &settings_for, attribution: attribution.as_ref() });
         let is_silent = answer.json.as_deref().is_none_or(|json| json == "{}");
         if let Some(json) = answer.json {
             writeln!(io::stdout(), "{json}")?;
@@ -148,12 +148,7 @@ impl Options {
         if let Some(error) = answer.state_error {
             warn(&anyhow!(error).context("cannot keep the session's state"));
         }
-        if let Some(file) = &self.record
-            && let Err(error) =
-                answer.decisions.iter().try_for_each(|it| append(file, &project_page(it)))
-        {
-            warn(&anyhow!(error).context(format!("cannot write {}", file.display())));
-        }
+        self.records.append(&answer.records).unwrap_or_else(|error| warn(&error));
         match unusable.into_inner() {
             Some(error) if is_silent => return Err(error),
             Some(error) => warn(&error),
@@ -170,11 +165,15 @@ fn warn(error: &anyhow::Error) {
 impl Target {
     fn install(&self, options: Options, program: Option<PathBuf>) -> anyhow::Result<()> {
         let mut command = self.command(program)?;
-        for (flag, file) in [("--record", options.record), ("--config", options.config)] {
+        options.records.attribution_if_kept()?;
+        let RecordArgs { file: record_file, case_id, labels } = options.records;
+        for (flag, file) in [("--record", record_file), ("--config", options.config)] {
             // The agent calls the hook from whichever folder it is in.
             command.options.extend(file.map(path::absolute).transpose()?.map(|it| (flag, it)));
         }
         command.options.extend(options.level.level.map(|it| ("--level", it.to_string().into())));
+        command.options.extend(case_id.map(|id| ("--case-id", id.into())));
+        command.options.extend(labels.into_iter().map(|label| ("--label", label.into())));
         let file = self.file()?;
         let name = file.display();
         let is_changed = pagegate_hooks::install(&file, &command)

@@ -1,24 +1,25 @@
 use std::fs::{self, File};
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use pagegate_outcomes::Tally;
-use pagegate_render::harmless;
+use pagegate_outcomes::{Query, Tally, Unit};
+use pagegate_render::{harmless, harmless_line};
 
 use super::export::Period;
 
 /// The name of a receipt in the folder of `cargo xtask accept`.
 const RECEIPT: &str = "report.json";
 
-/// Show how often the gate helped, and what it cost
+/// Show how many tasks arrived broken, and what became of them
 ///
 /// Reads outcome records from any number of sources, and counts each Run once.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
   pagegate report runs.jsonl                           Records kept with --record
-  pagegate report --data-dir data --since 7d           A daemon's last week
+  pagegate report runs.jsonl --since 7d --by model     The last week, for each model
+  pagegate report --data-dir data --by week            A daemon's trend
   pagegate report hosts/*.jsonl --format html -o out.html   Several machines, with charts")]
 pub(crate) struct Args {
     /// Record files, receipts, data folders, or `-` [default: standard input, or at a terminal
@@ -30,6 +31,10 @@ pub(crate) struct Args {
     data_dir: Vec<PathBuf>,
     #[command(flatten)]
     period: Period,
+    /// Split by this label alone, or show the trend by `day` or `week`; may be repeated [default:
+    /// every label, and days for up to a month]
+    #[arg(long, value_name = "LABEL|day|week")]
+    by: Vec<String>,
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     /// Write the report to FILE instead of standard output
@@ -57,13 +62,14 @@ enum Source {
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<crate::exit::Exit> {
-        let mut tally = Tally::default();
+        let mut tally = Tally::new(self.query()?);
         for source in self.sources() {
             self.read(&source, &mut tally)?;
         }
         let report = tally.report();
         let text = match self.format {
-            Format::Text => report.to_text(),
+            // A label may start a line.
+            Format::Text => report.to_text().lines().map(|it| harmless_line(it) + "\n").collect(),
             Format::Json => serde_json::to_string(&report)? + "\n",
             Format::Html => report.to_html(),
         };
@@ -77,6 +83,19 @@ impl Args {
         Ok(crate::exit::Exit::Deliverable)
     }
 
+    fn query(&self) -> anyhow::Result<Query> {
+        let (since, until) = self.period.bounds()?;
+        let mut query = Query { since, until, ..Query::default() };
+        for by in &self.by {
+            match &**by {
+                "day" => query.unit = Some(Unit::Day),
+                "week" => query.unit = Some(Unit::Week),
+                label => query.labels.push(label.to_owned()),
+            }
+        }
+        Ok(query)
+    }
+
     fn sources(&self) -> Vec<Source> {
         let named = self.sources.iter().map(|path| match path.join(RECEIPT) {
             _ if path == Path::new("-") => Source::Stdin,
@@ -87,7 +106,10 @@ impl Args {
         let mut sources: Vec<_> =
             named.chain(self.data_dir.iter().cloned().map(Source::DataDir)).collect();
         if sources.is_empty() {
-            let wants_daemon = self.period.is_limited() || io::stdin().is_terminal();
+            // A scheduled job has no terminal, and nothing on its standard input.
+            let has_no_input = || io::stdin().lock().fill_buf().is_ok_and(<[u8]>::is_empty);
+            let wants_daemon =
+                io::stdin().is_terminal() || self.period.is_limited() && has_no_input();
             let daemon = || Source::DataDir(pagegate_daemon::default_data_dir());
             sources.push(if wants_daemon { daemon() } else { Source::Stdin });
         }
@@ -96,7 +118,8 @@ impl Args {
 
     fn read(&self, source: &Source, tally: &mut Tally) -> anyhow::Result<()> {
         match source {
-            Source::DataDir(folder) => self.period.read(folder, |record| {
+            // A task in the window may have Runs outside it.
+            Source::DataDir(folder) => Period::default().read(folder, |record| {
                 tally.add(&record);
                 Ok(())
             }),
@@ -119,10 +142,6 @@ impl Args {
         text: impl Read + Send,
         tally: &mut Tally,
     ) -> anyhow::Result<()> {
-        ensure!(
-            !self.period.is_limited(),
-            "--since and --until apply to data folders only: the records in {name} have no time"
-        );
         let intake = tally.read(text).with_context(|| format!("cannot read {name}"))?;
         let warn = |text: String| writeln!(io::stderr(), "pagegate: {}", harmless(&text)).ok();
         for line in &intake.malformed_lines {

@@ -18,6 +18,7 @@ use pagegate_run::{
 use crate::{
     config::{Config, Finder, LevelArg},
     exit::Exit,
+    records::RecordArgs,
 };
 
 /// Makes one Run with no daemon: starts an agent, stops what it left running, gates its page.
@@ -54,12 +55,8 @@ pub(crate) struct Args {
     config: Option<PathBuf>,
     #[command(flatten)]
     level: LevelArg,
-    /// Append the Run's content-free outcome record to this file
-    #[arg(long, value_name = "FILE")]
-    record: Option<PathBuf>,
-    /// The evaluated task that the record belongs to
-    #[arg(long, value_name = "ID")]
-    case_id: Option<String>,
+    #[command(flatten)]
+    records: RecordArgs,
     /// json prints the Run as the daemon would give it, and feedback only the text for a retry
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -94,13 +91,11 @@ impl Args {
         let runner = config.runner()?;
         let (name, agent) = self.choose_agent(&config)?;
         let message = self.read_message()?;
-        // A Run costs too much to learn only after it that its record has nowhere to go.
-        if let Some(path) = &self.record {
-            pagegate_outcomes::open_records(path).with_context(|| cannot_use(path))?;
-        }
+        let attribution = self.records.attribution()?;
+        self.records.prepare()?;
 
         let project = folder.file_name().unwrap_or_default().to_string_lossy();
-        let mut run = new_run(&project, &name, self.case_id.clone());
+        let mut run = new_run(&project, &name, attribution);
         let mut console = Console { is_quiet: self.quiet, is_mid_line: false };
         console.say(&format!("running {name} in {}", folder.display()));
         let request = RunRequest {
@@ -137,10 +132,7 @@ impl Args {
             // The exit code carries the verdict even if nobody reads this.
             let _ = anstream::stdout().write_all(result.as_bytes());
         }
-        if let Some(path) = &self.record {
-            let record = pagegate_daemon::record_of(&run);
-            pagegate_outcomes::append(path, &record).with_context(|| cannot_use(path))?;
-        }
+        self.records.append(&[pagegate_gate::record_of_run(&run)])?;
         match run.status {
             _ if is_our_failure => bail!("{}", run.error.unwrap_or_default()),
             RunStatus::Succeeded => Ok(Exit::Deliverable),

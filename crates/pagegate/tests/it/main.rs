@@ -5,3 +5,4 @@ mod daemon;
 mod hooks;
 mod one_verdict;
 mod outcomes;
+mod packages;

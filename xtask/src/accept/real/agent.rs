@@ -64,8 +64,8 @@ impl Agent {
             project_id: project,
             agent_id: Some(self.name.clone()),
             message: row.prompt.clone(),
-            client_request_id: None,
             case_id: Some(row.eval_id.clone()),
+            ..CreateRun::default()
         })?;
         let run = &terminal.run;
         let evidence = deployment.folder.case(number, &row.eval_id);

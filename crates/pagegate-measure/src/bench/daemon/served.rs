@@ -70,8 +70,12 @@ impl Served {
     }
 
     fn post(&self, path: &str, body: &impl serde::Serialize) -> Result<String> {
+        self.post_text(path, &serde_json::to_string(body)?)
+    }
+
+    pub(super) fn post_text(&self, path: &str, body: &str) -> Result<String> {
         let request = self.client.post(format!("{}/api/{path}", self.url));
-        let mut response = request.header("Authorization", &self.authorization).send_json(body)?;
+        let mut response = request.header("Authorization", &self.authorization).send(body)?;
         Ok(response.body_mut().read_to_string()?)
     }
 }

@@ -11,7 +11,10 @@ pub(super) const BYTE_PRICE: usize = 380 * FRAME_SCALE;
 /// On top of that, for `(`, `[`, `{` and `<`.
 pub(super) const OPENER_PRICE: usize = 1500 * FRAME_SCALE;
 
-pub(in crate::js) use platform::{MAX_USED, on_stack};
+/// The most that code may really use.
+pub(in crate::js) const MAX_USED: usize = 640 << 20;
+
+pub(in crate::js) use platform::on_stack;
 
 /// The most stack that `code` could need, however it is cut into tokens.
 pub(super) fn price_of(code: &str) -> usize {
@@ -30,8 +33,6 @@ mod platform {
 
     use crate::js::{Cause, Rejection};
 
-    /// The most that code may really use.
-    pub(in crate::js) const MAX_USED: usize = 640 << 20;
     const BASE: usize = (64 << 10) * super::FRAME_SCALE;
     /// More is reserved, for other compilers and processors.
     const MARGIN: usize = 2;
@@ -74,13 +75,11 @@ mod platform {
     }
 }
 
-/// WebAssembly cannot switch stacks, so the limit is what its own one holds.
+/// WebAssembly cannot switch stacks, and need not: there an overflow is a trap, which its host
+/// catches.
 #[cfg(target_family = "wasm")]
 mod platform {
     use crate::js::Rejection;
-
-    /// What Rust gives a module by default.
-    pub(in crate::js) const MAX_USED: usize = 1 << 20;
 
     pub(in crate::js) fn on_stack<T>(
         _price: usize,

@@ -22,8 +22,9 @@ fn codes_of(example: &str, is_page: bool) -> Vec<String> {
 fn each_example_has_its_fault_and_its_fix_has_none() {
     for &code in DiagnosticCode::VARIANTS {
         let Some([broken, fixed]) = CodeDoc::of(code).example else {
+            let is_of_a_reply = code.meaning().starts_with("A model's reply");
             assert!(
-                code.gap().is_some() || code.as_str().starts_with("FILE_"),
+                code.gap().is_some() || code.as_str().starts_with("FILE_") || is_of_a_reply,
                 "{code} has no example"
             );
             continue;

@@ -1,9 +1,12 @@
 //! `check`, `fix` and their output formats.
 
+mod data_sets;
 mod explain;
 mod feedback;
 mod formats;
 mod integrations;
+mod records;
+mod replies;
 mod rules;
 mod selection;
 mod settings;

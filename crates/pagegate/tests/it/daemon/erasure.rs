@@ -36,7 +36,9 @@ fn a_store_of_the_first_schema_keeps_its_runs_and_loses_its_old_prompts() {
     daemon.end_with(Signal::TERM);
     let store = rusqlite::Connection::open(daemon.home.path().join("data/runs.sqlite")).unwrap();
     store
-        .execute_batch("ALTER TABLE runs ADD COLUMN message TEXT; PRAGMA user_version = 1")
+        .execute_batch(
+            "ALTER TABLE runs ADD COLUMN message TEXT; DROP TABLE records; PRAGMA user_version = 1",
+        )
         .unwrap();
     for message in [Some("secret-prompt ".repeat(2000)), None] {
         store.execute("UPDATE runs SET message = ?", [message]).unwrap();

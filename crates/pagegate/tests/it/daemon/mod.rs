@@ -3,12 +3,14 @@
 mod access;
 mod acp;
 mod api;
+mod calls;
 mod config;
 mod connections;
 mod delivery;
 mod erasure;
 mod full_disk;
 pub(crate) mod harness;
+mod migration;
 mod presets;
 mod processes;
 mod queue;

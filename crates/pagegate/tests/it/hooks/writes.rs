@@ -131,3 +131,25 @@ fn each_state_of_a_page_has_one_record() {
         ["eligibleObserved", "clean", "recovered", "blocked"].map(|it| &report["groups"][0][it]);
     assert_eq!(counts, [4, 2, 1, 1]);
 }
+
+#[test]
+fn the_states_of_one_page_in_one_turn_are_one_task() {
+    let flags = &["--record", "../runs.jsonl", "--label", "model=x"];
+    let desk = Desk { flags, ..Desk::at_work("claude", &[]) };
+    let saved = [("a.html", HOPELESS), ("b.html", REPAIRABLE), ("a.html", GOOD)];
+    let undone = [("c.html", GOOD), ("c.html", HOPELESS), ("c.html", GOOD)];
+    for (name, page) in saved.into_iter().chain(undone) {
+        desk.write(name, page);
+    }
+    desk.stop();
+    desk.prompt();
+    desk.write("a.html", HOPELESS);
+
+    let report = reply(&desk.run(&["report", "../runs.jsonl", "--format", "json"], ""));
+    let tasks = &report["labels"]["model"][0]["tasks"];
+    let counts = ["total", "clean", "repaired", "savedByRetry", "neverWorked"].map(|it| &tasks[it]);
+    assert_eq!(
+        (counts.map(Value::as_u64), &report["groups"][0]["recovered"]),
+        ([4, 1, 1, 1, 1].map(Some), &json!(1))
+    );
+}

@@ -19,9 +19,10 @@ fn each_ended_run_has_a_record_while_the_daemon_runs_and_afterwards() {
     for page in [GOOD, REPAIRABLE, HOPELESS, &nine_faults] {
         daemon.deliver("p", &write("index.html", page));
     }
-    let failed =
-        daemon.submit_request(json!({"projectId": "p", "message": "exit 3", "caseId": "c"}));
-    daemon.terminal(&failed);
+    let failed = daemon.submit_request(
+        json!({"projectId": "p", "message": "exit 3", "caseId": "c", "labels": {"m": "x"}}),
+    );
+    let at = &daemon.terminal(&failed)["terminalAt"];
     daemon.submit("p", &await_file("never"));
 
     let records = export(&daemon, &[]);
@@ -37,7 +38,7 @@ fn each_ended_run_has_a_record_while_the_daemon_runs_and_afterwards() {
         [null, null, null],
     ]);
     assert_eq!(claims.collect::<Value>(), expected);
-    assert_eq!(records[4], json!({"runId": failed, "caseId": "c"}));
+    assert_eq!(records[4], json!({"runId": failed, "at": at, "caseId": "c", "labels": {"m": "x"}}));
     let from_folder = printed(daemon.home.path(), &["report", "data", "--format", "json"], "");
     assert_eq!(from_folder, render("json", lines(&records)));
 
@@ -54,10 +55,11 @@ fn a_period_includes_its_start_and_not_its_end() {
     let later = eventually(|| Some(daemon.deliver("p", "true")).filter(is_later));
     let time = later["terminalAt"].to_string();
 
-    assert_eq!(export(&daemon, &["--since", &time]), [json!({"runId": later["id"]})]);
+    let record_of = |run: &Value| json!({"runId": run["id"], "at": run["terminalAt"]});
+    assert_eq!(export(&daemon, &["--since", &time]), [record_of(&later)]);
     let before = export(&daemon, &["--since", "1h", "--until", &time]);
-    assert!(before.contains(&json!({"runId": first["id"]})));
-    assert!(!before.contains(&json!({"runId": later["id"]})));
+    assert!(before.contains(&record_of(&first)));
+    assert!(!before.contains(&record_of(&later)));
 }
 
 #[test]

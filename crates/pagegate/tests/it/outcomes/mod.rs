@@ -4,10 +4,11 @@ mod batch;
 mod collector;
 mod export;
 mod figures;
-mod page;
+pub(crate) mod page;
 mod privacy;
 mod sources;
 mod spans;
+pub(crate) mod tasks;
 
 use std::{path::Path, process::Output};
 

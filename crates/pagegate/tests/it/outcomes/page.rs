@@ -15,7 +15,11 @@ const MEASURE: &str = r#"<script>addEventListener("load", () => {
     shares: all(".share").map((share) => share.innerText.replace(/\s+/g, " ")),
     rules: all(".rules th").map((name) => name.innerText),
     bars: [".outcomes", ".rules", ".reasons", ".latency"].map((chart) => widths(chart + " .bar")),
-    colours: new Set(all(".stack .bar").map((bar) => getComputedStyle(bar).backgroundColor)).size,
+    patterns: new Set([...document.querySelectorAll(".tasks .bar")].map((bar) => {
+      const { backgroundImage, backgroundColor } = getComputedStyle(bar);
+      return [backgroundImage === "none", backgroundColor.startsWith("rgba")].join();
+    })).size,
+    tasks: [...document.querySelector(".tasks").querySelectorAll(".stack")].map((bar) => bar.getBoundingClientRect().width),
     overflows: document.documentElement.scrollWidth > innerWidth,
     groups: document.querySelectorAll(".group").length,
   }) + "MEASURED";
@@ -42,7 +46,7 @@ fn chromium_draws_each_chart_to_scale_in_a_wide_and_a_narrow_window() {
         let rules = [QUOTE_RULE, "escape_embedded_script_end_tag"];
         assert_fields(
             &measured,
-            json!({"shares": shares, "rules": rules, "colours": 5, "overflows": false, "groups": 2}),
+            json!({"shares": shares, "rules": rules, "overflows": false, "groups": 2}),
         );
 
         let figures: [&[f64]; 4] =
@@ -60,10 +64,34 @@ fn chromium_draws_each_chart_to_scale_in_a_wide_and_a_narrow_window() {
     }
 }
 
+#[test]
+#[ignore = "needs Chromium"]
+fn the_tasks_fit_a_narrow_window_and_their_bars_need_no_colour() {
+    let long = with(blocked("long"), "", json!({"labels": {"model": "m".repeat(200)}}));
+    let records = lines(&[tasks::three_weeks(), vec![long]].concat());
+    let measured = measure(
+        &printed(&env::temp_dir(), &["report", "--by", "week", "--format", "html"], records),
+        500,
+    );
+    assert_fields(&measured, json!({"patterns": 3, "overflows": false}));
+    // Of the tasks with no time a half arrived broken, and of the first week's 6 in 14.
+    let bars: Vec<f64> = serde_json::from_value(measured["tasks"].clone()).unwrap();
+    assert!((bars[1] / bars[0] - 12.0 / 14.0).abs() < 0.01, "{bars:?}");
+}
+
 fn measure(page: &str, width: u32) -> Value {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("report.html");
     fs::write(&file, format!("{page}{MEASURE}")).unwrap();
+    let mut chromium = chromium(&folder.path().join("profile"));
+    chromium.arg("--dump-dom");
+    let output = chromium.arg(format!("--window-size={width},900")).arg(&file).output().unwrap();
+    let dom = String::from_utf8_lossy(&output.stdout);
+    let measured = dom.split("MEASURED").nth(1).unwrap_or_else(|| panic!("{}", stderr(&output)));
+    serde_json::from_str(measured).unwrap()
+}
+
+pub(crate) fn chromium(profile: &Path) -> Command {
     let mut chromium = Command::new(env::var_os("CHROMIUM").unwrap_or("chromium".into()));
     chromium.args([
         "--headless",
@@ -72,11 +100,8 @@ fn measure(page: &str, width: u32) -> Value {
         "--no-first-run",
         "--disable-sync",
     ]);
-    chromium.args(["--disable-background-networking", "--disable-component-update", "--dump-dom"]);
+    chromium.args(["--disable-background-networking", "--disable-component-update"]);
     chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-    chromium.arg(format!("--user-data-dir={}", folder.path().join("profile").display()));
-    let output = chromium.arg(format!("--window-size={width},900")).arg(&file).output().unwrap();
-    let dom = String::from_utf8_lossy(&output.stdout);
-    let measured = dom.split("MEASURED").nth(1).unwrap_or_else(|| panic!("{}", stderr(&output)));
-    serde_json::from_str(measured).unwrap()
+    chromium.arg(format!("--user-data-dir={}", profile.display()));
+    chromium
 }

@@ -54,6 +54,9 @@ fn marked_text_is_in_no_record_span_or_report() {
             let payload =
                 json!({"hook_event_name": "Stop", "session_id": project, "stop_hook_active": true});
             pagegate(&folder, &[&["hook", "claude"][..], &record].concat(), payload.to_string());
+            pagegate(&folder, &[&["check", &name, "--label", "model=mine"][..], &record].concat(), "");
+            let row = json!({"answer": format!("{mark}:\n`{name}`\n```html\n{page}\n```"), "model": mark});
+            pagegate(&folder, &[&["fix", "-", "--reply", "--field", "answer", "--by", "model"][..], &record].concat(), row.to_string());
             pagegate(&folder, &[&["fix", &name][..], &record].concat(), "");
         }
 
@@ -68,7 +71,7 @@ fn marked_text_is_in_no_record_span_or_report() {
             [printed(home, &["export", "--data-dir", "data"], ""), read(home.join("kept.jsonl"))];
         prop_assert_eq!(
             records.each_ref().map(|it| it.lines().count()),
-            [runs.get(), 2 * runs.get()]
+            [runs.get(), 4 * runs.get()]
         );
         for output in spans.chain(reports).chain(records) {
             prop_assert!(!output.contains(&mark) && !output.contains("sha256"), "{output}");

@@ -61,7 +61,7 @@ fn a_source_that_cannot_give_a_report_is_an_error_that_names_the_cause() {
         (&["page.html"][..], "page.html holds no outcome record"),
         (&["missing.jsonl"], "cannot read missing.jsonl"),
         (&["cut.json"], "line 3"),
-        (&["runs.jsonl", "--since", "7d"], "have no time"),
+        (&["runs.jsonl", "--since", "1d", "--until", "7d"], "later than"),
         (&["runs.jsonl", "-o", "./runs.jsonl"], "would overwrite"),
     ] {
         let output = pagegate(folder.path(), &[&["report"], arguments].concat(), "");

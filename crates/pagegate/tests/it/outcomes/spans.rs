@@ -177,3 +177,20 @@ fn the_standard_variables_are_followed_or_the_log_says_why_not() {
     assert_eq!(request.headers["x-key"], "a b");
     assert!(String::from_utf8_lossy(&request.body).contains("my-generator"));
 }
+
+#[test]
+fn a_fix_is_a_span_too_and_its_labels_keep_their_spelling() {
+    let collector = Collector::start();
+    let daemon = daemon_with("", &[(ENDPOINT, &collector.url)]);
+    let labels = json!({"modelName": "a\"b\n<c>", "run_id": "mine"});
+    let answer =
+        daemon.call("POST /api/fix", json!({"html": REPAIRABLE, "labels": labels})).expect(200);
+    let span = collector.spans(1).remove(0);
+    let named = ["label_modelName", "label_run_id", "run_id"]
+        .map(|it| &span[format!("langfuse.trace.metadata.{it}")]);
+    assert_eq!(named, [&labels["modelName"], &labels["run_id"], &answer["record"]["runId"]]);
+    assert_fields(
+        &metadata(&span),
+        json!({"level": "load", "fault_codes": ["JS_UNTERMINATED_STRING"]}),
+    );
+}

@@ -4,17 +4,23 @@ use pagegate_contract::{Action, CheckStatus, RunStatus};
 
 /// The evidence from which a delivery's outcome follows.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Delivery {
-    pub(crate) run_status: RunStatus,
-    pub(crate) initial_status: CheckStatus,
-    pub(crate) finally_passed: bool,
-    pub(crate) action: Action,
-    pub(crate) committed_patch_count: u32,
+pub struct Delivery {
+    /// How the Run ended.
+    pub run_status: RunStatus,
+    /// The first check's.
+    pub initial_status: CheckStatus,
+    /// Whether the last check passed.
+    pub finally_passed: bool,
+    /// What the gate decided.
+    pub action: Action,
+    /// The patches that were written.
+    pub committed_patch_count: u32,
 }
 
 /// What happened to one page, from the least flattering to the most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum DeliveryClass {
+pub enum DeliveryClass {
+    /// Broken, and not delivered.
     Blocked,
     /// Broken, and delivered as it was.
     Warned,
@@ -22,14 +28,19 @@ pub(crate) enum DeliveryClass {
     Unproven,
     /// It would be recovered, were its case known to have succeeded.
     CaseUnknown,
+    /// Not all of it could be checked.
     Incomplete,
+    /// It passed at once.
     Clean,
+    /// Its repair reached the user.
     Recovered,
+    /// It was not judged.
     Skipped,
 }
 
 impl Delivery {
-    pub(crate) fn outcome(self) -> DeliveryClass {
+    /// What the evidence shows, whatever a record claims.
+    pub fn outcome(self) -> DeliveryClass {
         let repair_arrived = self.committed_patch_count > 0
             && self.finally_passed
             && self.run_status == RunStatus::Succeeded;

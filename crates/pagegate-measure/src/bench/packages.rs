@@ -1,0 +1,126 @@
+//! The npm and Python packages, as `cargo xtask package` builds them.
+
+use std::cell::RefCell;
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use pagegate_contract::embed::Verb;
+
+use super::timing::size;
+use super::warm::INFLATED_BYTES;
+use super::{Bench, Row, bare_call, ms, race};
+
+const TIMES_BASELINE: f64 = 5.0;
+const WITHIN_RUST: f64 = 1.2;
+
+/// A process that times each call in itself.
+struct Timer(RefCell<(Child, BufReader<ChildStdout>)>);
+
+pub(super) fn rows(bench: &Bench) -> Result<Vec<Row>> {
+    let (node, python) = start(bench)?;
+    let inflated = bench.page.inflated(INFLATED_BYTES)?;
+    let mut rows = Vec::new();
+    for (verb, name, page, has_goal) in [
+        (Verb::Check, "the page", &bench.page.reference, true),
+        (Verb::Check, "the page with large images", &inflated.reference, false),
+        (Verb::Fix, "the broken page", &bench.page.broken, false),
+    ] {
+        let file = bench.project("packages", page)?.join("index.html");
+        let working = if verb == Verb::Fix { &bench.page.reference } else { page };
+        let working = bench.project("packages", working)?.join("index.html");
+        let work = |language| format!("{language} `{verb}`, {name}, {}, warm", size(page.len()));
+
+        // The first race lets the engine optimise both.
+        let in_node = || {
+            race(
+                bench.budget() * 2,
+                [&mut || node.time(verb.into(), &file), &mut || node.time("baseline", &working)],
+            )
+        };
+        let times = (in_node(), in_node()).1;
+        let row = Row::new(work("JavaScript"), ms(times[0]));
+        rows.push(row.faster(
+            "a baseline check in the same process",
+            times,
+            has_goal.then_some(TIMES_BASELINE),
+        ));
+
+        let text = str::from_utf8(page)?;
+        let times = race(
+            bench.budget() * 2,
+            [&mut || python.time(verb.into(), &file), &mut || bare_call(verb, text)],
+        );
+        rows.push(Row::new(work("Python"), ms(times[0])).within(
+            "Rust",
+            times,
+            has_goal.then_some(WITHIN_RUST),
+        ));
+        if has_goal {
+            let times = race(
+                bench.budget(),
+                [&mut || python.time("many", &file), &mut || python.time("check", &file)],
+            );
+            let row = Row::new(
+                "Python `check_many`, the page 100 times",
+                format!("{} for each", ms(times[0])),
+            );
+            rows.push(row.faster("one at a time", times, None));
+        }
+    }
+    Ok(rows)
+}
+
+fn start(bench: &Bench) -> Result<(Timer, Timer)> {
+    let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let build = duct::cmd!("cargo", "xtask", "package").dir(&repository).stdout_to_stderr();
+    // Build scripts watch these, which cargo set for xtask.
+    let own = std::env::vars()
+        .map(|(name, _)| name)
+        .filter(|it| it.starts_with("CARGO_PKG_") || it.starts_with("CARGO_MANIFEST_"));
+    own.fold(build, |build, name| build.env_remove(name))
+        .run()
+        .context("cannot build the packages")?;
+    let built = |start: &str, end: &str| -> Result<PathBuf> {
+        let files = repository.join("target/packages").read_dir()?.flatten().map(|it| it.path());
+        let is_it = |name: &str| name.starts_with(start) && name.ends_with(end);
+        files
+            .into_iter()
+            .find(|it| is_it(&it.file_name().unwrap_or_default().to_string_lossy()))
+            .context("a package is missing")
+    };
+    let (folder, name) =
+        (bench.folder("installed")?, concat!("pagegate-", env!("CARGO_PKG_VERSION")));
+    duct::cmd!("tar", "-xzf", built(name, ".tgz")?, "-C", &folder).run()?;
+    duct::cmd!("python3", "-m", "zipfile", "-e", built(name, ".whl")?, &folder).run()?;
+
+    let (mut node, mut python) = (Command::new("node"), Command::new("python3"));
+    node.arg(bench.peers.file("timed.mjs")?).arg(folder.join("package/src/node.js"));
+    python.arg(bench.peers.file("timed.py")?).env("PYTHONPATH", &folder);
+    Ok((Timer::start(node)?, Timer::start(python)?))
+}
+
+impl Timer {
+    fn start(mut command: Command) -> Result<Self> {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let answers = BufReader::new(child.stdout.take().expect("it is piped"));
+        Ok(Self((child, answers).into()))
+    }
+
+    fn time(&self, work: &str, page: &Path) -> Duration {
+        let ((child, answers), mut line) = (&mut *self.0.borrow_mut(), String::new());
+        let asked =
+            writeln!(child.stdin.as_ref().expect("it is piped"), "{work} {}", page.display());
+        asked.and_then(|()| answers.read_line(&mut line)).expect("the timer runs");
+        Duration::from_secs_f64(line.trim().parse::<f64>().expect("the timer answers") / 1e3)
+    }
+}
+
+impl Drop for Timer {
+    fn drop(&mut self) {
+        // This closes its input, at which it ends.
+        self.0.get_mut().0.wait().ok();
+    }
+}

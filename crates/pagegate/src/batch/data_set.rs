@@ -1,0 +1,96 @@
+//! A data set in JSON Lines, a chunk of rows at a time.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use pagegate_contract::{Attribution, CaseId};
+use pagegate_gate::Submission;
+use pagegate_render::{Printer, Subject};
+use rayon::prelude::*;
+
+use super::progress::Progress;
+use super::replies::open;
+use super::rows::{Fields, Line, Lines};
+use super::select::{ChosenPage, STDIN};
+use super::{Batch, CHUNK, PageOutput};
+
+/// A chunk ends early at this size.
+const CHUNK_BYTES: usize = 8 << 20;
+
+impl Batch<'_> {
+    pub(super) fn gate_data_set(&self, set: &ChosenPage, printer: &mut Printer) -> Result<()> {
+        let unreadable = || format!("cannot read {}", set.path.display());
+        let source = open(&set.path).with_context(unreadable)?;
+        let mut lines =
+            Lines::new(source, set.settings.limits.max_total_bytes).with_context(unreadable)?;
+        let size = fs::metadata(&set.path).ok().filter(|it| it.is_file()).map(|it| it.len());
+        let progress = Progress::of_bytes(size, self.options.quiet);
+        loop {
+            let (mut chunk, mut bytes) = (Vec::new(), 0);
+            while chunk.len() < CHUNK
+                && bytes < CHUNK_BYTES
+                && let Some(line) = lines.next_row().with_context(unreadable)?
+            {
+                bytes += line.size();
+                chunk.push(line);
+            }
+            if chunk.is_empty() {
+                return Ok(());
+            }
+            let outputs: Vec<_> = (chunk.par_iter().with_max_len(1))
+                .map(|line| (self.gate_row(set, line), progress.advance(line.size())).0)
+                .collect();
+            progress.suspend(|| self.deliver(outputs, printer))?;
+        }
+    }
+
+    fn gate_row(&self, set: &ChosenPage, line: &Line) -> Result<PageOutput> {
+        let fields = line.fields();
+        let group = self.options.by.as_ref().and_then(|name| fields.as_ref().ok()?.word(name));
+        let field = self.options.field.as_deref().expect("a data set has one");
+        let read =
+            fields.and_then(|fields| Ok((fields.text(field)?, self.attribution_of(&fields)?)));
+        let (text, attribution) = match read {
+            Ok(read) => read,
+            Err(cause) => {
+                let rendered =
+                    self.renderer.malformed(&set.path, line.row, group.as_deref(), &cause);
+                return Ok(PageOutput { rendered, record: None });
+            }
+        };
+        let submission = match self.options.reply {
+            true => Submission::reply(text, &set.settings.limits),
+            false => Submission::page(text),
+        };
+        let report = self.submit(set, &submission);
+
+        let name = if set.path == *STDIN { "row".into() } else { set.path.to_string_lossy() };
+        let root = PathBuf::from(format!("{name}#{}", line.row.number));
+        let subject = Subject {
+            given: &set.path,
+            root: Some(&root),
+            name: submission.page_name(),
+            row: Some(line.row),
+            group: group.as_deref(),
+        };
+        let rendered = self.renderer.render(subject, &report);
+        if let Some(out) = &self.out {
+            out.write(set, Some(line.row), submission, &report)?;
+        }
+        Ok(PageOutput { rendered, record: self.record(&report, attribution.as_ref()) })
+    }
+
+    fn attribution_of(&self, fields: &Fields<'_>) -> Result<Option<Attribution>, String> {
+        let Some(mut attribution) = self.attribution.clone() else { return Ok(None) };
+        if let Some(name) = &self.options.case_field {
+            let id =
+                fields.word(name).ok_or_else(|| format!("it has no id in the field {name:?}"))?;
+            attribution.case_id = Some(CaseId::try_from(id)?);
+        }
+        for name in &self.options.label_field {
+            fields.word(name).map_or(Ok(()), |value| attribution.labels.add(name, &value))?;
+        }
+        Ok(Some(attribution))
+    }
+}
