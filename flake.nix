@@ -95,14 +95,15 @@
               pkgs.cargo-nextest
               pkgs.git
               pkgs.gnutar
-              # For `cargo xtask test --outside` and `cargo xtask bench`.
+              # For `cargo xtask test --outside`, `package` and `bench`.
               pkgs.actionlint
               pkgs.check-jsonschema
               pkgs.deadnix
+              pkgs.jre_headless
               pkgs.mypy
               pkgs.nodejs
               pkgs.pre-commit
-              pkgs.python3
+              (pkgs.python3.withPackages (python: [ python.pip python.pyspark ]))
               pkgs.ruff
               pkgs.shellcheck
               pkgs.statix

@@ -41,6 +41,24 @@ jobs:
           echo "$(jq -r .build.sha256 "$receipt")  $name/pagegate" | shasum -a 256 --check
           tar -czf "dist/$name.tar.gz" "$name"
           tar -czf "dist/$name-receipts.tar.gz" -C target receipts
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 22
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.10"
+      - name: Pack the same binary for npm and pip, and the npm library once
+        run: |
+          packages=npm-command,python
+          if [ "$TARGET" = x86_64-unknown-linux-gnu ]; then
+            rustup target add wasm32-unknown-unknown
+            packages+=,npm
+          fi
+          cargo xtask package --only "$packages"
+          echo "$(jq -r .build.sha256 target/receipts/replay/report.json)  target/release/pagegate" | shasum -a 256 --check
+          python -m pip install --no-index target/packages/*.whl
+          (cd packages/tests && python -m unittest test_library)
+          cp target/packages/* dist
       - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
@@ -56,8 +74,8 @@ jobs:
       - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
-      - run: sha256sum -- *.tar.gz > SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes -- *.tar.gz SHA256SUMS
+      - run: sha256sum -- *.tar.gz *.tgz *.whl > SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes -- *.tar.gz *.tgz *.whl SHA256SUMS
         env:
           GH_REPO: ${{ github.repository }}
           GH_TOKEN: ${{ github.token }}

@@ -24,6 +24,11 @@ struct Artifact {
 }
 
 #[derive(Deserialize)]
+struct Library {
+    filenames: Vec<PathBuf>,
+}
+
+#[derive(Deserialize)]
 struct Target {
     name: String,
 }
@@ -39,10 +44,15 @@ pub(crate) fn command(
     arguments: impl IntoIterator<Item = impl Into<OsString>>,
 ) -> Expression {
     let program = std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into());
+    without_own_variables(duct::cmd(program, arguments).dir(folder))
+}
+
+/// For a command that is cargo, or that starts it.
+pub(crate) fn without_own_variables(command: Expression) -> Expression {
     std::env::vars_os()
         .map(|(name, _)| name)
         .filter(|name| OWN_VARIABLES.iter().any(|own| name.to_string_lossy().starts_with(own)))
-        .fold(duct::cmd(program, arguments).dir(folder), |command, name| command.env_remove(name))
+        .fold(command, |command, name| command.env_remove(name))
 }
 
 /// Makes a cargo command keep all that it builds in `folder`, whatever the user has configured.
@@ -54,6 +64,16 @@ pub(crate) fn building_in(folder: &Path, command: &Expression) -> Expression {
 pub(crate) fn build(folder: &Path, arguments: &[&str], name: &str) -> Result<PathBuf> {
     let messages = command(folder, arguments.iter().chain([&JSON_MESSAGES])).read();
     executable(&messages.context("the build failed")?, name)
+}
+
+/// Runs a cargo command that builds one library, and gives its file with this extension.
+pub(crate) fn build_library(folder: &Path, arguments: &[&str], extension: &str) -> Result<PathBuf> {
+    let messages = command(folder, arguments.iter().chain([&JSON_MESSAGES])).read();
+    (messages.context("the build failed")?.lines())
+        .filter_map(|line| serde_json::from_str::<Library>(line).ok())
+        .flat_map(|library| library.filenames)
+        .find(|file| file.extension().is_some_and(|it| it == extension))
+        .with_context(|| format!("cargo built no .{extension} file"))
 }
 
 /// The path of the program `name` in the output of a build with [`JSON_MESSAGES`].

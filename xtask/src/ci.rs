@@ -16,7 +16,7 @@ use crate::{cargo, workspace};
 /// Every step runs, even after one has failed. Receipts go to target/receipts.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// Also run the tests, and the quick bench, that need the programs that .ci/install provides.
+    /// Also build the packages, and run the tests and the quick bench, which need the programs that .ci/install provides.
     #[arg(long)]
     outside: bool,
     /// Also accept and score the product on this folder of outside data.
@@ -53,6 +53,9 @@ impl Args {
             if let Some(target) = target.filter(|_| name != std::env::consts::OS) {
                 step = step.env(format!("CC_{target}"), "true").env(format!("AR_{target}"), "true");
             }
+            if let Some(data) = &data {
+                step = step.env("PAGEGATE_TEST_DATA", data);
+            }
             let passed = step.unchecked().run()?.status.success();
             let seconds = started.elapsed().as_secs().to_string();
             table.add_row([name, if passed { "ok" } else { "FAILED" }, &seconds]);
@@ -72,7 +75,7 @@ fn steps(outside: bool, data: Option<&Path>) -> Vec<Step> {
         step("clippy", "clippy --workspace --all-targets --locked -- --deny warnings"),
         step(
             "wasm",
-            "clippy --package pagegate-core --target wasm32-unknown-unknown --locked -- --deny warnings",
+            "clippy --package pagegate-core --package pagegate-wasm --target wasm32-unknown-unknown --locked -- --deny warnings",
         ),
         step_for(
             "aarch64-apple-darwin",
@@ -85,6 +88,11 @@ fn steps(outside: bool, data: Option<&Path>) -> Vec<Step> {
             "windows",
             "clippy --package pagegate --locked --target x86_64-pc-windows-gnu -- --deny warnings",
         ),
+        step(
+            "python",
+            "clippy --package pagegate-python --all-features --locked -- --deny warnings",
+        ),
+        step("types", "xtask types --check"),
         // The fuzz targets are a workspace of their own.
         step("fuzz format", "fmt --manifest-path crates/pagegate-fuzz/Cargo.toml --check"),
         step(
@@ -102,6 +110,7 @@ fn steps(outside: bool, data: Option<&Path>) -> Vec<Step> {
         ),
     ];
     if outside {
+        steps.push(step("packages", "xtask package"));
         steps.push(step("outside tests", "xtask test --outside"));
         // Only to show that the bench still runs: CI's timings mean nothing.
         steps.push(step("bench", "xtask bench --quick"));

@@ -19,7 +19,7 @@ use crate::{
 
 const ESCAPED_IN_URL: &AsciiSet = &CONTROLS.add(b' ').add(b'%').add(b'#').add(b'?');
 
-/// Install the last commit from git and from packages, and repair a page with each copy.
+/// Install the last commit with cargo, from git and from packages, and with pip, and repair a page with each copy.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// The page to repair [default: fixtures/six-errors/broken.html]
@@ -65,6 +65,7 @@ impl Args {
         let outcomes = [
             ("packages", installer.install_from_packages()),
             ("git", installer.install_from_git(&commit)),
+            ("git with pip", installer.install_with_pip(&commit)),
         ];
 
         println!("Source: {}", source.describe());
@@ -84,9 +85,27 @@ impl Args {
 
 impl Installer {
     fn install_from_git(&self, commit: &str) -> Result<PathBuf> {
+        self.install("git", &self.scratch, &["--git", &self.url()?, "--rev", commit, "pagegate"])
+    }
+
+    fn install_with_pip(&self, commit: &str) -> Result<PathBuf> {
+        let (venv, url) = (self.scratch.join("venv"), format!("git+{}@{commit}", self.url()?));
+        duct::cmd!("python3", "-m", "venv", &venv).run().context("this needs Python")?;
+        let python =
+            |arguments: &[&str]| duct::cmd(venv.join("bin/python"), arguments).dir(&self.scratch);
+        let pip = cargo::without_own_variables(python(&["-m", "pip", "install", &url]));
+        cargo::building_in(&self.target, &pip).run().context("cannot install")?;
+        let library = python(&[
+            "-c",
+            "import pagegate; assert pagegate.fix('<script>f(\'a\");</script>').patches",
+        ]);
+        library.run().context("the library repairs nothing")?;
+        Ok(venv.join("bin/pagegate"))
+    }
+
+    fn url(&self) -> Result<String> {
         let root = self.root.to_str().context("the checkout's path is not UTF-8")?;
-        let url = format!("file://{}", utf8_percent_encode(root, ESCAPED_IN_URL));
-        self.install("git", &self.scratch, &["--git", &url, "--rev", commit, "pagegate"])
+        Ok(format!("file://{}", utf8_percent_encode(root, ESCAPED_IN_URL)))
     }
 
     /// The product's crates are not on a registry, so each is patched with its unpacked package.

@@ -9,10 +9,12 @@ mod facts;
 mod files;
 mod install;
 mod measure;
+mod package;
 mod provenance;
 mod reproduce;
 mod source;
 mod test;
+mod types;
 mod workspace;
 
 use std::process::ExitCode;
@@ -30,6 +32,8 @@ enum Task {
     Provenance(provenance::Args),
     Reproduce(reproduce::Args),
     TryInstall(install::Args),
+    Package(package::Args),
+    Types(types::Args),
     Agents(agents::Args),
     Facts(facts::Args),
     /// Score the check and the repairs on a set of pages.
@@ -52,6 +56,8 @@ fn main() -> ExitCode {
         Task::Provenance(args) => args.run(),
         Task::Reproduce(args) => args.run(),
         Task::TryInstall(args) => args.run(),
+        Task::Package(args) => args.run(),
+        Task::Types(args) => args.run(),
         Task::StandInAgent => accept::stand_in_agent::run(),
         Task::Agents(args) => args.run(),
         Task::Facts(args) => args.run(),

@@ -15,8 +15,8 @@ fn the_shell_scripts_pass_shellcheck() {
 #[test]
 #[ignore = "needs ruff and mypy"]
 fn the_python_passes_its_linter_and_type_checker() {
-    lint("ruff check --no-cache examples && ruff format --no-cache --check examples");
-    lint("mypy --strict --cache-dir=/dev/null examples");
+    lint("ruff check --no-cache && ruff format --no-cache --check");
+    lint("mypy --cache-dir=/dev/null");
 }
 
 #[test]

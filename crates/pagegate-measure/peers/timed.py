@@ -1,0 +1,21 @@
+"""Does the work that each line of standard input names, and answers with its milliseconds.
+
+A line is `check`, `fix` or `many`, a space, and the path of a page. `many` gives the time for
+each of a hundred.
+"""
+
+import sys
+from pathlib import Path
+from time import perf_counter
+
+import pagegate
+
+for line in sys.stdin:
+    work, path = line.rstrip("\n").split(" ", 1)
+    # New strings, since one keeps its UTF-8 once that has been made.
+    pages = [Path(path).read_bytes().decode() for _ in range(100 if work == "many" else 1)]
+    start = perf_counter()
+    results = pagegate.check_many(pages) if work == "many" else [getattr(pagegate, work)(pages[0])]
+    if not all(results):
+        sys.exit(line)
+    print((perf_counter() - start) * 1e3 / len(pages), flush=True)

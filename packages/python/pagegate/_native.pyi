@@ -1,0 +1,6 @@
+from typing import Any
+
+__version__: str
+
+def answer(fixes: bool, arguments: dict[str, Any]) -> dict[str, Any]: ...
+def cores() -> int: ...
