@@ -1,7 +1,7 @@
 //! A page that begins in the middle.
 
 use pagegate_contract::DiagnosticCode;
-use pagegate_syntax::{Fault, TokenKind};
+use pagegate_syntax::Fault;
 
 use super::{Document, is_end, is_start};
 use crate::page::is_front_page;
@@ -15,12 +15,8 @@ pub(super) fn check(document: &Document<'_>) -> Option<Fault> {
         |name: &str, before: usize| tokens[..before].iter().any(|it| is_start(it, name));
     let first_end = |name| tokens.iter().position(|it| is_end(it, name));
     let is_declared = |before: usize| {
-        let is_doctype =
-            |text: &str| text.get(..9).is_some_and(|it| it.eq_ignore_ascii_case("<!doctype"));
         ["html", "head", "body"].iter().any(|name| has_start(name, before))
-            || tokens[..before].iter().any(|it| {
-                it.kind == TokenKind::Declaration && is_doctype(&document.text[it.range.clone()])
-            })
+            || tokens[..before].iter().any(|it| document.is_doctype(it))
     };
     let unopened = |name| first_end(name).filter(|&at| !has_start(name, at) && !is_declared(at));
     // A footer that other pages include also closes what it has not opened, but never code.

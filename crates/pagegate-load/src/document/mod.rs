@@ -41,7 +41,7 @@ pub(crate) fn faults(
         return vec![fault];
     }
     let start = lost_start::check(&document).or_else(|| surrounding_text::before(&document));
-    let start = start.or_else(|| lost_start_tag::check(&document).filter(|_| compiles));
+    let start = start.or_else(|| compiles.then(|| lost_start_tag::check(&document))?);
     let end = surrounding_text::after(&document).or_else(|| cut_off::check(&document));
     [start, patch_markers::check(&document), end].into_iter().flatten().collect()
 }
@@ -49,6 +49,12 @@ pub(crate) fn faults(
 impl Document<'_> {
     fn tokens(&self) -> &[Token] {
         self.tokens.get_or_init(|| tokens(self.text))
+    }
+
+    fn is_doctype(&self, token: &Token) -> bool {
+        self.text[token.range.clone()]
+            .get(..9)
+            .is_some_and(|it| it.eq_ignore_ascii_case("<!doctype"))
     }
 
     fn starts_well(&self) -> bool {

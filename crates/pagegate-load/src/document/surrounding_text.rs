@@ -21,13 +21,10 @@ pub(super) fn before(document: &Document<'_>) -> Option<Fault> {
     if document.starts_well() || !document.markup.is_document {
         return None;
     }
-    let is_doctype = |token: &Token| {
-        document.text[token.range.clone()]
-            .get(..9)
-            .is_some_and(|it| it.eq_ignore_ascii_case("<!doctype"))
-    };
-    let first =
-        document.tokens().iter().position(|token| is_doctype(token) || is_start(token, "html"))?;
+    let first = document
+        .tokens()
+        .iter()
+        .position(|token| document.is_doctype(token) || is_start(token, "html"))?;
     let place = stray_in(document, 0..document.tokens()[first].range.start)?;
     let fault = Fault::new(
         document.file,

@@ -13,8 +13,8 @@ pub(super) fn of_tag(page: &Page<'_>, tag: &Tag<'_>) -> Option<Fault> {
     let Link::Missing { may_be_supplied, .. } = tag.model.link else { return None };
     let address = quoted(tag.model.address.as_deref()?);
     // A page that expects the failure may load another copy.
-    let has_fallback = tag.attribute("onerror").is_some() || page.clues().runs_unseen_code;
-    Some(if may_be_supplied || has_fallback || page.is_embedded() {
+    let has_fallback = || tag.attribute("onerror").is_some() || page.clues().runs_unseen_code;
+    Some(if may_be_supplied || has_fallback() || page.is_embedded() {
         page.fault(LoadUnseenFile, tag.range(), unseen(&address))
     } else {
         page.fault(

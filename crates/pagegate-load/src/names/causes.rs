@@ -13,10 +13,7 @@ const MOST_OTHER_USES: usize = 24;
 /// Adds the likely cause to the fault of the name at `site`.
 pub(crate) fn explain(page: &Page<'_>, site: &Site<'_>, fault: Fault) -> Fault {
     let (name, shown) = (site.text(), quoted(site.text()));
-    let mut shared = page.sharing_scripts().flat_map(|it| it.declarations());
-    if let Some((declaration, _)) =
-        shared.find(|(it, symbol)| symbol.is_top_level && it.text() == name)
-    {
+    if let Some((declaration, _)) = page.shared_declarations().find(|(it, _)| it.text() == name) {
         let hint =
             format!("Load the script that declares {shown} before this one, and without `defer`.");
         return declaration.label(fault, "declared here, in a script that runs later").hint(hint);
@@ -128,11 +125,7 @@ fn explain_p5(page: &Page<'_>, sketch: Shape, site: &Site<'_>, fault: Fault) -> 
              here, to the end of `setup`. Never call `setup` or `draw` yourself: p5 does."
         ));
     }
-    let is_declared = |name: &str| {
-        page.sharing_scripts()
-            .flat_map(|it| it.declarations())
-            .any(|(it, symbol)| symbol.is_top_level && it.text() == name)
-    };
+    let is_declared = |name: &str| page.shared_declarations().any(|(it, _)| it.text() == name);
     let is_p5s = |name: &str| {
         sketch.member(name).is_some()
             && name != "p5"
@@ -147,8 +140,7 @@ fn explain_p5(page: &Page<'_>, sketch: Shape, site: &Site<'_>, fault: Fault) -> 
 }
 
 fn is_global_sketch(page: &Page<'_>) -> bool {
-    let mut shared = page.sharing_scripts().flat_map(|it| it.declarations());
-    shared.any(|(it, symbol)| symbol.is_top_level && matches!(it.text(), "setup" | "draw"))
+    page.shared_declarations().any(|(it, _)| matches!(it.text(), "setup" | "draw"))
 }
 
 /// Labels the other uses of such a global, since one retry must mend them all.

@@ -41,9 +41,7 @@ fn unsupplied<'a>(page: &Page<'a>) -> FxHashSet<&'a str> {
     if names.is_empty() {
         return names;
     }
-    for (site, _) in
-        page.sharing_scripts().flat_map(|it| it.declarations()).filter(|(_, it)| it.is_top_level)
-    {
+    for (site, _) in page.shared_declarations() {
         names.remove(site.text());
     }
     for tag in &page.tags {

@@ -152,6 +152,10 @@ impl<'a> Page<'a> {
         })
     }
 
+    pub(crate) fn shared_declarations(&self) -> impl Iterator<Item = (Site<'a>, &'a Symbol)> {
+        self.sharing_scripts().flat_map(|it| it.declarations()).filter(|(_, it)| it.is_top_level)
+    }
+
     /// What p5 gives a sketch, if the page loads it.
     pub(crate) fn sketch(&self) -> Option<Shape> {
         self.library("p5")?.shape("sketch")

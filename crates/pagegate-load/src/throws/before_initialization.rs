@@ -31,5 +31,5 @@ pub(crate) fn check<'a>(walk: &mut Walk<'a>, site: &Site<'a>, declaration: Optio
             "Move the declaration of {name} above the code that leads here, or rename it if another {name} is meant."
         )
     };
-    walk.report(site.text(), with_declaration(fault, declaration, "declared here").hint(hint));
+    walk.report(site.text(), with_declaration(fault, declaration).hint(hint));
 }

@@ -26,5 +26,5 @@ pub(crate) fn check<'a>(
     };
     let message = format!("{name} is {what}, so this assignment throws a TypeError");
     let fault = site.fault(DiagnosticCode::LoadConstantAssigned, message);
-    walk.report(site.text(), with_declaration(fault, declaration, "declared here").hint(hint));
+    walk.report(site.text(), with_declaration(fault, declaration).hint(hint));
 }

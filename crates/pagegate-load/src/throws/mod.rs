@@ -16,9 +16,9 @@ use pagegate_syntax::Fault;
 use crate::page::Site;
 
 /// Gives `fault` a label at `declaration`, if there is one.
-fn with_declaration(fault: Fault, declaration: Option<Site<'_>>, message: &str) -> Fault {
+fn with_declaration(fault: Fault, declaration: Option<Site<'_>>) -> Fault {
     match declaration {
-        Some(declaration) => declaration.label(fault, message),
+        Some(declaration) => declaration.label(fault, "declared here"),
         None => fault,
     }
 }

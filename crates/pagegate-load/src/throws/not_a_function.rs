@@ -60,5 +60,5 @@ pub(crate) fn check<'a>(
         _ => fault
             .hint("If no call is meant, look for a missing operator or semicolon before the `(`."),
     };
-    walk.report(name, with_declaration(fault, declaration, "declared here"));
+    walk.report(name, with_declaration(fault, declaration));
 }

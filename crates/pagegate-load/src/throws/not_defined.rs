@@ -18,15 +18,15 @@ pub(crate) fn check<'a>(walk: &mut Walk<'a>, site: &Site<'a>, role: Role) {
         return;
     }
     let is_echo = !walk.faults().is_empty() && page.clues().may_define(name);
+    if is_echo {
+        return;
+    }
     // All of p5's names come at once, so one fix serves them all.
     let cause = if page.sketch().is_some_and(|it| it.member(name).is_some()) {
         "p5's globals"
     } else {
         name
     };
-    if is_echo {
-        return;
-    }
     let message =
         format!("{} is not defined when this runs, so it throws a ReferenceError", quoted(name));
     let fault = site.fault(DiagnosticCode::LoadNotDefined, message);

@@ -25,11 +25,7 @@ pub(crate) fn check<'a>(
         (quoted(site.text()), if value == Value::Null { "null" } else { "undefined" });
     let message =
         format!("{subject} is {what} when this runs, so using it as an object throws a TypeError");
-    let fault = with_declaration(
-        site.fault(DiagnosticCode::LoadNotAssigned, message),
-        declaration,
-        "declared here",
-    );
+    let fault = with_declaration(site.fault(DiagnosticCode::LoadNotAssigned, message), declaration);
     walk.report(
         site.text(),
         match assignment_to(page, site) {
@@ -47,9 +43,9 @@ pub(crate) fn check<'a>(
 pub(super) fn may_be_set_unseen(walk: &mut Walk<'_>, site: &Site<'_>, is_variable: bool) -> bool {
     let name = last_name(site.text());
     let is_global = || {
-        walk.page.sharing_scripts().flat_map(|it| it.declarations()).any(|(it, symbol)| {
-            symbol.is_top_level && symbol.binding == Binding::Variable && it.text() == name
-        })
+        walk.page
+            .shared_declarations()
+            .any(|(it, symbol)| symbol.binding == Binding::Variable && it.text() == name)
     };
     if is_variable {
         is_global() && walk.clues().may_put_on_window(name)
