@@ -25,7 +25,7 @@ pub struct Breakdown {
     /// Absent if no task has a time.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trend: Option<Trend>,
-    /// For each label's name, its values, the one with the most tasks first.
+    /// For each label's name, its values, the most often broken first.
     pub labels: BTreeMap<String, Vec<LabelSplit>>,
     /// The most common first.
     pub causes: Vec<Cause>,
@@ -44,6 +44,8 @@ pub struct Trend {
     pub unit: Unit,
     /// Those that have a task, the oldest first.
     pub periods: Vec<Period>,
+    #[serde(skip)]
+    pub(crate) is_asked_for: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -121,11 +123,12 @@ impl Breakdown {
         whole.trend = days.first().zip(days.last()).map(|(&first, &last)| {
             let unit =
                 query.unit.unwrap_or(if last - first < MOST_DAYS { Unit::Day } else { Unit::Week });
-            trend(
-                tasks(),
+            let indexes = gates.iter().zip(0..).map(|((key, _), index)| (*key, index)).collect();
+            Trend {
                 unit,
-                &gates.iter().zip(0..).map(|((key, _), index)| (*key, index)).collect(),
-            )
+                periods: periods(tasks(), unit, &indexes),
+                is_asked_for: query.unit.is_some(),
+            }
         });
         let span = |(key, (tasks, days)): &(GateKey, (Tasks, BTreeSet<u64>))| GateSpan {
             gate_version: version(key),
@@ -187,7 +190,8 @@ impl Breakdown {
             };
             let mut splits: Vec<_> = splits.map(split).collect();
             splits.sort_by_cached_key(|it| {
-                (it.value.is_none(), Reverse(it.tasks.total), it.value.clone())
+                let share = (it.tasks.arrived_broken as f64 / it.tasks.total as f64).to_bits();
+                (it.value.is_none(), Reverse(share), it.value.clone())
             });
             if splits.iter().any(|it| it.value.is_some()) {
                 self.labels.insert((*name).to_owned(), splits);
@@ -200,11 +204,11 @@ fn gate_of(task: &Task<'_>) -> GateKey {
     (task.first.gate_version, task.observation.level)
 }
 
-fn trend<'a>(
+fn periods<'a>(
     tasks: impl Iterator<Item = Task<'a>>,
     unit: Unit,
     gates: &BTreeMap<GateKey, usize>,
-) -> Trend {
+) -> Vec<Period> {
     let mut periods: BTreeMap<_, (Tasks, BTreeSet<usize>)> = BTreeMap::new();
     for task in tasks {
         let (counts, used) =
@@ -217,5 +221,5 @@ fn trend<'a>(
         tasks,
         gates: gates.into_iter().collect(),
     };
-    Trend { unit, periods: periods.into_iter().map(period).collect() }
+    periods.into_iter().map(period).collect()
 }

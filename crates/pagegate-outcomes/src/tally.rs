@@ -34,6 +34,9 @@ pub struct Tally {
     pub(crate) has_acceptance: bool,
 }
 
+/// From 1973 to 9999. A smaller number is in seconds, or is no time at all.
+const TIMES: std::ops::Range<f64> = 1e11..2.5e14;
+
 /// Ids are held as digests, so that memory does not depend on their length.
 pub(crate) type Digest = NonZeroU64;
 
@@ -94,7 +97,7 @@ impl Tally {
         // A status without an id is that of a case with only this Run.
         let id = [digest(&id), digest((1, &id))];
         let unnamed_case = (case_end != CaseEnd::Unknown).then_some(id[1]);
-        let at = record.at.amount().filter(|at| *at < jiff::Timestamp::MAX.as_millisecond() as f64);
+        let at = record.at.amount().filter(|at| TIMES.contains(at));
         self.runs.push(Run {
             id,
             evidence: examined.map(|(observation, _)| observation),

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use crate::fence::Fence;
 use crate::marks::{self, Kind, Mark, starts_with};
-use crate::names::{self, Name};
+use crate::names::{self, Name, Tagged};
+use crate::reasoning;
 
 /// With the white space after it.
 const LONGEST_FIRST_TAG: usize = 1024;
@@ -42,16 +43,17 @@ struct Reader<'a, 'm> {
 }
 
 pub(crate) fn read(text: &str) -> Reading<'_> {
-    let reading = Reading { answer: 0..text.len(), ..Reading::default() };
+    let start = reasoning::shown_by_a_client(text);
+    let reading = Reading { answer: start..text.len(), ..Reading::default() };
     let marks = marks::find(text);
-    let mut reader = Reader { text, marks: &marks, next: 0, prose: 0, reading };
+    let mut reader = Reader { text, marks: &marks, next: 0, prose: start, reading };
     while let Some(Mark { range, kind }) = marks.get(reader.next) {
         reader.next += 1;
         match kind {
             _ if range.start < reader.prose => {}
             Kind::Fence(fence) => reader.fenced(fence),
             Kind::PageStart => reader.unfenced(range.start),
-            Kind::LoneTag => reader.tagged(range.start),
+            Kind::FirstTag => reader.tagged(range.start),
             Kind::ReasoningStart => reader.skip_reasoning(range),
             Kind::ReasoningEnd => reader.start_afresh(range.end),
             Kind::PageEnd | Kind::Verbatim { .. } | Kind::VerbatimEnd { .. } => {}
@@ -104,7 +106,13 @@ impl<'a, 'm> Reader<'a, 'm> {
         let range = range.start..range.end.max(range.start);
         let name = names::of_fenced(opener.info, caption, &self.text[range.clone()], &extension);
         self.next = end.unwrap_or(self.marks.len());
-        self.add(range, first, opener.indentation.unwrap_or_default(), extension, name);
+        let further =
+            if extension == "html" { self.files_after_page(first, &range) } else { Vec::new() };
+        let ends: Vec<_> = further.iter().map(|(start, _)| *start).chain([range.end]).collect();
+        let further = further.into_iter().map(|(start, name)| (start, Some(name)));
+        for ((start, name), end) in [(range.start, name)].into_iter().chain(further).zip(ends) {
+            self.add(start..end, opener.indentation.unwrap_or_default(), extension.clone(), name);
+        }
         // Any other mark that ends a block starts the next thing.
         if let Some(Mark { kind: Kind::Fence(closer), .. }) = self.marks.get(self.next)
             && !names::is_language(&closer.language())
@@ -181,22 +189,38 @@ impl<'a, 'm> Reader<'a, 'm> {
         let end = end.filter(|end| !self.text[*end..limit].trim().is_empty()).unwrap_or(limit);
         let name = names::in_caption(&self.text[self.prose..start], "html");
         self.next = first + self.marks[first..].partition_point(|it| it.range.start < end);
-        self.add(start..end, first, "", "html".into(), name);
+        self.add(start..end, "", "html".into(), name);
     }
 
     /// A file between the tags of a tool call, such as `<file path="app.js">` and `</file>`.
     fn tagged(&mut self, start: usize) {
-        let line = self.text[start..].split_inclusive('\n').next().unwrap_or_default();
-        let Some((tag, name)) = names::in_tag(line.trim_end()) else { return };
-        let (first, start) = (self.next, start + line.len());
+        let Some(Tagged { name, tag, start: offset }) = names::in_tags(&self.text[start..]) else {
+            return;
+        };
+        let content = self.text[start + offset..].trim_start_matches(['\r', '\n']);
+        let (first, start) = (self.next, self.text.len() - content.len());
         // A fence takes its name from the tag, as from any caption.
-        if !self.text[start..].trim_start().starts_with("```") {
-            let end = self.text[start..]
-                .find(&format!("</{tag}>"))
-                .map_or(self.text.len(), |it| start + it);
+        if !content.trim_start().starts_with("```") {
+            let end = content.find(&format!("</{tag}>")).map_or(self.text.len(), |it| start + it);
             self.next += self.marks[first..].partition_point(|it| it.range.start < end);
-            self.add(start..end, first, "", String::new(), Some(name));
+            self.add(start..end, "", String::new(), Some(name));
         }
+    }
+
+    /// The start of each further file, if a block goes on after its page with a comment that names one.
+    fn files_after_page(&self, first: usize, block: &Range<usize>) -> Vec<(usize, Name)> {
+        let marks = self.marks_from(first, true).take_while(|(index, _)| *index < self.next);
+        let page_end = marks
+            .filter(|(_, it)| matches!(it.kind, Kind::PageEnd))
+            .map(|(_, it)| it.range.end)
+            .next();
+        let rest = page_end.and_then(|end| self.text.get(end..block.end)).unwrap_or_default();
+        let mut lines = rest.split_inclusive('\n').filter(|it| !it.trim().is_empty()).peekable();
+        if lines.peek().is_none_or(|it| names::in_comment(it).is_none()) {
+            return Vec::new();
+        }
+        let start_of = |line: &str| line.as_ptr().addr() - self.text.as_ptr().addr();
+        lines.filter_map(|line| Some((start_of(line), names::in_comment(line)?))).collect()
     }
 
     /// Markup with neither a fence nor a doctype, and no prose around it.
@@ -204,15 +228,13 @@ impl<'a, 'm> Reader<'a, 'm> {
         let answer = self.reading.answer.clone();
         let text = self.text[answer.clone()].trim();
         if names::starts_with_an_element(text) && self.reading.endless_reasoning.is_none() {
-            self.add(answer, self.next, "", "html".into(), None);
+            self.add(answer, "", "html".into(), None);
         }
     }
 
-    /// Its marks are those from `first` up to the next.
     fn add(
         &mut self,
         range: Range<usize>,
-        first: usize,
         indentation: &str,
         extension: String,
         name: Option<Name>,
@@ -220,8 +242,9 @@ impl<'a, 'm> Reader<'a, 'm> {
         self.prose = range.end;
         let text = unindented(&self.text[range.clone()], indentation);
         let extension = name.as_ref().map_or(extension, Name::extension);
+        let first = self.marks.partition_point(|it| it.range.start < range.start);
         let is_document = extension == "html"
-            && (self.marks_from(first, true).take_while(|(index, _)| *index < self.next))
+            && (self.marks_from(first, true).take_while(|(_, it)| it.range.start < range.end))
                 .any(|(_, mark)| matches!(mark.kind, Kind::PageStart | Kind::PageEnd));
         if !text.trim().is_empty() {
             self.reading.blocks.push(Block { range, text, extension, name, is_document });

@@ -1,7 +1,8 @@
 //! Finds the page, and the files that go with it, in a model's reply.
 //!
 //! `marks` finds all that may bound a block, `blocks` cuts the reply at those that do, `names`
-//! says what a block is called, and `choice` makes files of the blocks.
+//! says what a block is called, and `choice` makes files of the blocks, asking `versions` where
+//! several could be one file.
 //!
 //! ```
 //! let reply = "Here it is:\n```html\n<p>Hello</p>\n```\nEnjoy!";
@@ -11,10 +12,12 @@
 
 mod blocks;
 mod choice;
+mod faults;
 mod fence;
 mod marks;
 mod names;
 mod reasoning;
+mod versions;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

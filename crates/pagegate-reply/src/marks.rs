@@ -31,8 +31,8 @@ pub(crate) enum Kind<'a> {
     },
     ReasoningStart,
     ReasoningEnd,
-    /// A start tag that is alone on its line, as a tool call's is.
-    LoneTag,
+    /// A start tag that is first on its line, as a tool call's is.
+    FirstTag,
 }
 
 #[derive(Debug, Clone)]
@@ -59,7 +59,7 @@ fn add_line<'a>(text: &'a str, line: Range<usize>, marks: &mut Vec<Mark<'a>>) {
         let at = line.start + offset;
         // What prose quotes is no tag.
         if !text[..at].ends_with('`')
-            && let Some((length, kind)) = mark_at(&text[at..], || is_lone_tag(bytes, offset))
+            && let Some((length, kind)) = mark_at(&text[at..], || is_first_tag(bytes, offset))
         {
             marks.push(Mark { range: at..at + length, kind });
         }
@@ -72,7 +72,7 @@ fn add_line<'a>(text: &'a str, line: Range<usize>, marks: &mut Vec<Mark<'a>>) {
     }
 }
 
-fn mark_at(rest: &str, is_lone_tag: impl Fn() -> bool) -> Option<(usize, Kind<'static>)> {
+fn mark_at(rest: &str, is_first_tag: impl Fn() -> bool) -> Option<(usize, Kind<'static>)> {
     let opens = |start: &str| {
         let next = || rest[start.len()..].chars().next();
         starts_with(rest, start)
@@ -94,11 +94,11 @@ fn mark_at(rest: &str, is_lone_tag: impl Fn() -> bool) -> Option<(usize, Kind<'s
     } else if let Some(end) = reasoning::ENDS.iter().find(|it| starts_with(rest, it)) {
         Some((end.len(), Kind::ReasoningEnd))
     } else {
-        is_lone_tag().then_some((1, Kind::LoneTag))
+        is_first_tag().then_some((1, Kind::FirstTag))
     }
 }
 
-fn is_lone_tag(line: &[u8], offset: usize) -> bool {
+fn is_first_tag(line: &[u8], offset: usize) -> bool {
     matches!(line[offset..], [b'<', name, ..] if name.is_ascii_alphabetic())
         && line[..offset].iter().rev().all(u8::is_ascii_whitespace)
 }

@@ -40,11 +40,13 @@ pub(crate) struct Name {
     pub(crate) path: String,
     /// If not, a sentence merely mentions it, as "with p5.js" does.
     pub(crate) is_stated: bool,
+    /// It heads the block. A sentence may also state a file to which the block is only a change.
+    pub(crate) is_title: bool,
 }
 
 impl Name {
     /// `None` unless `word` is a plain path, inside the project, of a kind of file that pages use.
-    pub(crate) fn of(word: &str, is_stated: bool) -> Option<Self> {
+    pub(crate) fn of(word: &str) -> Option<Self> {
         let path = word.trim_start_matches("./").trim_start_matches('/');
         let is_plain = |part: &str| !part.is_empty() && !part.starts_with('.');
         let (_, extension) = path.rsplit_once('.')?;
@@ -53,7 +55,7 @@ impl Name {
             && path.chars().all(is_in_path)
             && path.split('/').all(is_plain)
             && is_language(&extension.to_ascii_lowercase());
-        is_path.then(|| Self { path: path.to_owned(), is_stated })
+        is_path.then(|| Self { path: path.to_owned(), is_stated: true, is_title: true })
     }
 
     pub(crate) fn extension(&self) -> String {
@@ -115,16 +117,18 @@ pub(crate) fn starts_with_an_element(text: &str) -> bool {
 
 /// From the fence's own line, else the block's first line, else the prose before it.
 pub(crate) fn of_fenced(info: &str, prose: &str, code: &str, extension: &str) -> Option<Name> {
-    let stated = |line| in_line(line, extension).map(|(name, _)| Name { is_stated: true, ..name });
     let first_line = code.trim_start().lines().next().unwrap_or_default();
-    let is_comment = ["//", "/*", "<!--"].iter().any(|it| first_line.starts_with(it));
-    let in_comment = || {
-        in_line(first_line, extension)
-            .filter(|(name, words)| is_comment && (name.is_stated || *words <= 2))
-    };
-    stated(info)
-        .or_else(|| in_comment().map(|(name, _)| name))
+    in_line(info, extension)
+        .and_then(|name| Name::of(&name.path))
+        .or_else(|| in_comment(first_line).filter(|it| it.suits(extension)))
         .or_else(|| in_caption(prose, extension))
+}
+
+/// The file that a line names, if the line is a comment and says little else.
+pub(crate) fn in_comment(line: &str) -> Option<Name> {
+    let is_comment = ["//", "/*", "<!--"].iter().any(|it| line.trim_start().starts_with(it));
+    let titled = |extension| in_line(line, extension).filter(|it| it.is_title);
+    is_comment.then(|| titled("").or_else(|| titled("html")))?
 }
 
 /// From the last line of `prose`, or from the heading above that.
@@ -134,44 +138,72 @@ pub(crate) fn in_caption(prose: &str, extension: &str) -> Option<Name> {
     let last = lines.next()?;
     let heading =
         lines.take(2).find(|it| it.starts_with(['#', '*'])).filter(|_| !last.starts_with('#'));
-    let named = |line| in_line(line, extension).map(|(name, _)| name);
-    named(last).or_else(|| named(heading?).filter(|it| it.is_stated))
+    in_line(last, extension).or_else(|| in_line(heading?, extension).filter(|it| it.is_stated))
 }
 
 pub(crate) fn speaks_of_markdown(info: &str, prose: &str) -> bool {
     of_fenced(info, prose, "", "md").is_some()
 }
 
-/// The one name in `line` that suits `extension`, and how many other words there are.
-fn in_line(line: &str, extension: &str) -> Option<(Name, usize)> {
+/// The one name in `line` that suits `extension`.
+fn in_line(line: &str, extension: &str) -> Option<Name> {
     let line = &line[..line.floor_char_boundary(LONGEST_CAPTION)];
     let words = line.split(|it| !is_in_path(it)).map(|word| word.trim_end_matches('.'));
     let words = words.filter(|word| word.contains(char::is_alphabetic));
-    let mut names =
-        words.clone().filter_map(|word| Name::of(word, false)).filter(|it| it.suits(extension));
+    let mut names = words.clone().filter_map(Name::of).filter(|it| it.suits(extension));
     let name = names.next()?;
-    let others = words.count() - 1;
+    let others = words.count() - 1
+        + line.chars().filter(|it| it.is_alphabetic() && is_of_unspaced_prose(*it)).count() / 2;
     let is_set_off =
         |(before, after): &(&str, &str)| line.contains(&format!("{before}{}{after}", name.path));
-    let is_stated = others == 0
-        || line.starts_with('#') && others <= 1
-        || starts_with(line.trim_start_matches(|it: char| !it.is_alphabetic()), "file")
-        || [("`", "`"), ("**", "**"), ("(", ")"), ("\"", "\"")].iter().any(is_set_off);
-    names.all(|it| it == name).then_some((Name { is_stated, ..name }, others))
+    let is_set_off = [("`", "`"), ("**", "**"), ("(", ")"), ("\"", "\"")].iter().any(is_set_off);
+    // In "p5.js sketch" the name is a library's.
+    let is_last = line.trim_end_matches(|it: char| !it.is_alphanumeric()).ends_with(&name.path);
+    let is_heading = line.trim_start().starts_with(['#', '*', '/', '<']);
+    let is_title = others == 0
+        || is_heading
+            && others <= 2
+            && (is_set_off || line.contains('(') || is_last && others == 1)
+        || starts_with(line.trim_start_matches(|it: char| !it.is_alphabetic()), "file");
+    names.all(|it| it == name).then_some(Name {
+        is_stated: is_title || is_set_off,
+        is_title,
+        ..name
+    })
 }
 
-/// The name of the tag that is all of `line`, and the file that it names.
-pub(crate) fn in_tag(line: &str) -> Option<(&str, Name)> {
-    let inside = line
-        .strip_prefix('<')?
-        .strip_suffix('>')
-        .filter(|it| !it.contains('<') && !it.ends_with('/'))?;
-    let (tag, attributes) = inside.split_once(' ')?;
+/// A file that a tool call names at the start of `text`, in an attribute or in an element of its own.
+pub(crate) struct Tagged<'a> {
+    pub(crate) name: Name,
+    /// The element that holds the file, and where its content starts.
+    pub(crate) tag: &'a str,
+    pub(crate) start: usize,
+}
+
+pub(crate) fn in_tags(text: &str) -> Option<Tagged<'_>> {
+    let head = &text[..text.floor_char_boundary(LONGEST_CAPTION)];
+    let (tag, attributes, rest) = start_tag(head)?;
     let parts: Vec<_> = attributes.split(['"', '\'']).collect();
     let names_a_file = |key: &str| {
         let key = key.trim().trim_end_matches('=').replace(['_', '-'], "");
         PATH_ATTRIBUTES.iter().any(|it| it.eq_ignore_ascii_case(&key))
     };
-    let mut paths = parts.chunks_exact(2).filter(|pair| names_a_file(pair[0]));
-    Some((tag, paths.find_map(|pair| Name::of(pair[1], true))?))
+    if let Some(name) =
+        parts.chunks_exact(2).filter(|it| names_a_file(it[0])).find_map(|it| Name::of(it[1]))
+    {
+        return Some(Tagged { name, tag, start: head.len() - rest.len() });
+    }
+    let (path, rest) = rest.split_once(&format!("</{tag}>"))?;
+    let name = Name::of(path.trim())
+        .filter(|_| names_a_file(tag) || parts.get(1).is_some_and(|it| names_a_file(it)))?;
+    let (tag, _, rest) = start_tag(rest.trim_start())?;
+    Some(Tagged { name, tag, start: head.len() - rest.len() })
+}
+
+/// Its name, its attributes and what follows it.
+fn start_tag(text: &str) -> Option<(&str, &str, &str)> {
+    let (inside, rest) =
+        text.strip_prefix('<')?.split_once('>').filter(|it| !it.0.ends_with('/'))?;
+    let (tag, attributes) = inside.split_once(' ').unwrap_or((inside, ""));
+    Some((tag, attributes, rest))
 }

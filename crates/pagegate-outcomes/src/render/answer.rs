@@ -115,7 +115,8 @@ impl Breakdown {
 
     /// None is empty.
     pub(super) fn tables(&self) -> Vec<TaskTable> {
-        let mut tables: Vec<_> = self.trend.iter().map(|trend| self.trend_table(trend)).collect();
+        let trend = self.trend.iter().filter(|it| it.is_asked_for || it.periods.len() > 1);
+        let mut tables: Vec<_> = trend.map(|trend| self.trend_table(trend)).collect();
         if self.gates.len() > 1 {
             let row = |gate: &GateSpan| TaskRow {
                 name: gate.name(),
@@ -155,7 +156,7 @@ impl Breakdown {
         tables
     }
 
-    fn trend_table(&self, Trend { unit, periods }: &Trend) -> TaskTable {
+    fn trend_table(&self, Trend { unit, periods, .. }: &Trend) -> TaskTable {
         let mut earlier: &[usize] = &[];
         let rows = periods.iter().map(|period| {
             let is_news = self.gates.len() > 1
@@ -172,6 +173,10 @@ impl Breakdown {
 }
 
 impl TaskTable {
+    pub(super) fn has_remarks(&self) -> bool {
+        self.rows.iter().any(|row| !row.remark.is_empty())
+    }
+
     fn new(
         title: &str,
         subject: &str,

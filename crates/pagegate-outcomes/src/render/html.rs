@@ -61,7 +61,7 @@ fn tasks(table: &TaskTable, endings: &[Ending]) -> Markup {
             h2 { (table.title) }
             .panel { table {
                 thead { tr {
-                    th scope="col" { (table.subject) }
+                    th scope="col" { (table.subject) @if table.has_remarks() { small { (table.remark) } } }
                     td.chart {}
                     th.figure scope="col" { "Tasks" }
                     @if !table.is_of_broken { th.figure scope="col" { "Arrived broken" } }
@@ -71,7 +71,7 @@ fn tasks(table: &TaskTable, endings: &[Ending]) -> Markup {
                     tr {
                         th scope="row" {
                             bdi { (name) }
-                            @if !remark.is_empty() { small title=(table.remark) { (remark) } }
+                            @if !remark.is_empty() { small { (breakable(remark)) } }
                         }
                         td.chart aria-hidden="true" { @if tasks.arrived_broken > 0 {
                             .stack style=(format!("width:{:.1}%", length(tasks) / longest * 100.0)) {
@@ -157,9 +157,7 @@ fn bars(kind: &str, title: &str, caption: &str, rows: &[(&str, u64)]) -> Markup 
         table {
             @for (name, count) in rows {
                 tr {
-                    th scope="row" {
-                        @for word in name.split_inclusive('_') { (word) wbr; }
-                    }
+                    th scope="row" { (breakable(name)) }
                     (track(*count as f64, most as f64))
                     td.figure { (number(*count)) }
                 }
@@ -167,6 +165,11 @@ fn bars(kind: &str, title: &str, caption: &str, rows: &[(&str, u64)]) -> Markup 
         }
     };
     html! { @if !rows.is_empty() { (panel(kind, title, caption, body)) } }
+}
+
+/// A narrow window may break it after each `_`.
+fn breakable(name: &str) -> Markup {
+    html! { @for word in name.split_inclusive('_') { (word) wbr; } }
 }
 
 fn track(value: f64, full: f64) -> Markup {

@@ -25,11 +25,9 @@ impl Report {
     }
 }
 
-fn tasks(
-    TaskTable { title, subject, remark, is_of_broken, rows }: &TaskTable,
-    endings: &[Ending],
-) -> String {
-    let has_remarks = rows.iter().any(|row| !row.remark.is_empty());
+fn tasks(all: &TaskTable, endings: &[Ending]) -> String {
+    let (TaskTable { title, subject, remark, is_of_broken, rows }, has_remarks) =
+        (all, all.has_remarks());
     let mut header = vec![subject, "Tasks"];
     header.extend(["Broken", "Share"].into_iter().filter(|_| !is_of_broken));
     header.extend(endings.iter().map(|it| it.title));

@@ -50,6 +50,8 @@ fn the_page_is_found_whatever_stands_around_it() {
         "A draft:\n```html\nOTHER\n</think>\n```html\nPAGE```",
         "[THINK]OTHER[/THINK]```html\nPAGE```",
         "<|channel|>analysis<|message|>OTHER<|channel|>final<|message|>```html\nPAGE```",
+        "<details type=\"reasoning\">\nOTHER</details>\n```html\nPAGE```",
+        "Thinking...\nOTHER...done thinking.\n\nPAGE",
         "I will not use <think> tags.\n```html\nPAGE```",
         "<artifact title=\"Hello\">\nPAGE</artifact>",
         "<file path=\"index.html\">\nPAGE</file>",
@@ -109,6 +111,9 @@ fn files_are_named_in_each_way_that_models_have() {
         "```NAME\nCODE\n```",
         "```LANGUAGE\nCODE\n```",
         "<action type=\"file\" filePath=\"NAME\">\nCODE\n</action>",
+        "<action filePath=\"NAME\">CODE</action>",
+        "<write>\n<path>NAME</path>\n<content>\nCODE\n</content>\n</write>",
+        "<parameter name=\"file_path\">NAME</parameter>\n<parameter name=\"content\">CODE</parameter>",
         "<file name=\"NAME\">\n```LANGUAGE\nCODE\n```\n</file>",
     ] {
         let block = |name, language, code| {
@@ -123,8 +128,56 @@ fn files_are_named_in_each_way_that_models_have() {
     }
     let commented = files_of("```html\nLOADS```\n```js\n// lib/more.js\n```");
     assert_eq!(commented, [("lib/more.js".into(), "// lib/more.js".into())]);
+    let sketch = files_of("```html\nLOADS```\n### Three.js code\n```js\n// p5.js sketch\n```");
+    assert_eq!(sketch, [("app.js".into(), "// p5.js sketch".into())]);
     let site = "`about.html`\n```html\nOTHER```\n`index.html`\n```html\nPAGE```";
     assert_eq!(files_of(site), [("about.html".into(), OTHER.trim().into())]);
+}
+
+#[test]
+fn a_quotation_or_a_suggestion_does_not_take_a_files_place() {
+    let code = "let count = 0;\nonclick = () => show(++count);";
+    for (title, remark, snippet) in [
+        ("### app.js", "Optional: add this to `app.js`:", "show(0);"),
+        ("### JavaScript", "To start at ten, change this in `app.js`:", "let count = 10;"),
+        ("### JavaScript", "The handler is:", "onclick = () => show(++count);"),
+    ] {
+        let reply = format!(
+            "```html\nLOADS```\n{title}\n```js\n{code}\n```\n{remark}\n```js\n{snippet}\n```"
+        );
+        assert_eq!(files_of(&reply), [("app.js".into(), code.into())], "{reply}");
+    }
+}
+
+#[test]
+fn a_file_is_where_the_page_looks_for_it_even_in_the_pages_own_block() {
+    let in_a_folder =
+        "```html\n<script src=\"js/app.js\"></script>\n```\n### app.js\n```js\ngo();\n```";
+    assert_eq!(files_of(in_a_folder), [("js/app.js".into(), "go();".into())]);
+    let one_block = "```html\nLOADS\n/* style.css */\np {}\n// app.js\ngo();\n```";
+    assert_eq!(page_of(&filled(one_block)).trim(), LOADS.trim());
+    assert_eq!(files_of(one_block)[0], ("app.js".into(), "// app.js\ngo();".into()));
+}
+
+#[test]
+fn a_skeleton_gives_way_to_the_listing_that_completes_it() {
+    let page = |body| format!("<html>\n<p id=\"a\">Hi</p>\n{body}\n</html>\n");
+    let reply =
+        |first, second| format!("```html\n{}```\nThen:\n```html\n{}```", page(first), page(second));
+    let code = "<script>\ngo();\n</script>";
+    for skeleton in
+        ["<!-- to do -->", "<script>\n// to do\n</script>", "<script src=\"a.js\"></script>"]
+    {
+        assert_eq!(page_of(&reply(skeleton, code)), page(code));
+    }
+    for (first, second) in [
+        (code, ""),
+        ("", "<p>More</p>"),
+        ("<p>Other</p>", code),
+        (code, "<script>\ngo();\nstop();\n</script>"),
+    ] {
+        assert!(extract(&reply(first, second)).is_err(), "{first} and {second}");
+    }
 }
 
 #[test]
@@ -149,6 +202,7 @@ fn a_reply_without_one_page_is_refused_with_its_cause() {
         ("Start with <!DOCTYPE html> and an <html> element.", "only prose"),
         ("<think>\n```html\nPAGE```", "ends in its reasoning"),
         ("<think>PAGE</think>\n", "nothing follows its reasoning"),
+        ("{\"html\": \"<!doctype html>\\n<html></html>\"}", "inside JSON"),
         ("```python\nprint('<html>')\n```", "none of its code is HTML"),
         ("```html\nPAGE```\nOr:\n```html\nOTHER```", "several pages"),
         ("PAGE\nOr:\nOTHER", "several pages"),
@@ -156,7 +210,7 @@ fn a_reply_without_one_page_is_refused_with_its_cause() {
         ("```html\n<html>\n<p>\n```\nAnd on:\n```html\n</p>\n</html>\n```", "in pieces"),
         ("`a.html`\n```html\nPAGE```\n`b.html`\n```html\nOTHER```", "none is index.html"),
         ("```html\nPAGE```\n`better.html`\n```html\nOTHER```", "several pages"),
-        ("```html\nLOADS```\n```js:app.js\na()\n```\n```js:app.js\nb()\n```", "versions of app.js"),
+        ("```html\nLOADS```\n```js:app.js\na()\n```\n```js:app.js\nb()\n```", "pieces of app.js"),
         (
             &format!("{inert}\n```js\ndocument.querySelector('#go').click();\n```"),
             "does not load it",
@@ -173,7 +227,7 @@ proptest! {
     #[test]
     fn any_reply_gives_its_own_text_or_a_place_in_it(parts in prop::collection::vec(prop::sample::select(&[
         "```", "```html", "```js", "~~~", "````", "\n", "\n", "\n", "\r\n", " ", "é", "<!doctype html>", "<html>", "</html>",
-        "<script>", "</script>", "<!--", "-->", "<think>", "</think>", "<file path=\"a.js\">", "</file>", "`a.js`", "<p>", "`",
+        "<script>", "</script>", "<!--", "-->", "<think>", "</think>", "<file path=\"a.js\">", "</file>", "`a.js`", "// a.js", "<path>a.js</path>", "<p>", "`",
     ][..]), 0..24)) {
         let reply = parts.concat();
         match extract(&reply) {

@@ -101,6 +101,9 @@ impl Line {
             match error {
                 _ if error.is_eof() => "its JSON is cut off".into(),
                 _ if error.is_data() => "it is not a JSON object".into(),
+                _ if text.contains("}\r{") => {
+                    "its rows end in CR alone; save the file with LF or CRLF".into()
+                }
                 _ if rest.starts_with("NaN") || rest.starts_with("Infinity") => {
                     "it has NaN or Infinity, which JSON does not; write null".into()
                 }
