@@ -11,6 +11,7 @@
 
 const PAGE_BYTES = 64 * 1024;
 const INITIAL_BYTES = 8 * 1024 * 1024;
+const SCRATCH_BYTES = 2 * 1024 * 1024;
 
 const host = {
   monotonic_milliseconds: () => performance.now(),
@@ -22,6 +23,7 @@ export class Instance {
   #memory;
   #exports;
   #encoder = new TextEncoder();
+  #scratch = new Uint8Array(SCRATCH_BYTES);
   #decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
   /**
@@ -78,9 +80,18 @@ export class Instance {
 
   /** @param {Content} content */
   #add(content) {
-    const bytes = typeof content === "string" ? this.#encoder.encode(content) : content;
+    const bytes = typeof content === "string" ? this.#encode(content) : content;
     const start = this.#exports.add_buffer(bytes.length);
     new Uint8Array(this.#memory.buffer).set(bytes, start);
+  }
+
+  /**
+   * Node encodes three times as fast into bytes that are there already.
+   * @param {string} text
+   */
+  #encode(text) {
+    const { read, written } = this.#encoder.encodeInto(text, this.#scratch);
+    return read === text.length ? this.#scratch.subarray(0, written) : this.#encoder.encode(text);
   }
 
   /** @param {number} index */

@@ -11,10 +11,11 @@ use pagegate_contract::embed::Verb;
 
 use super::timing::size;
 use super::warm::INFLATED_BYTES;
-use super::{Bench, Row, bare_call, ms, race};
+use super::{Bench, Row, bare_call, median, ms, race};
 
 const TIMES_BASELINE: f64 = 5.0;
 const WITHIN_RUST: f64 = 1.2;
+const CALLS_IN_A_TURN: usize = 9;
 
 /// A process that times each call in itself.
 struct Timer(RefCell<(Child, BufReader<ChildStdout>)>);
@@ -51,7 +52,7 @@ pub(super) fn rows(bench: &Bench) -> Result<Vec<Row>> {
         let text = str::from_utf8(page)?;
         let times = race(
             bench.budget() * 2,
-            [&mut || python.time(verb.into(), &file), &mut || bare_call(verb, text)],
+            [&mut || python.time(verb.into(), &file), &mut || warm(|| bare_call(verb, text))],
         );
         rows.push(Row::new(work("Python"), ms(times[0])).within(
             "Rust",
@@ -61,7 +62,7 @@ pub(super) fn rows(bench: &Bench) -> Result<Vec<Row>> {
         if has_goal {
             let times = race(
                 bench.budget(),
-                [&mut || python.time("many", &file), &mut || python.time("check", &file)],
+                [&mut || python.time_once("many", &file), &mut || python.time("check", &file)],
             );
             let row = Row::new(
                 "Python `check_many`, the page 100 times",
@@ -102,6 +103,11 @@ fn start(bench: &Bench) -> Result<(Timer, Timer)> {
     Ok((Timer::start(node)?, Timer::start(python)?))
 }
 
+/// The first call after another's turn finds the processor's caches cold.
+fn warm(call: impl FnMut() -> Duration) -> Duration {
+    median(std::iter::repeat_with(call).take(CALLS_IN_A_TURN).collect())
+}
+
 impl Timer {
     fn start(mut command: Command) -> Result<Self> {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
@@ -110,6 +116,10 @@ impl Timer {
     }
 
     fn time(&self, work: &str, page: &Path) -> Duration {
+        warm(|| self.time_once(work, page))
+    }
+
+    fn time_once(&self, work: &str, page: &Path) -> Duration {
         let ((child, answers), mut line) = (&mut *self.0.borrow_mut(), String::new());
         let asked =
             writeln!(child.stdin.as_ref().expect("it is piped"), "{work} {}", page.display());
