@@ -67,9 +67,11 @@ class Library(unittest.TestCase):
         self.assertEqual(times, sorted(times))
 
     def test_an_item_may_have_its_own_options(self):
-        items = [WORKING, {"reply": "No.", "case_id": "own"}, None]
-        results = pagegate.check_many(items, case_id="all")
-        self.assertEqual([next(results).record["caseId"] for _ in range(2)], ["all", "own"])
+        items = [WORKING, {"reply": "No.", "case_id": "own", "labels": {"b": "2"}}, None]
+        results = pagegate.check_many(items, case_id="all", labels={"a": "1"})
+        first, second = next(results).record, next(results).record
+        self.assertEqual((first["caseId"], second["caseId"]), ("all", "own"))
+        self.assertEqual(second["labels"], {"a": "1", "b": "2"})
         with self.assertRaisesRegex(TypeError, r"^items\[2\]"):
             next(results)
         with self.assertRaisesRegex(TypeError, "^items: "):

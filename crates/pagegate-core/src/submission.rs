@@ -161,7 +161,10 @@ impl Submission {
             Input { files: None, entry: Some(_), .. } => {
                 Err(Misuse::of_type("entry", "it goes only with files"))
             }
-            _ => Err(Misuse::of_type("input", "give exactly one of html, files and reply")),
+            _ => Err(Misuse::of_type(
+                "input",
+                "exactly one of html, files and reply must have a value",
+            )),
         }
     }
 }

@@ -88,7 +88,7 @@ impl Report {
             ));
         }
         let absent = query.labels.iter().filter(|name| !labels.contains_key(*name));
-        notes.extend(absent.map(|name| format!("No task has the label {name:?}.")));
+        notes.extend(absent.map(|name| format!("No task has the label {name:?}. A record gets its labels from --label, --label-field or the option `labels`.")));
         notes.extend(crowded_labels.iter().map(|name| {
             format!("The label {name:?} has more than {MOST_VALUES} values. Name it with --by to see them.")
         }));

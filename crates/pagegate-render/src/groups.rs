@@ -55,6 +55,18 @@ impl Groups {
             causes.iter().for_each(|code| *group.causes.entry(*code).or_default() += 1);
         }
     }
+
+    /// What suggests that a flag is wrong or missing.
+    fn doubts(&self) -> impl Iterator<Item = &'static str> {
+        let stray =
+            self.all.causes.get(&DiagnosticCode::HtmlStrayText).copied().unwrap_or_default();
+        let are_replies = stray * 2 > self.all.tally.total();
+        let replies = are_replies.then_some(
+            "Most have text around their page. If they are models' replies, add --reply.",
+        );
+        let has_no_groups = self.subject.is_some() && self.named.is_empty();
+        replies.into_iter().chain(has_no_groups.then_some("--by found no value for any page."))
+    }
 }
 
 impl fmt::Display for Groups {
@@ -87,6 +99,7 @@ impl fmt::Display for Groups {
         for column in table.column_iter_mut().skip(1).take(1 + headings.len()) {
             column.set_cell_alignment(CellAlignment::Right);
         }
-        writeln!(out, "{}", table.trim_fmt())
+        writeln!(out, "{}", table.trim_fmt())?;
+        self.doubts().try_for_each(|doubt| writeln!(out, "\n{doubt}"))
     }
 }

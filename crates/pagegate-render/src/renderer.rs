@@ -120,7 +120,8 @@ impl Renderer {
         let notice = (is_unchecked && self.format != Format::Json).then(|| {
             let path = view.path(page.name);
             format!(
-                "pagegate: {} was skipped, not checked: it is neither a page nor a script",
+                "pagegate: {} was skipped, not checked: it is neither a page nor a script. \
+                 For a model's reply add --reply, and for a data set --field",
                 harmless(&path)
             )
         });

@@ -32,7 +32,7 @@ export function createGate(load, mostBytes = 2 ** 31) {
   }
 
   async function takeInstance() {
-    module ??= await compile(load());
+    module ??= await compile(load);
     const instance = idle ?? (await Instance.start(module, mostBytes));
     idle = undefined;
     return instance;
@@ -71,21 +71,22 @@ export function createGate(load, mostBytes = 2 ** 31) {
     /** @type {(source?: WasmSource | PromiseLike<WasmSource>) => Promise<void>} */
     init: (source) =>
       inTurn(async () => {
-        module ??= await compile(source ?? load());
+        module ??= await compile(() => source ?? load());
       }),
   };
 }
 
-/** @param {WasmSource | PromiseLike<WasmSource>} pending */
-async function compile(pending) {
+/** @param {() => WasmSource | PromiseLike<WasmSource>} load */
+async function compile(load) {
   try {
-    const source = await pending;
+    const source = await load();
     if (source instanceof WebAssembly.Module) return source;
     if (!("arrayBuffer" in source)) return await WebAssembly.compile(source);
     if (!source.ok) throw new Error(`${source.url} answered ${source.status}`);
     return await WebAssembly.compile(await source.arrayBuffer());
   } catch (cause) {
-    const advice = "if a bundler has moved it, pass it to init()";
+    const advice =
+      "keep pagegate out of the bundle (external, or Vite's optimizeDeps.exclude), or pass the file to init()";
     throw new Error(`cannot load pagegate.wasm (${cause}); ${advice}`, { cause });
   }
 }

@@ -31,7 +31,7 @@ export type Result<C extends Content = string> = Verdict & {
   );
 
 /** Keeps a literal's type from claiming that the page is unchanged. */
-export type Widened<C> = C extends string ? string : Uint8Array;
+export type Widened<C> = C extends string ? string : ReturnType<Uint8Array["slice"]>;
 
 /** The form of `fix` and `check`. */
 export interface Call {

@@ -25,6 +25,7 @@ def build_wheel(
 ) -> str:
     shutil.rmtree(SCRIPTS, ignore_errors=True)
     SCRIPTS.mkdir(parents=True)
+    # `cargo xtask package` names the program that it has built, so that all packages have one.
     shutil.copy(os.environ.get("PAGEGATE_BUILT_PROGRAM") or build_program(), SCRIPTS)
     return str(maturin.build_wheel(wheel_directory, config_settings, metadata_directory))
 

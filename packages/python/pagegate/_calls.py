@@ -72,7 +72,11 @@ def _many(
 
     def one(index: int, item: Item) -> Result[Any]:
         try:
-            return call(**{**options, **(item if isinstance(item, Mapping) else {"html": item})})
+            own: Mapping[str, Any] = item if isinstance(item, Mapping) else {"html": item}
+            arguments = {**options, **own}
+            if isinstance(own.get("labels"), Mapping):
+                arguments["labels"] = {**(options.get("labels") or {}), **own["labels"]}
+            return call(**arguments)
         except (TypeError, ValueError) as error:
             raise type(error)(f"items[{index}]: {error}") from None
 

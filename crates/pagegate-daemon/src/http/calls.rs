@@ -17,6 +17,14 @@ struct CallRequest {
     input: Input,
     #[serde(flatten)]
     options: Options,
+    #[serde(flatten)]
+    nested: Nested,
+}
+
+#[derive(serde::Deserialize, utoipa::ToSchema)]
+struct Nested {
+    /// The options may be here instead, as in JavaScript's call.
+    options: Option<Options>,
 }
 
 /// Checks a page, several files or a model's reply. Nothing is stored.
@@ -54,5 +62,6 @@ pub(super) async fn fix(daemon: Shared, RawBody(body): RawBody) -> Reply<Answer>
 }
 
 async fn answer(daemon: &Shared, verb: Verb, body: &Bytes) -> Result<Answer, ApiError> {
-    daemon.runner.answer(verb, parse(body)?, parse(body)?).await.map_err(ApiError::bad_request)
+    let options = parse::<Nested>(body)?.options.map_or_else(|| parse(body), Ok)?;
+    daemon.runner.answer(verb, parse(body)?, options).await.map_err(ApiError::bad_request)
 }

@@ -14,7 +14,7 @@ use crate::{Gap, Group, Report, Timing};
 const NO_FIGURE: &str = "n/a";
 const TERMS: &str = "In Open Design's terms";
 const TERMS_CAPTION: &str =
-    "These count Runs, not tasks, and each version apart. A retry is no recovery.";
+    "For comparison with that gate. These count every attempt as a Run, and each version apart.";
 
 /// A headline figure, which is never shown without its counts.
 struct Share {

@@ -83,10 +83,12 @@ impl Batch<'_> {
 
     fn attribution_of(&self, fields: &Fields<'_>) -> Result<Option<Attribution>, String> {
         let Some(mut attribution) = self.attribution.clone() else { return Ok(None) };
-        if let Some(name) = &self.options.case_field {
-            let id =
-                fields.word(name).ok_or_else(|| format!("it has no id in the field {name:?}"))?;
-            attribution.case_id = Some(CaseId::try_from(id)?);
+        let id_in =
+            |name| fields.word(name).ok_or_else(|| format!("it has no id in the field {name:?}"));
+        let ids: Vec<_> =
+            self.options.case_field.iter().map(|it| id_in(it)).collect::<Result<_, _>>()?;
+        if !ids.is_empty() {
+            attribution.case_id = Some(CaseId::try_from(ids.join("\t"))?);
         }
         for name in &self.options.label_field {
             fields.word(name).map_or(Ok(()), |value| attribution.labels.add(name, &value))?;

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use pagegate_render::Format;
 
@@ -60,10 +60,11 @@ pub(crate) struct Options {
     pub(super) by: Option<String>,
     #[command(flatten)]
     pub(super) records: RecordArgs,
-    /// Take each record's case id from this field of its row
+    /// Take each record's case id from this field of its row. Repeat it where several models
+    /// answer one task: --case-field id --case-field model
     #[arg(long, value_name = "NAME", requires_all = ["field", "record"], conflicts_with = "case_id")]
     #[arg(help_heading = "Records")]
-    pub(super) case_field: Option<String>,
+    pub(super) case_field: Vec<String>,
     /// Label each record with this field of its row; may be repeated
     #[arg(long, value_name = "NAME", requires_all = ["field", "record"], help_heading = "Records")]
     pub(super) label_field: Vec<String>,
@@ -88,6 +89,11 @@ impl Options {
 }
 
 impl Kind {
+    pub(super) fn has(self, file: &Path) -> bool {
+        let extension = file.extension().unwrap_or_default();
+        self.extensions().iter().any(|it| extension.eq_ignore_ascii_case(it))
+    }
+
     /// Those of the files that are taken from a folder.
     pub(super) fn extensions(self) -> &'static [&'static str] {
         match self {

@@ -82,6 +82,13 @@ fn validate(options: &Options) -> Result<()> {
         options.kind() == Kind::Page || !names_places,
         "this --format points into files on disk, and a page from --reply or --field is in none"
     );
+    if let Some(set) = options.paths.iter().find(|it| Kind::DataSet.has(it)) {
+        ensure!(
+            options.kind() != Kind::Reply,
+            "{} is a data set; name its field with --field",
+            set.display()
+        );
+    }
     if let Some(root) = &options.root {
         ensure!(root.is_dir(), "--root {} is not a folder", root.display());
     }
@@ -96,9 +103,8 @@ fn validate(options: &Options) -> Result<()> {
 }
 
 fn visible(path: &Path, kind: Kind) -> Option<PathBuf> {
-    let (name, extension) = (path.file_name()?.to_string_lossy(), path.extension()?);
-    let is_of_kind = kind.extensions().iter().any(|it| extension.eq_ignore_ascii_case(it));
-    (is_of_kind && !name.starts_with('.') && path.is_file()).then(|| path.to_owned())
+    let is_hidden = path.file_name()?.to_string_lossy().starts_with('.');
+    (kind.has(path) && !is_hidden && path.is_file()).then(|| path.to_owned())
 }
 
 impl Selector<'_> {

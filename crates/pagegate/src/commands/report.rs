@@ -3,6 +3,7 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use pagegate_gate::is_page_file;
 use pagegate_outcomes::{Query, Tally, Unit};
 use pagegate_render::{harmless, harmless_line};
 
@@ -20,7 +21,7 @@ Examples:
   pagegate report runs.jsonl                           Records kept with --record
   pagegate report runs.jsonl --since 7d --by model     The last week, for each model
   pagegate report --data-dir data --by week            A daemon's trend
-  pagegate report hosts/*.jsonl --format html -o out.html   Several machines, with charts")]
+  pagegate report hosts/*.jsonl -o out.html            Several machines, with charts")]
 pub(crate) struct Args {
     /// Record files, receipts, data folders, or `-` [default: standard input, or at a terminal
     /// the data folder of `pagegate serve`]
@@ -35,17 +36,17 @@ pub(crate) struct Args {
     /// every label, and days for up to a month]
     #[arg(long, value_name = "LABEL|day|week")]
     by: Vec<String>,
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    /// [default: html for an --output that ends in .html, else text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
     /// Write the report to FILE instead of standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
-#[derive(Debug, Default, Clone, Copy, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
 enum Format {
     /// Tables for a terminal
-    #[default]
     #[value(alias = "table")]
     Text,
     /// One JSON object
@@ -67,12 +68,17 @@ impl Args {
             self.read(&source, &mut tally)?;
         }
         let report = tally.report();
-        let text = match self.format {
-            // A label may start a line.
-            Format::Text => report.to_text().lines().map(|it| harmless_line(it) + "\n").collect(),
-            Format::Json => serde_json::to_string(&report)? + "\n",
-            Format::Html => report.to_html(),
-        };
+        let names_a_page =
+            self.output.as_ref().is_some_and(|it| is_page_file(&it.to_string_lossy()));
+        let text =
+            match self.format.unwrap_or(if names_a_page { Format::Html } else { Format::Text }) {
+                // A label may start a line.
+                Format::Text => {
+                    report.to_text().lines().map(|it| harmless_line(it) + "\n").collect()
+                }
+                Format::Json => serde_json::to_string(&report)? + "\n",
+                Format::Html => report.to_html(),
+            };
         match &self.output {
             Some(file) => {
                 fs::write(file, text)

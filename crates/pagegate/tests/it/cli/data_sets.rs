@@ -104,3 +104,18 @@ fn the_table_has_a_row_for_each_value_or_folder() {
     let tables = ["set.jsonl --field answer --by model", "runs --by 1", "runs --by 2"].map(table);
     insta::assert_snapshot!(tables.join("\n"));
 }
+
+#[test]
+fn a_flag_that_seems_to_be_missing_or_misspelt_is_pointed_out() {
+    let row = json!({"answer": "Here is your page:\n<!doctype html><html></html>"});
+    let site = Folder::with(&[("set.jsonl", &row.to_string())]);
+    for (flags, advice) in [
+        ("", "--field"),
+        (" --reply", "--field"),
+        (" --field answer", "add --reply"),
+        (" --field answer --reply --by modle", "no value"),
+    ] {
+        let run = site.run(&format!("check set.jsonl --format concise{flags}"));
+        assert!(run.stderr.contains(advice), "{flags}: {run:?}");
+    }
+}

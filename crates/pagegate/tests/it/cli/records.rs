@@ -45,10 +45,16 @@ fn the_pages_of_one_call_are_one_attempt_and_not_retries_of_each_other() {
 
 #[test]
 fn a_row_gives_its_record_only_the_fields_that_are_named_for_it() {
-    let row = |page| format!("{}\n", json!({"id": 7, "model": "x", "set": "zq", "page": page}));
-    let site = Folder::with(&[("set.jsonl", &(row(BROKEN) + &row(WORKING)))]);
-    site.run("check set.jsonl --field page --by set --record runs.jsonl --case-field id --label-field model");
+    let row = |(model, page)| {
+        format!("{}\n", json!({"id": 7, "model": model, "set": "zq", "page": page}))
+    };
+    let site = Folder::with(&[(
+        "set.jsonl",
+        &[("x", BROKEN), ("x", WORKING), ("y", WORKING)].map(row).concat(),
+    )]);
+    site.run("check set.jsonl --field page --by set --record runs.jsonl --case-field id --case-field model --label-field model");
     assert_eq!(report(&site)["labels"]["model"][0]["tasks"]["savedByRetry"], 1);
+    assert_eq!(report(&site)["labels"]["model"][1]["tasks"]["clean"], 1);
     assert!(!site.read("runs.jsonl").contains("zq"));
 }
 

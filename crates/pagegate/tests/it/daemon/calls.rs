@@ -74,6 +74,10 @@ fn a_request_starts_from_the_config_and_a_wrong_one_names_its_field() {
     assert_eq!(outcome(json!({"html": "<script>host.go()</script>"})), "clean");
     assert_eq!(outcome(json!({"html": "<script>other.go()</script>"})), "blocked");
     assert_eq!(outcome(json!({"html": "<script>other.go()</script>", "level": "syntax"})), "clean");
+    assert_eq!(
+        outcome(json!({"html": "<script>other.go()</script>", "options": {"level": "syntax"}})),
+        "clean"
+    );
     for (request, field) in [
         (json!({}), "exactly one of"),
         (json!({"html": 1}), "html"),

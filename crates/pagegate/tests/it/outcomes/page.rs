@@ -35,6 +35,16 @@ fn the_page_loads_nothing_and_passes_the_gate() {
 }
 
 #[test]
+fn an_output_that_is_named_like_a_page_is_one() {
+    let (folder, records) = (tempfile::tempdir().unwrap(), lines(&mixed_records()));
+    printed(folder.path(), &["report", "-o", "week.html"], &*records);
+    assert_eq!(
+        fs::read_to_string(folder.path().join("week.html")).unwrap(),
+        render("html", records)
+    );
+}
+
+#[test]
 #[ignore = "needs Chromium"]
 fn chromium_draws_each_chart_to_scale_in_a_wide_and_a_narrow_window() {
     for width in [1200, 500] {
