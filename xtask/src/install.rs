@@ -95,10 +95,8 @@ impl Installer {
             |arguments: &[&str]| duct::cmd(venv.join("bin/python"), arguments).dir(&self.scratch);
         let pip = cargo::without_own_variables(python(&["-m", "pip", "install", &url]));
         cargo::building_in(&self.target, &pip).run().context("cannot install")?;
-        let library = python(&[
-            "-c",
-            "import pagegate; assert pagegate.fix('<script>f(\'a\");</script>').patches",
-        ]);
+        let code = "import sys, pagegate; assert pagegate.fix(sys.argv[1]).patches";
+        let library = python(&["-c", code, "<script>const state = 'ready\";</script>"]);
         library.run().context("the library repairs nothing")?;
         Ok(venv.join("bin/pagegate"))
     }

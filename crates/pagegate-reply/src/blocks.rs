@@ -55,7 +55,7 @@ pub(crate) fn read(text: &str) -> Reading<'_> {
             Kind::PageStart => reader.unfenced(range.start),
             Kind::FirstTag => reader.tagged(range.start),
             Kind::ReasoningStart => reader.skip_reasoning(range),
-            Kind::ReasoningEnd => reader.start_afresh(range.end),
+            Kind::ReasoningEnd => reader.end_reasoning(range),
             Kind::PageEnd | Kind::Verbatim { .. } | Kind::VerbatimEnd { .. } => {}
         }
     }
@@ -82,10 +82,15 @@ impl<'a, 'm> Reader<'a, 'm> {
         }
     }
 
-    /// All before `offset` was reasoning.
-    fn start_afresh(&mut self, offset: usize) {
-        self.prose = offset;
-        self.reading = Reading { answer: offset..self.text.len(), ..Reading::default() };
+    /// All before the first end that has no start was reasoning, unless a sentence speaks of it.
+    fn end_reasoning(&mut self, end: &Range<usize>) {
+        let is_in_a_sentence = self.text[..end.start].ends_with(' ')
+            && !self.starts_line(end.start)
+            && !self.ends_line(end.end);
+        if self.reading.answer.start == 0 && !is_in_a_sentence {
+            self.prose = end.end;
+            self.reading = Reading { answer: end.end..self.text.len(), ..Reading::default() };
+        }
     }
 
     fn fenced(&mut self, opener: &Fence<'a>) {

@@ -52,6 +52,8 @@ fn the_page_is_found_whatever_stands_around_it() {
         "<|channel|>analysis<|message|>OTHER<|channel|>final<|message|>```html\nPAGE```",
         "<details type=\"reasoning\">\nOTHER</details>\n```html\nPAGE```",
         "Thinking...\nOTHER...done thinking.\n\nPAGE",
+        "```html\nPAGE```\nIt hides all up to </think> in an answer.",
+        "<think>Hm.</think>\n```html\nPAGE```\n</think>",
         "I will not use <think> tags.\n```html\nPAGE```",
         "<artifact title=\"Hello\">\nPAGE</artifact>",
         "<file path=\"index.html\">\nPAGE</file>",
