@@ -34,6 +34,9 @@ pub(crate) struct Args {
     /// Build here and keep the result, so that the next try is quicker.
     #[arg(long, value_name = "DIR")]
     target_dir: Option<PathBuf>,
+    /// Leave out pip, which needs Python and always makes a release build.
+    #[arg(long)]
+    no_pip: bool,
 }
 
 struct Installer {
@@ -62,11 +65,12 @@ impl Args {
             target: std::path::absolute(target)?,
             profile: self.build_profile,
         };
-        let outcomes = [
+        let mut outcomes = vec![
             ("packages", installer.install_from_packages()),
             ("git", installer.install_from_git(&commit)),
-            ("git with pip", installer.install_with_pip(&commit)),
         ];
+        outcomes
+            .extend((!self.no_pip).then(|| ("git with pip", installer.install_with_pip(&commit))));
 
         println!("Source: {}", source.describe());
         let mut passed = true;

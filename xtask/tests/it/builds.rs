@@ -135,7 +135,7 @@ fn reproduce_notices_a_path_in_the_binary() {
 fn try_install_notices_a_file_that_the_package_lacks() {
     let bench = Bench::new().with_program(r#"let _ = include_str!("../fixtures/broken.html");"#);
     let pages = ["--page", "fixtures/broken.html", "--reference", "fixtures/repaired.html"];
-    let install = bench.command(&[&["try-install"], &pages[..]].concat());
+    let install = bench.command(&[&["try-install", "--no-pip"], &pages[..]].concat());
     // Cargo would keep a clone of the scratch repository in the user's own folder.
     let install = install.env("CARGO_HOME", bench.path("cargo-home"));
     bench.run(&install).assert(2, "needs a checkout");
