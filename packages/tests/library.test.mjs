@@ -67,6 +67,12 @@ test("check offers the patches and changes nothing", async () => {
   assert.deepEqual([ok, outcome, page, patches.length], [false, "fixable", FIXABLE, 1]);
 });
 
+test("a long sum is still followed in order", async () => {
+  const terms = " + 'x'".repeat(1500);
+  const result = await check(`<script>var a = 'a'${terms} + first${terms} + second</script>`);
+  assert.match(result.diagnostics[0].message, /^`first` is not defined/);
+});
+
 test("calls that overlap with one that traps each get their own result", async () => {
   const pages = Array.from({ length: 60 }, (_, n) =>
     n % 20 === 7 ? `<script>${"[".repeat(100_000)}</script>` : `<p>${n}</p>${FIXABLE}`,

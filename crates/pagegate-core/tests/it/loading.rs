@@ -96,11 +96,3 @@ fn many_doubtful_uses_cost_no_more_than_a_few() {
         page(&format!("{ids}<script>onclick = null; document.body.id = name;\n{uses}</script>"));
     assert!(project.check().diagnostics().iter().all(|it| it.code == "LOAD_HANDLER_NOT_DEFINED"));
 }
-
-#[test]
-fn a_long_sum_is_still_followed_in_order() {
-    let terms = " + 'x'".repeat(1500);
-    let code = format!("var text = 'a'{terms} + first{terms} + second{terms};");
-    let report = file("index.html", &code).check();
-    assert!(report.diagnostics()[0].message.starts_with("`first` is not defined"), "{report:?}");
-}

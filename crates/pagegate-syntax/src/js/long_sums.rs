@@ -1,7 +1,7 @@
 //! Regroups `a + b + c + ...`, which the parser reads in a loop and every visitor by recursion.
 //!
 //! Generated data is joined in sums of thousands of terms. A browser runs those, and a WebAssembly
-//! engine has no stack to visit them.
+//! engine has no stack to visit them. Elsewhere there is stack enough, and this pass is saved.
 
 use std::mem::swap;
 

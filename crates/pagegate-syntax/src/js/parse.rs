@@ -40,7 +40,7 @@ pub(super) fn parse<T>(
             let attempt = with_arena(|arena| {
                 let mut parsed =
                     Parser::new(arena, &code, source_type).with_options(options).parse();
-                if purpose == Purpose::Verdict {
+                if cfg!(target_family = "wasm") && purpose == Purpose::Verdict {
                     long_sums::regroup(&mut parsed.program);
                 }
                 match first_error(&parsed, dialect, &code) {
