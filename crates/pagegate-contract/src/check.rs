@@ -41,6 +41,8 @@ wire_enum! {
         /// Nothing is certain to fail as it loads.
         #[default]
         Load,
+        /// Nothing fails as Chromium loads it. This level alone runs the page's code.
+        Browser,
     }
 }
 

@@ -160,6 +160,33 @@ pub enum DiagnosticCode {
     /// The library's version has no file at this address. It is a warning by default.
     #[strum(message = "Dead library address")]
     LoadDeadAddress,
+    /// In Chromium, the page throws an error or rejects a promise, and nothing handles it.
+    #[strum(message = "Uncaught error")]
+    BrowserUncaughtError,
+    /// Chromium cannot load a script, and the page has nothing to take its place.
+    #[strum(message = "Script did not load")]
+    BrowserScriptNotLoaded,
+    /// In Chromium, a WebGL shader does not compile or link.
+    #[strum(message = "Shader does not compile")]
+    BrowserShaderError,
+    /// In Chromium, the page is still busy after browser.timeout.
+    #[strum(message = "Page hangs")]
+    BrowserHang,
+    /// The page crashes its tab, or takes more than browser.memory_mb.
+    #[strum(message = "Tab crashed")]
+    BrowserCrash,
+    /// The page logs an error in Chromium's console. It is a warning by default.
+    #[strum(message = "Error in the console")]
+    BrowserConsoleError,
+    /// The page shows nothing once Chromium has loaded it. It is a warning by default.
+    #[strum(message = "Blank page")]
+    BrowserBlankPage,
+    /// The page needs what pagegate's browser cannot give it, such as a script that is out of reach, so what follows is not held against it. It is a warning by default.
+    #[strum(message = "Not all seen in the browser")]
+    BrowserInconclusive,
+    /// Chromium could not be found or started.
+    #[strum(message = "No browser")]
+    BrowserUnavailable,
     /// The page has more files than limits.max_files allows.
     #[strum(message = "Too many files")]
     FileTooMany,
@@ -202,9 +229,22 @@ impl DiagnosticCode {
         self.as_str().starts_with("HTML_")
     }
 
+    /// Whether only a browser finds it.
+    pub fn is_of_browser(self) -> bool {
+        self.as_str().starts_with("BROWSER_")
+    }
+
     /// Whether it blocks nothing, unless the user says that it does.
     pub fn is_warning(self) -> bool {
-        matches!(self, Self::LoadUndeclaredName | Self::LoadUnseenFile | Self::LoadDeadAddress)
+        matches!(
+            self,
+            Self::LoadUndeclaredName
+                | Self::LoadUnseenFile
+                | Self::LoadDeadAddress
+                | Self::BrowserConsoleError
+                | Self::BrowserBlankPage
+                | Self::BrowserInconclusive
+        )
     }
 
     /// Whether it goes away once another file is written, as an agent may be about to do.
@@ -225,7 +265,7 @@ impl DiagnosticCode {
             | Self::FileTooMany
             | Self::FileTooLarge
             | Self::FileTotalTooLarge => CheckReason::LimitExceeded,
-            Self::JsCheckerError => CheckReason::CheckerError,
+            Self::JsCheckerError | Self::BrowserUnavailable => CheckReason::CheckerError,
             Self::FileUnreadable => CheckReason::FileUnreadable,
             Self::PathOutsideProject => CheckReason::PathOutsideProject,
             _ => return None,

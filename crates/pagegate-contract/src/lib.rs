@@ -15,6 +15,7 @@ pub mod embed;
 pub mod record;
 mod rule;
 mod summary;
+mod time_span;
 
 pub use attribution::{Attribution, CaseId, Labels};
 pub use check::{
@@ -29,6 +30,7 @@ pub use summary::{
     Refusal, RepairEngine, RepairMode, RepairState, RunStatus, Timings, Validation,
     ValidationSchema, ValidationSource,
 };
+pub use time_span::TimeSpan;
 
 /// The most patches that one delivery may stage.
 pub const MAX_PATCHES: u32 = 8;

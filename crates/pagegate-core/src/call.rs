@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use pagegate_contract::Attribution;
 use pagegate_contract::embed::{Answer, Input, Options, Patch, Verb, Verdict};
+use serde::de::DeserializeOwned;
 
 use crate::{Cache, Engine, Host, Limits, Report, Settings, Submission};
 
@@ -31,7 +32,8 @@ impl Misuse {
         Self { is_of_type: true, ..Self::of_value(argument, cause) }
     }
 
-    pub(crate) fn of_value(argument: impl Display, cause: impl Display) -> Self {
+    /// The argument has the right type, and a value that cannot be used.
+    pub fn of_value(argument: impl Display, cause: impl Display) -> Self {
         Self { argument: argument.to_string(), cause: cause.to_string(), is_of_type: false }
     }
 
@@ -42,7 +44,9 @@ impl Misuse {
 }
 
 /// The options in a JSON object. One that does not exist is refused, since it is likely a slip.
-pub fn read_options(given: serde_json::Map<String, serde_json::Value>) -> Result<Options, Misuse> {
+pub fn read_options<T: DeserializeOwned>(
+    given: serde_json::Map<String, serde_json::Value>,
+) -> Result<T, Misuse> {
     let mut unknown = None;
     // An optional value shows in a path as `?`.
     let mut note =

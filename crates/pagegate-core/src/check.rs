@@ -77,7 +77,7 @@ impl Checked {
 }
 
 impl Findings {
-    fn add(&mut self, fault: Fault, codes: &Codes) {
+    pub(crate) fn add(&mut self, fault: Fault, codes: &Codes) {
         match codes.severity(fault.code) {
             Severity::Error if fault.code.gap().is_some() => self.gaps.push(fault),
             Severity::Error => self.errors.push(fault),

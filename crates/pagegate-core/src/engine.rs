@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use pagegate_contract::embed::Verb;
 use pagegate_contract::{
-    CheckReason, CheckResult, CheckStatus, Diagnostic, DiagnosticCode, Metrics, Validation,
+    CheckReason, CheckResult, CheckStatus, Diagnostic, DiagnosticCode, Level, Metrics, Validation,
     ValidationSchema, ValidationSource,
 };
 use pagegate_model::{Gatherer, PageKind};
@@ -111,6 +111,10 @@ impl Engine<'_> {
 
     /// Whether a check would find nothing at all. It spares the hash, which no two pages can share.
     pub fn is_spotless(&self, files: &dyn Files, selection: &Selection) -> bool {
+        if self.settings.level == Level::Browser {
+            let report = self.run(files, selection, Goal::Check);
+            return report.outcome().is_sound() && report.warnings().is_empty();
+        }
         let check = |mut gatherer: Gatherer<'_>| {
             let checked = Checked::anew(&mut gatherer, self.settings);
             !checked.model.is_judged() || checked.findings.is_empty()
@@ -143,7 +147,11 @@ impl Engine<'_> {
         // A preview tells of the first check alone.
         let mut ledger = stage.ledger.clone();
         let (outcome, mut result) = match (stage.checked.findings.status(), goal) {
-            (CheckStatus::Pass, _) => (Outcome::Clean, stage.result()),
+            (CheckStatus::Pass, _) => {
+                let outcome = stage.visit().map_or_else(Outcome::Blocked, |()| Outcome::Clean);
+                ledger = stage.ledger.clone();
+                (outcome, stage.result())
+            }
             (CheckStatus::Incomplete, _) => {
                 (Outcome::Blocked(Obstacle::Incomplete), stage.result())
             }
@@ -160,7 +168,8 @@ impl Engine<'_> {
         };
         let (mut sources, deliberations) =
             (stage.originals(), std::mem::take(&mut stage.deliberations));
-        let mut blocking = 0;
+        let visit = stage.take_visit(matches!(outcome, Outcome::Repaired(_)));
+        let (mut blocking, mut screenshot) = (0, None);
         // Should the diagnosis fail, the check's own faults still stand.
         if result.status == CheckStatus::Repairable
             && let Ok(mut diagnosis) = catch_unwind(AssertUnwindSafe(|| stage.diagnose()))
@@ -173,10 +182,19 @@ impl Engine<'_> {
             result.diagnostics.extend(gaps);
             sources.extend(diagnosis.files().cloned());
         }
+        if let Some((visit, files)) = visit {
+            if visit.findings.blocking_count() > 0 {
+                blocking = result.diagnostics.len();
+            }
+            visit.add_to(&mut result, &files);
+            sources.extend(visit.other_files);
+            screenshot = visit.screenshot;
+        }
         Report {
             sources,
             deliberations,
             blocking,
+            screenshot,
             ..self.report(outcome, result, &ledger, is_delivery)
         }
         .with_feedback()
@@ -197,6 +215,12 @@ impl Engine<'_> {
                     }
                     Err(error) => (Obstacle::CommitFailed, error.to_string()),
                 }
+            }
+            // The patched faults are still in the file.
+            Err(obstacle) if stage.is_held_by_browser() => {
+                let result =
+                    CheckResult { status: CheckStatus::Repairable, ..stage.result_as_read() };
+                return (Outcome::Blocked(obstacle), result);
             }
             Err(obstacle) if stage.checked.findings.status() == CheckStatus::Pass => {
                 let reason = obstacle.reason().map(|it| it.to_string().replace('_', " "));
@@ -241,6 +265,13 @@ impl Engine<'_> {
         if is_delivery {
             wire::finalize(&mut validation, &outcome, ledger, self.settings.on_broken);
         }
-        Report { validation, outcome, sources: Vec::new(), deliberations: Vec::new(), blocking: 0 }
+        Report {
+            validation,
+            outcome,
+            sources: Vec::new(),
+            deliberations: Vec::new(),
+            blocking: 0,
+            screenshot: None,
+        }
     }
 }

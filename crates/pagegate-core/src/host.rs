@@ -1,5 +1,7 @@
 use std::time::Duration;
 
+use crate::Browser;
+
 /// What the core needs of the program that it runs in.
 pub trait Host {
     /// A monotonic clock: the time since any fixed moment. It decides only the repair's second.
@@ -12,6 +14,11 @@ pub trait Host {
     /// work later.
     fn both(&self, main: &mut dyn FnMut(), _ahead: &mut (dyn FnMut() + Send)) {
         main();
+    }
+
+    /// What loads a page at the level `browser`. Without one, no page passes that level.
+    fn browser(&self) -> Option<&dyn Browser> {
+        None
     }
 }
 

@@ -29,6 +29,13 @@ impl Ledger {
         self.checks.push(CheckEntry { time, status, diagnostics });
     }
 
+    /// A browser's verdict is the last part of the latest check.
+    pub(crate) fn visit(&mut self, length: Duration, status: CheckStatus, diagnostics: usize) {
+        if let Some(CheckEntry { time, .. }) = self.checks.pop() {
+            self.check(time.start..time.end + length, status, diagnostics);
+        }
+    }
+
     pub(crate) fn proposal(&mut self, time: Range<Duration>, staged: Option<RepairRule>) {
         self.proposals.push((length(&time), staged));
     }

@@ -21,6 +21,7 @@
 
 #![warn(missing_docs)]
 
+mod browser;
 mod cache;
 mod call;
 mod check;
@@ -40,8 +41,10 @@ mod revision;
 mod settings;
 mod stage;
 mod submission;
+mod visit;
 mod wire;
 
+pub use browser::{Browser, BrowserSettings, Observation};
 pub use cache::Cache;
 pub use call::{Call, Misuse, read_options};
 pub use commit::{CommitError, Destination, Verified};

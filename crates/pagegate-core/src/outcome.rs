@@ -36,6 +36,8 @@ pub enum Obstacle {
     NoSafePatch,
     /// The same, for a fault in the markup.
     NoSafeMarkupPatch,
+    /// It passes the static checks, with its repair if it has one, and fails in the browser.
+    FailsInBrowser,
     /// A repair changes one file, and several are broken.
     MultipleFiles,
     /// The broken file is not one that may be changed.

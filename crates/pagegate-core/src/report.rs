@@ -16,6 +16,7 @@ pub struct Report {
     pub(crate) deliberations: Vec<Deliberation>,
     /// The index of the first error that has no safe patch.
     pub(crate) blocking: usize,
+    pub(crate) screenshot: Option<Vec<u8>>,
 }
 
 impl Report {
@@ -97,6 +98,11 @@ impl Report {
         });
         self.validation.result.feedback = feedback(faults);
         self
+    }
+
+    /// What the browser saw, as a PNG image, if the settings asked for it and the page got that far.
+    pub fn screenshot(&self) -> Option<&[u8]> {
+        self.screenshot.as_deref()
     }
 
     /// The decoded text of a checked file, as it was before any repair.

@@ -4,6 +4,8 @@ use pagegate_contract::{DiagnosticCode, Level, OnBroken, Severity};
 use pagegate_model::Limits;
 use serde::{Deserialize, Serialize};
 
+use crate::BrowserSettings;
+
 /// What the user may choose. The repair budget is not among it.
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -18,6 +20,8 @@ pub struct Settings {
     pub limits: Limits,
     /// What becomes of a page that cannot be allowed.
     pub on_broken: OnBroken,
+    /// How a page is loaded at the level `browser`.
+    pub browser: BrowserSettings,
 }
 
 /// The severity of each code that the user has set one for.
@@ -42,13 +46,19 @@ impl TryFrom<BTreeMap<String, Severity>> for Codes {
 
     /// Takes the codes' names in any case of letters.
     fn try_from(named: BTreeMap<String, Severity>) -> Result<Self, String> {
-        use DiagnosticCode::{FileNotChecked, FileNotCommitted, HtmlNoPageInReply, HtmlRivalPages};
+        use DiagnosticCode::{
+            BrowserUnavailable, FileNotChecked, FileNotCommitted, HtmlNoPageInReply, HtmlRivalPages,
+        };
 
         let codes = named.into_iter().map(|(name, severity)| match name.to_uppercase().parse() {
             Err(_) => Err(format!("`{name}` is not the code of a diagnostic")),
-            Ok(FileNotChecked | FileNotCommitted) if severity != Severity::Error => Err(format!(
-                "`{name}` reports a failure of the gate, and stays an error; see `on_broken`"
-            )),
+            Ok(BrowserUnavailable | FileNotChecked | FileNotCommitted)
+                if severity != Severity::Error =>
+            {
+                Err(format!(
+                    "`{name}` reports a failure of the gate, and stays an error; see `on_broken`"
+                ))
+            }
             Ok(HtmlNoPageInReply | HtmlRivalPages) if severity != Severity::Error => {
                 Err(format!("`{name}` leaves no page to deliver, and stays an error"))
             }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use pagegate_contract::{
-    CheckReason, CheckResult, CheckStatus, Diagnostic, MAX_EDITED_CHARACTERS, MAX_PATCHES,
+    CheckReason, CheckResult, CheckStatus, Diagnostic, Level, MAX_EDITED_CHARACTERS, MAX_PATCHES,
     MAX_REPAIR_TIME,
 };
 use pagegate_model::{Gatherer, PageFile};
@@ -16,6 +16,7 @@ use crate::check::{Checked, Findings};
 use crate::diagnosis::{Diagnosis, Pass};
 use crate::draft::Draft;
 use crate::ledger::Ledger;
+use crate::visit::Visit;
 use crate::{Cache, Deliberation, Host, Obstacle, Repair, Settings, Verified, consult, wire};
 
 /// From this many bytes on, hashing costs several times what starting a thread does.
@@ -41,6 +42,7 @@ pub(crate) struct Stage<'a> {
     /// Why its safe patch could not be staged.
     hindrance: Option<String>,
     pub(crate) deliberations: Vec<Deliberation>,
+    visit: Option<Visit>,
 }
 
 impl<'a> Stage<'a> {
@@ -75,6 +77,7 @@ impl<'a> Stage<'a> {
             proposal: None,
             hindrance: None,
             deliberations: Vec::new(),
+            visit: None,
         };
         stage.deadline = stage.end_check(start).saturating_add(MAX_REPAIR_TIME);
         stage
@@ -103,7 +106,44 @@ impl<'a> Stage<'a> {
             self.in_time()?;
             Ok(self.draft.as_ref().expect("it passes only after a patch").to_repair())
         });
-        catch_unwind(patch_until_it_passes).unwrap_or(Err(Obstacle::InternalError))
+        let repair = catch_unwind(patch_until_it_passes).unwrap_or(Err(Obstacle::InternalError))?;
+        self.visit().map(|()| repair)
+    }
+
+    /// Has a browser load a page that has passed its latest check, if the level asks for that.
+    pub(crate) fn visit(&mut self) -> Result<(), Obstacle> {
+        let model = &self.checked.model;
+        let Some((page, _)) = model.page().filter(|_| self.settings.level == Level::Browser) else {
+            return Ok(());
+        };
+        let start = self.host.now();
+        let visit = Visit::of(&self.gatherer.site(model), page, self.host.browser(), self.settings);
+        let (status, count) = (visit.findings.status(), visit.findings.blocking_count());
+        self.ledger.visit(self.host.now().saturating_sub(start), status, count);
+        self.visit = Some(visit);
+        match status {
+            CheckStatus::Repairable => Err(Obstacle::FailsInBrowser),
+            CheckStatus::Incomplete if self.draft.is_some() => Err(Obstacle::VerificationFailed),
+            CheckStatus::Incomplete => Err(Obstacle::Incomplete),
+            CheckStatus::Pass | CheckStatus::Skipped => Ok(()),
+        }
+    }
+
+    /// The browser's findings, and the files that they are in. Unless the draft `is_committed`,
+    /// those are the files as they were read.
+    pub(crate) fn take_visit(&mut self, is_committed: bool) -> Option<(Visit, Vec<SourceFile>)> {
+        let (mut visit, model) = (self.visit.take()?, &self.checked.model);
+        let mut files = if is_committed { model.sources() } else { self.originals() };
+        if let Some(draft) = self.draft.as_ref().filter(|_| !is_committed) {
+            draft.move_to_original(&mut visit.findings, model.index_of(&draft.real));
+        }
+        files.extend(visit.other_files.iter().cloned());
+        Some((visit, files))
+    }
+
+    /// Whether a browser kept back a page that had passed.
+    pub(crate) fn is_held_by_browser(&self) -> bool {
+        self.visit.as_ref().is_some_and(|it| it.findings.blocking_count() > 0)
     }
 
     /// Every fault, those that have been patched included. This ends the stage's work.

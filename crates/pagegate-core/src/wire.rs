@@ -46,7 +46,9 @@ impl Obstacle {
         Some(match self {
             Self::NotAttempted => return None,
             Self::Incomplete => (Reason::CheckIncomplete, None),
-            Self::NoSafePatch | Self::Untouched => refused(Refusal::UnsupportedSyntaxError),
+            Self::NoSafePatch | Self::FailsInBrowser | Self::Untouched => {
+                refused(Refusal::UnsupportedSyntaxError)
+            }
             Self::NoSafeMarkupPatch => refused(Refusal::AmbiguousDiagnostic),
             Self::MultipleFiles => refused(Refusal::MultipleFiles),
             Self::FileUnreadable => refused(Refusal::FileUnreadable),

@@ -152,6 +152,7 @@ impl Daemon {
             ],
             output_limit: Some(self.settings.max_output_bytes),
             render: false,
+            takes_screenshot: false,
         };
         let end = self.runner.run(request, controls, |it| self.store_output(&live, it)).await;
         if !end.changes().held.is_empty() {

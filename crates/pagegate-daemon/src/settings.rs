@@ -2,7 +2,7 @@
 
 use std::{num::NonZero, path::PathBuf};
 
-use pagegate_run::TimeSpan;
+use pagegate_contract::TimeSpan;
 use serde::Deserialize;
 
 #[derive(Debug, Clone, Copy, Deserialize)]

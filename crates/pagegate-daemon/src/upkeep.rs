@@ -2,8 +2,9 @@
 
 use std::{fs, sync::Arc, time::Duration};
 
+use pagegate_contract::TimeSpan;
 use pagegate_contract::{RunStatus, api::ErrorCode};
-use pagegate_run::{RunEnd, Stop, TimeSpan, end_lost_watch, epoch_millis, remove_temporaries};
+use pagegate_run::{RunEnd, Stop, end_lost_watch, epoch_millis, remove_temporaries};
 use tracing::{info, warn};
 
 use crate::{api_error::ApiError, daemon::Daemon, runs::entry_of, store::Database};

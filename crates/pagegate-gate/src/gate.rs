@@ -6,7 +6,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use pagegate_contract::CheckReason;
 use pagegate_contract::embed::{Answer, Input, Options, Verb};
-use pagegate_core::{Call, Engine, Goal, Host};
+use pagegate_core::{Browser, Call, Engine, Goal, Host};
 
 use crate::temporary::sweep_in_passing;
 use crate::{Cache, Candidate, Misuse, Report, Settings, Submission};
@@ -20,21 +20,32 @@ pub struct Gate {
     cache: Option<Arc<Cache>>,
 }
 
-/// The system's threads and date, with a monotonic clock that a test may replace.
+/// The system's threads, date and browser, with a monotonic clock that a test may replace.
 #[derive(Clone)]
-struct System(Arc<dyn Fn() -> Duration + Send + Sync>);
+struct System {
+    clock: Arc<dyn Fn() -> Duration + Send + Sync>,
+    browser: Option<Arc<dyn Browser>>,
+}
 
 impl Gate {
     /// A gate on the system's monotonic clock.
     pub fn new(settings: Settings) -> Self {
         let origin = Instant::now();
-        Self { settings, system: System(Arc::new(move || origin.elapsed())), cache: None }
+        let system = System { clock: Arc::new(move || origin.elapsed()), browser: None };
+        Self { settings, system, cache: None }
     }
 
     /// Measures the repair budget and the timings on `clock`, the time since any fixed moment.
     #[must_use]
     pub fn with_clock(self, clock: impl Fn() -> Duration + Send + Sync + 'static) -> Self {
-        Self { system: System(Arc::new(clock)), ..self }
+        Self { system: System { clock: Arc::new(clock), ..self.system }, ..self }
+    }
+
+    /// What loads pages at the level `browser`, such as `pagegate_browser::Chromium`. At any other
+    /// level it is left alone.
+    #[must_use]
+    pub fn with_browser(self, browser: Arc<dyn Browser>) -> Self {
+        Self { system: System { browser: Some(browser), ..self.system }, ..self }
     }
 
     /// For a batch of pages: a script that several of them load is then read and judged once.
@@ -120,11 +131,15 @@ pub fn new_id() -> String {
 
 impl Host for System {
     fn now(&self) -> Duration {
-        self.0()
+        (self.clock)()
     }
 
     fn epoch_millis(&self) -> u64 {
         SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as u64)
+    }
+
+    fn browser(&self) -> Option<&dyn Browser> {
+        self.browser.as_deref()
     }
 
     fn both(&self, main: &mut dyn FnMut(), ahead: &mut (dyn FnMut() + Send)) {

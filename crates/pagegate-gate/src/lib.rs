@@ -64,10 +64,10 @@ pub use candidate::Candidate;
 pub use gate::{Gate, new_id};
 pub use pagegate_contract as contract;
 pub use pagegate_core::{
-    AppliedPatch, Cache, Codes, Deliberation, Fate, Limits, Misuse, Obstacle, OnBroken, Outcome,
-    Refusal, Repair, Replacement, Report, Settings, Severity, SkipReason, Submission, Told,
-    WeighedReading, canonical_entry, feedback, is_code_file, is_page_file, read_options,
-    record_of_run,
+    AppliedPatch, Browser, BrowserSettings, Cache, Codes, Deliberation, Fate, Limits, Misuse,
+    Obstacle, OnBroken, Outcome, Refusal, Repair, Replacement, Report, Settings, Severity,
+    SkipReason, Submission, Told, WeighedReading, canonical_entry, feedback, is_code_file,
+    is_page_file, read_options, record_of_run,
 };
 pub use project::with_real_folder;
 pub use stamp::FileStamp;

@@ -83,6 +83,7 @@ impl Standing {
     pub(crate) fn of(diagnostic: &Diagnostic, report: &Report) -> Self {
         match diagnostic.code.parse::<DiagnosticCode>() {
             _ if report.validation.result.status == CheckStatus::Incomplete => Self::Unjudged,
+            Ok(DiagnosticCode::BrowserUnavailable) => Self::Unjudged,
             Ok(code) if code.ends_early() => Self::EndsEarly,
             Ok(code) if code.awaits_a_file() => Self::AwaitsFile,
             _ => Self::Fault,

@@ -4,6 +4,8 @@
 
 mod bench;
 mod eval;
+mod labelled;
+mod mirror;
 mod peers;
 
 use clap::Parser;

@@ -16,7 +16,7 @@ use crate::resolve::{Referrer, Resolver, Target};
 use crate::surroundings::is_a_templates_place;
 use crate::{
     FileCache, FileError, Files, Found, Limits, Link, PageFile, PageKind, PageModel, PageScript,
-    PageTag, Selection, Setting, Unseen, name_of,
+    PageTag, Selection, Setting, Site, Unseen, name_of,
 };
 
 /// Gives the model of one candidate, again after each patch, and reads each file once.
@@ -88,6 +88,12 @@ impl<'a> Gatherer<'a> {
     /// It takes a look at the folders around the page, which few checks need.
     pub fn setting(&self) -> Setting {
         self.resolver.setting()
+    }
+
+    /// `model` is the latest that this has given.
+    pub fn site<'s>(&'s self, model: &'s PageModel) -> Site<'s> {
+        let Reader { files, limits, .. } = self.reader;
+        Site::new(model, &self.resolver, files, limits, &self.selection.entry)
     }
 
     /// Judges the rest of the latest outline's scripts.

@@ -15,6 +15,7 @@ mod page;
 mod reader;
 mod resolve;
 mod selection;
+mod site;
 mod surroundings;
 
 pub use cache::{FileCache, Memo};
@@ -24,4 +25,5 @@ pub use import_map::ImportMap;
 pub use judge::MAX_FAULTS;
 pub use page::{FileProblem, Link, PageFile, PageKind, PageModel, PageScript, PageTag, Unseen};
 pub use selection::{Limits, Selection};
+pub use site::{Dependence, Served, Site};
 pub use surroundings::Setting;

@@ -17,7 +17,7 @@ const HEAD_BYTES: u64 = 1024;
 pub(crate) struct Reader<'a> {
     pub(crate) files: &'a dyn Files,
     cache: &'a FileCache,
-    limits: Limits,
+    pub(crate) limits: Limits,
     found: FxHashMap<PathBuf, Found>,
     /// By real path, with the encoding that a script's tag gave.
     read: FxHashMap<PathBuf, (SourceFile, Option<&'static Encoding>)>,

@@ -71,6 +71,14 @@ impl<'a> Resolver<'a> {
         self.surroundings().setting(self.files, self.page)
     }
 
+    pub(crate) fn is_in_marked_project(&self) -> bool {
+        self.surroundings().is_marked(self.files)
+    }
+
+    pub(crate) fn at_site_root(&self, path: &str) -> PathBuf {
+        self.surroundings().at_site_root(self.files, path)
+    }
+
     /// The link to a file that is not there.
     pub(crate) fn missing(&self, address: &str, path: PathBuf) -> Link {
         let may_be_supplied = !self.files.is_whole()
@@ -134,7 +142,7 @@ impl<'a> Resolver<'a> {
     fn locate(&self, address: &str, from: Referrer<'_>) -> Option<PathBuf> {
         let path = address::local_path(address, from.base)?;
         Some(if path.starts_with('/') {
-            self.surroundings().at_site_root(self.files, &path)
+            self.at_site_root(&path)
         } else {
             normalize(&parent(from.path).join(path))
         })

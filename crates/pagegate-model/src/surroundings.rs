@@ -1,6 +1,7 @@
 //! What the folders around a page say about it. None of it depends on where the root was put.
 
 use std::cell::OnceCell;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use crate::bundler::{Bundler, read};
@@ -99,6 +100,14 @@ impl Surroundings {
         }
     }
 
+    /// Whether the outermost of the page's own folders shows that it is the top of a project.
+    pub(crate) fn is_marked(&self, files: &dyn Files) -> bool {
+        let is_top = |top: &PathBuf| {
+            [".git", "package.json", "pagegate.toml"].iter().any(|it| files.has(&top.join(it)))
+        };
+        self.own_folders.last().is_some_and(is_top)
+    }
+
     /// Whether a server or a build may give `page` the file at `path`, which is not there.
     pub(crate) fn may_supply(&self, files: &dyn Files, page: &Path, path: &Path) -> bool {
         let has_source = ["ts", "tsx", "jsx", "coffee", "c", "cpp"]
@@ -110,7 +119,7 @@ impl Surroundings {
             || self.own_folders.iter().any(is_project) || is_a_templates_place(files, page);
         self.bundler.is_some()
             || has_source
-            || path.iter().any(|name| MADE_FOLDERS.iter().any(|it| name == *it))
+            || path.iter().any(is_made_folder)
             || *self.is_served.get_or_init(is_served)
     }
 
@@ -130,6 +139,11 @@ impl Surroundings {
         let in_site = |folder: &PathBuf| normalize(&folder.join(&path));
         site.map(in_site).or_else(public).or(self.own_folders.first().map(in_site)).unwrap_or(path)
     }
+}
+
+/// Whether a build or a package manager fills the folders of this name.
+pub(crate) fn is_made_folder(name: &OsStr) -> bool {
+    MADE_FOLDERS.iter().any(|it| name == *it)
 }
 
 /// Whether the file's name, or a folder between it and the top of its project, is a template's.

@@ -3,10 +3,12 @@
 #![cfg(feature = "extension")]
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use pagegate_browser::Chromium;
 use pagegate_gate::contract::Content;
 use pagegate_gate::contract::embed::{Input, Verb};
-use pagegate_gate::{Gate, Misuse, read_options};
+use pagegate_gate::{BrowserSettings, Gate, Misuse, Settings, read_options};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyDict, PyMapping, PyString};
@@ -18,9 +20,45 @@ type Value<'py> = Bound<'py, PyAny>;
 #[derive(Default)]
 struct Given<'py>(HashMap<usize, (Value<'py>, Content)>);
 
+/// The option that only this package has: no request may name a program.
+#[derive(serde::Deserialize)]
+struct OwnOptions {
+    #[serde(default)]
+    browser: BrowserSettings,
+}
+
+/// The Chromium that the calls of one batch share, until it is closed.
+#[pyclass(frozen)]
+struct Browser(Mutex<Option<Arc<Chromium>>>);
+
+#[pymethods]
+impl Browser {
+    #[new]
+    fn new() -> Self {
+        Self(Mutex::new(Some(Chromium::new())))
+    }
+
+    #[staticmethod]
+    fn lanes() -> usize {
+        Chromium::lanes()
+    }
+
+    fn close(&self, py: Python<'_>) {
+        let open = self.open().take();
+        py.detach(|| open.into_iter().for_each(|it| it.interrupt()));
+    }
+}
+
+impl Browser {
+    fn open(&self) -> MutexGuard<'_, Option<Arc<Chromium>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_class::<Browser>()?;
     module.add_function(wrap_pyfunction!(answer, module)?)?;
     module.add_function(wrap_pyfunction!(cores, module)?)
 }
@@ -33,7 +71,12 @@ fn cores() -> usize {
 
 /// Takes the keyword arguments of `check` or `fix`, and gives the fields of a `Result`.
 #[pyfunction]
-fn answer<'py>(fixes: bool, arguments: &Bound<'py, PyDict>) -> PyResult<Value<'py>> {
+#[pyo3(signature = (fixes, arguments, shared = None))]
+fn answer<'py>(
+    fixes: bool,
+    arguments: &Bound<'py, PyDict>,
+    shared: Option<&Browser>,
+) -> PyResult<Value<'py>> {
     let py = arguments.py();
     let (mut input, mut options, mut given) =
         (Input::default(), serde_json::Map::new(), Given::default());
@@ -50,8 +93,12 @@ fn answer<'py>(fixes: bool, arguments: &Bound<'py, PyDict>) -> PyResult<Value<'p
         }
     }
     let verb = if fixes { Verb::Fix } else { Verb::Check };
+    let own = options.remove_entry("browser").into_iter().collect();
+    let OwnOptions { browser } = read_options(own).map_err(raise)?;
     let options = read_options(options).map_err(raise)?;
-    let answer = py.detach(|| Gate::default().answer(verb, input, options)).map_err(raise)?;
+    let chromium = shared.and_then(|it| it.open().clone()).unwrap_or_default();
+    let gate = Gate::new(Settings { browser, ..Settings::default() }).with_browser(chromium);
+    let answer = py.detach(move || gate.answer(verb, input, options)).map_err(raise)?;
 
     let files = PyDict::new(py);
     for (name, content) in &answer.files {

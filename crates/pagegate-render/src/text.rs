@@ -171,6 +171,7 @@ fn outlook(view: View<'_>) -> Option<String> {
         Obstacle::NoSafePatch | Obstacle::NoSafeMarkupPatch => {
             "no repair is certain to be the right one"
         }
+        Obstacle::FailsInBrowser => "no rule repairs a failure in the browser",
         Obstacle::MultipleFiles => "a repair changes one file, and several are broken",
         Obstacle::Untouched => "the agent did not touch this file, so it is left as it is",
         Obstacle::TooManyPatches => &format!("it needs more than {MAX_PATCHES} patches"),

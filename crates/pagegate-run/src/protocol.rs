@@ -38,6 +38,7 @@ pub(crate) struct RunJob {
     pub(crate) entry_file: Option<OsString>,
     pub(crate) output_limit: Option<u64>,
     pub(crate) render: bool,
+    pub(crate) takes_screenshot: bool,
     pub(crate) settings: RunSettings,
     /// `None` when the gate is switched off.
     pub(crate) gate: Option<pagegate_gate::Settings>,
@@ -87,6 +88,7 @@ pub(crate) struct GateResult {
     pub(crate) block: Option<String>,
     /// The report as a terminal shows it, if the job asked for that.
     pub(crate) rendered: Option<String>,
+    pub(crate) screenshot: Option<Vec<u8>>,
     /// The end of the gate's work, by [`monotonic_now`].
     pub(crate) at: Duration,
 }
@@ -94,8 +96,8 @@ pub(crate) struct GateResult {
 impl GateResult {
     pub(crate) fn of(report: Report) -> Self {
         let at = monotonic_now();
-        let block = report.block_message();
-        Self { validation: report.validation, block, rendered: None, at }
+        let (block, screenshot) = (report.block_message(), report.screenshot().map(<[u8]>::to_vec));
+        Self { validation: report.validation, block, rendered: None, screenshot, at }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use pagegate_contract::Content;
-use pagegate_contract::embed::{Input, Verb, Verdict};
+use pagegate_contract::embed::{Input, Options, Verb, Verdict};
+use pagegate_contract::{Content, Level};
 use pagegate_core::{Call, Host, Misuse, Settings, read_options};
 use serde::{Deserialize, Serialize};
 
@@ -67,7 +67,13 @@ impl Request {
                 .map(|files| files.into_iter().map(|(name, it)| (name, take(it))).collect()),
             entry: self.entry,
         };
-        let call = Call::new(self.verb, input, read_options(self.options)?, Settings::default())?;
+        let options: Options = read_options(self.options)?;
+        if options.level == Some(Level::Browser) {
+            let cause =
+                "`browser` needs the command line: run `npx pagegate check --level browser`";
+            return Err(Misuse::of_value("level", cause));
+        }
+        let call = Call::new(self.verb, input, options, Settings::default())?;
         let answer = match self.failure {
             Some(cause) => call.withhold(host, run_id, cause),
             None => call.answer(host, run_id),

@@ -4,6 +4,7 @@ mod batch;
 mod commands;
 mod config;
 mod exit;
+mod folder;
 mod records;
 
 use std::io::{self, Write};

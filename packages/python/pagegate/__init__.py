@@ -7,10 +7,12 @@
 
 from ._calls import Item, check, check_many, fix, fix_many
 from ._native import __version__
+from ._options import BrowserOptions, Options
 from ._result import Result
-from .types import Diagnostic, Options, Patch, Record, Validation
+from .types import Diagnostic, Patch, Record, Validation
 
 __all__ = [
+    "BrowserOptions",
     "Diagnostic",
     "Item",
     "Options",

@@ -6,8 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, AnyStr, overload
 
 from . import _native
+from ._options import Options
 from ._result import Result
-from .types import Options
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -54,21 +54,22 @@ def check(html: object = None, **options: object) -> Result[Any]:
 
 def fix_many(items: Iterable[Item], **options: Unpack[Options]) -> Iterator[Result[Any]]:
     """`fix` for each item: lazily, in order, and on all cores. An item's own options win."""
-    return _many(fix, items, options)
+    return _many(True, items, options)
 
 
 def check_many(items: Iterable[Item], **options: Unpack[Options]) -> Iterator[Result[Any]]:
     """`check` for each item: lazily, in order, and on all cores. An item's own options win."""
-    return _many(check, items, options)
+    return _many(False, items, options)
 
 
 def _many(
-    call: Callable[..., Result[Any]], items: Iterable[Item], options: Options
+    fixes: bool, items: Iterable[Item], options: Options
 ) -> Iterator[Result[Any]]:
     if isinstance(items, (str, bytes, Mapping)) or not isinstance(items, Iterable):
         raise TypeError(f"items: expected an iterable of pages, not {type(items).__name__}")
     # A wrong option shows here, and not at the first result.
-    call("", **options)
+    _native.answer(fixes, {"html": "", **options})
+    browser = _native.Browser()
 
     def one(index: int, item: Item) -> Result[Any]:
         try:
@@ -76,17 +77,17 @@ def _many(
             arguments = {**options, **own}
             if isinstance(own.get("labels"), Mapping):
                 arguments["labels"] = {**(options.get("labels") or {}), **own["labels"]}
-            return call(**arguments)
+            return Result(**_native.answer(fixes, arguments, browser))
         except (TypeError, ValueError) as error:
             raise type(error)(f"items[{index}]: {error}") from None
 
-    return _in_order(one, items)
+    threads = browser.lanes() if options.get("level") == "browser" else _native.cores()
+    return _in_order(one, items, threads, browser.close)
 
 
 def _in_order(
-    work: Callable[[int, Item], Result[Any]], items: Iterable[Item]
+    work: Callable[[int, Item], Result[Any]], items: Iterable[Item], threads: int, close: Callable[[], None],
 ) -> Iterator[Result[Any]]:
-    threads = _native.cores()
     pool = ThreadPoolExecutor(threads, thread_name_prefix="pagegate")
     pending: deque[Future[Result[Any]]] = deque()
     latest = 0
@@ -109,3 +110,4 @@ def _in_order(
             yield take()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+        close()

@@ -12,8 +12,8 @@ use std::{
     time::SystemTime,
 };
 
-use pagegate_contract::{Attribution, record::Record};
-use pagegate_gate::{Cache, Candidate, Gate, Settings, sweep_temporaries};
+use pagegate_contract::{Attribution, Level, record::Record};
+use pagegate_gate::{Browser, Cache, Candidate, Gate, Settings, sweep_temporaries};
 use pagegate_trust::{Changes, Watch};
 
 use self::pages::Writing;
@@ -46,6 +46,8 @@ pub struct Hook<'a> {
 pub struct Policy<'a> {
     /// The settings for the file at an absolute path, or `None` if it is to be left alone.
     pub settings_for: &'a (dyn Fn(&Path) -> Option<Settings> + Sync),
+    /// Loads pages when the agent stops, if their settings ask for that.
+    pub browser: &'a Arc<dyn Browser>,
     /// Asks for [`Answer::records`]. Without a case, each page is one until the turn ends.
     pub attribution: Option<&'a Attribution>,
 }
@@ -234,7 +236,15 @@ impl<'a> Hook<'a> {
     }
 
     fn gate(&self, policy: Policy<'_>, page: &Path) -> Option<Gate> {
-        Some(Gate::new((policy.settings_for)(page)?).with_cache(self.cache.clone()))
+        Some(self.gate_with(policy, (policy.settings_for)(page)?, Writing::MayGoOn))
+    }
+
+    /// A page is run only once the agent has finished it.
+    fn gate_with(&self, policy: Policy<'_>, mut settings: Settings, writing: Writing) -> Gate {
+        if settings.level == Level::Browser && writing == Writing::MayGoOn {
+            settings.level = Level::Load;
+        }
+        Gate::new(settings).with_cache(self.cache.clone()).with_browser(policy.browser.clone())
     }
 
     fn candidate(&self, page: &Path) -> Candidate {

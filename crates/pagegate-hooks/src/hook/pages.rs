@@ -8,7 +8,7 @@ use std::{
     sync::Arc,
 };
 
-use pagegate_contract::{CheckStatus, Diagnostic};
+use pagegate_contract::{CheckStatus, Diagnostic, DiagnosticCode, Level};
 use pagegate_gate::{Candidate, Gate, OnBroken, Outcome, Report, with_real_folder};
 use rayon::prelude::*;
 
@@ -29,13 +29,21 @@ pub(super) enum Writing {
     Ended,
 }
 
+/// When a page is loaded in a browser.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum InBrowser {
+    Never,
+    Later,
+    Now,
+}
+
 impl Hook<'_> {
     /// Gates each touched page, and each page that loads a touched script.
     pub(super) fn gate_pages(
         &mut self,
         policy: Policy<'_>,
         touched: &BTreeSet<PathBuf>,
-        writing: impl Fn(&Path) -> Writing,
+        writing: impl Fn(&Path) -> Writing + Sync,
     ) -> Findings {
         let (mut pages, scripts): (BTreeSet<&Path>, _) =
             touched.iter().map(PathBuf::as_path).partition(|file| is_page(file));
@@ -43,7 +51,9 @@ impl Hook<'_> {
         pages.extend(loaders.iter().map(PathBuf::as_path));
         if pages.len() > MANY_PAGES && policy.attribution.is_none() {
             let needs_word = |page: &&Path| {
-                self.gate(policy, page).is_some_and(|gate| !gate.is_spotless(&self.candidate(page)))
+                let gate =
+                    (policy.settings_for)(page).map(|it| self.gate_with(policy, it, writing(page)));
+                gate.is_some_and(|gate| !gate.is_spotless(&self.candidate(page)))
             };
             pages = pages.into_par_iter().filter(needs_word).collect();
         }
@@ -57,7 +67,13 @@ impl Hook<'_> {
         for page in pages {
             let Some(settings) = (policy.settings_for)(page) else { continue };
             let is_waived = settings.on_broken == OnBroken::Warn;
-            let gate = Gate::new(settings).with_cache(self.cache.clone());
+            let browser = match (settings.level, writing(page)) {
+                (Level::Browser, Writing::Ended) => InBrowser::Now,
+                (Level::Browser, Writing::MayGoOn) => InBrowser::Later,
+                _ => InBrowser::Never,
+            };
+            let static_gate = self.gate_with(policy, settings.clone(), Writing::MayGoOn);
+            let gate = self.gate_with(policy, settings, writing(page));
             let twin = self.session.twin(page);
             let candidate = self.candidate(page);
             let root = candidate.root().expect("the page is on disk");
@@ -78,7 +94,7 @@ impl Hook<'_> {
                         && !is_inherited(diagnostic, report))
             };
 
-            let checked = gate.check(&candidate);
+            let checked = static_gate.check(&candidate);
             let faults = checked.diagnostics();
             let is_others =
                 !faults.is_empty() && !faults.iter().any(|it| concerns_agent(it, &checked));
@@ -96,13 +112,14 @@ impl Hook<'_> {
             let report = if is_unfinished || awaits_file {
                 checked
             } else {
-                self.decide(&gate, page, &candidate, checked, recorder.as_ref())
+                self.decide(&gate, browser, page, &candidate, checked, recorder.as_ref())
             };
 
             let report = Arc::new(report);
             findings.repairs.extend(report.repair().map(|it| (root.to_owned(), it.clone())));
             let errors = report.diagnostics().iter().map(|it| {
-                let is_old = has_nothing_new || is_inherited(it, &report);
+                let is_of_browser = it.code.parse().is_ok_and(DiagnosticCode::is_of_browser);
+                let is_old = (has_nothing_new && !is_of_browser) || is_inherited(it, &report);
                 (it, if is_old { Standing::Inherited } else { Standing::of(it, &report) })
             });
             let warnings = report.warnings().iter().filter(|it| !is_inherited(it, &report));
@@ -123,22 +140,25 @@ impl Hook<'_> {
         findings
     }
 
-    /// Repairs a checked page if it needs it. If records are kept, so is a decision that is new.
+    /// Repairs a checked page if it needs it, and runs it if that is due. If records are kept, so
+    /// is a decision that is new.
     fn decide(
         &mut self,
         gate: &Gate,
+        browser: InBrowser,
         page: &Path,
         candidate: &Candidate,
         checked: Report,
         recorder: Option<&Recorder<'_>>,
     ) -> Report {
-        let recorder = recorder.filter(|recorder| recorder.is_new(page, &checked));
-        if recorder.is_none() && checked.validation.result.status != CheckStatus::Repairable {
+        let recorder = recorder.filter(|recorder| recorder.is_new(page, &checked, browser));
+        let is_broken = checked.validation.result.status == CheckStatus::Repairable;
+        if recorder.is_none() && !is_broken && browser != InBrowser::Now {
             return checked;
         }
         let report = gate.fix(candidate);
         if let Some(recorder) = recorder {
-            let (record, entry) = recorder.record(page, &checked, &report);
+            let (record, entry) = recorder.record(page, &checked, &report, browser);
             self.note(&entry);
             self.answer.records.push(record);
         }

@@ -5,9 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use pagegate_contract::{Attribution, CaseId, record::Record};
+use pagegate_contract::{Attribution, CaseId, CheckStatus, record::Record};
 use pagegate_gate::{Report, new_id};
 
+use super::pages::InBrowser;
 use crate::work::Entry;
 
 pub(super) struct Recorder<'a> {
@@ -31,14 +32,21 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    pub(super) fn is_new(&self, page: &Path, checked: &Report) -> bool {
-        self.latest
-            .get(page)
-            .is_none_or(|(hash, _)| *hash != checked.validation.result.candidate_hash)
+    /// A page that has yet to be run gets no record for passing the static checks.
+    pub(super) fn is_new(&self, page: &Path, checked: &Report, browser: InBrowser) -> bool {
+        let is_open = browser == InBrowser::Later && checked.outcome().is_sound();
+        !is_open
+            && self.latest.get(page).is_none_or(|(hash, _)| *hash != state_of(checked, browser))
     }
 
     /// The record of a `fixed` page, and what the journal must keep of it.
-    pub(super) fn record(&self, page: &Path, checked: &Report, fixed: &Report) -> (Record, Entry) {
+    pub(super) fn record(
+        &self,
+        page: &Path,
+        checked: &Report,
+        fixed: &Report,
+        browser: InBrowser,
+    ) -> (Record, Entry) {
         let known = self.attribution.case_id.as_ref().or(self.latest.get(page).map(|(_, id)| id));
         // Random, since an id made from the path would tell of it.
         let case_id =
@@ -48,7 +56,14 @@ impl<'a> Recorder<'a> {
         let record =
             Record { attempt_id: self.attempt_id.clone(), ..fixed.record(new_id(), &attribution) };
         let on_disk = if fixed.repair().is_some() { fixed } else { checked };
-        let hash = on_disk.validation.result.candidate_hash.clone();
+        let hash = state_of(on_disk, browser);
         (record, Entry::Recorded { page: page.to_owned(), hash, case_id })
     }
+}
+
+/// The browser's verdict on the same bytes is a new one.
+fn state_of(report: &Report, browser: InBrowser) -> String {
+    let result = &report.validation.result;
+    let is_run = browser == InBrowser::Now && result.status == CheckStatus::Pass;
+    format!("{}{}", result.candidate_hash, if is_run { " run" } else { "" })
 }

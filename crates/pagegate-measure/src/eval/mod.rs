@@ -12,6 +12,7 @@ mod replies;
 pub(crate) mod same_program;
 mod score;
 
+use std::num::NonZero;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
@@ -24,9 +25,13 @@ pub(crate) struct Args {
     /// test262-parser.jsonl, grammar-probes.jsonl and html5lib/
     #[arg(default_value = "fixtures")]
     data: PathBuf,
-    /// Also compare the verdicts on the project's own cases with headless Chromium's
+    /// Score the level `browser` instead, and audit the other levels with it. It needs Chromium, and
+    /// npm for the pages' libraries
     #[arg(long)]
     browser: bool,
+    /// How often `--browser` loads each real page
+    #[arg(long, default_value = "3", requires = "browser")]
+    runs: NonZero<usize>,
     /// Score repair instead, on faults injected into the working pages; DATA may then be any
     /// folder of pages
     #[arg(long, conflicts_with = "browser", group = "injected")]
@@ -49,6 +54,9 @@ impl Args {
         if self.several_faults {
             return mutation::run_several(data, &self.mutation_options);
         }
+        if self.browser {
+            return score::report(&browser::score(data, self.runs.get())?);
+        }
         let mut scores = Vec::new();
         for score in [
             pages::score,
@@ -61,9 +69,6 @@ impl Args {
             scores.extend(score(data)?);
         }
         ensure!(!scores.is_empty(), "{} holds nothing to score", data.display());
-        if self.browser {
-            scores.extend(browser::score()?);
-        }
         score::report(&scores)
     }
 }
@@ -80,14 +85,16 @@ fn json_lines<T: serde::de::DeserializeOwned>(name: &str, text: &str) -> anyhow:
 }
 
 /// The lines of a JSON Lines file; none if there is no such file.
-fn read_json_lines<T: serde::de::DeserializeOwned>(path: PathBuf) -> anyhow::Result<Vec<T>> {
+pub(crate) fn read_json_lines<T: serde::de::DeserializeOwned>(
+    path: PathBuf,
+) -> anyhow::Result<Vec<T>> {
     if !path.exists() {
         return Ok(Vec::new());
     }
     json_lines(&path.display().to_string(), &String::from_utf8_lossy(&read(&path)?))
 }
 
-fn read(path: &std::path::Path) -> anyhow::Result<Vec<u8>> {
+pub(crate) fn read(path: &std::path::Path) -> anyhow::Result<Vec<u8>> {
     std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
 }
 

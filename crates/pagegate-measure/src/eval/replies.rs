@@ -6,9 +6,9 @@ use pagegate_contract::embed::{Input, Options, Verb};
 use pagegate_gate::Gate;
 use rayon::prelude::*;
 
-use super::loads::Reply;
 use super::read_json_lines;
 use super::score::Score;
+use crate::labelled::Reply;
 
 pub(super) fn score(data: &Path) -> anyhow::Result<Vec<Score>> {
     let fix = |input| {

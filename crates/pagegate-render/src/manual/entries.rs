@@ -189,6 +189,45 @@ pub(super) fn of(code: DiagnosticCode) -> (&'static str, Option<[&'static str; 2
             "Use a version that has the file, or remove the tag.",
             Some(["<script src=\"https://unpkg.com/three@0.170.0/build/three.min.js\"></script>", "<script src=\"https://unpkg.com/three@0.160.0/build/three.min.js\"></script>"]),
         ),
+        BrowserUncaughtError => (
+            "Mend the code at the place. The labels show the calls that led there.",
+            Some(["const rows = JSON.parse('[]');\nrows[rows.length - 1].total = 1;", "const rows = JSON.parse('[{}]');\nrows[rows.length - 1].total = 1;"]),
+        ),
+        BrowserScriptNotLoaded => (
+            "Correct the address, write the file, or remove an `integrity` attribute that does not match.",
+            Some(["<script type=\"module\" src=\"cart.js\" integrity=\"sha256-AAAA\"></script>", "<script type=\"module\" src=\"cart.js\"></script>"]),
+        ),
+        BrowserShaderError => (
+            "Mend the line that the compiler names. GLSL turns no integer into a float by itself.",
+            Some([
+                "const gl = new OffscreenCanvas(1, 1).getContext('webgl'), shader = gl.createShader(gl.VERTEX_SHADER);\ngl.shaderSource(shader, 'void main() { gl_PointSize = 1; }');\ngl.compileShader(shader);",
+                "const gl = new OffscreenCanvas(1, 1).getContext('webgl'), shader = gl.createShader(gl.VERTEX_SHADER);\ngl.shaderSource(shader, 'void main() { gl_PointSize = 1.0; }');\ngl.compileShader(shader);",
+            ]),
+        ),
+        BrowserHang => (
+            "Look for a loop that never ends, at the place or in its callers. Spread long work over several frames.",
+            Some(["for (let row = 0; row < 9; row--) {}", "for (let row = 0; row < 9; row++) {}"]),
+        ),
+        BrowserCrash => (
+            "Look for a list or a buffer that grows without end.",
+            Some(["const tiles = [];\nwhile (tiles) tiles.push(new Uint8Array(1e7).fill(1));", "const tiles = [];\nwhile (tiles.length < 4) tiles.push(new Uint8Array(1e7).fill(1));"]),
+        ),
+        BrowserConsoleError => (
+            "Mend what the page complains of. A `catch` that only logs often hides a dead page.",
+            Some(["try { JSON.parse('{'); } catch (error) { console.error(error); }", "try { JSON.parse('{}'); } catch (error) { console.error(error); }"]),
+        ),
+        BrowserBlankPage => (
+            "See that something calls the code that draws, and that nothing hides the result.",
+            Some(["<p hidden>Total</p>", "<p>Total</p>"]),
+        ),
+        BrowserInconclusive => (
+            "The page may work. Keep the file in the project, or load it from one of `browser.cdns`, to have all of it judged.",
+            Some(["<script type=\"module\" src=\"https://shop.example/cart.js\"></script>", "<script type=\"module\" src=\"cart.js\"></script>"]),
+        ),
+        BrowserUnavailable => (
+            "The page may work. The message says how to get a browser, or what stopped it.",
+            None,
+        ),
         FileTooMany => (
             "Raise `limits.max_files` in pagegate.toml.",
             None,

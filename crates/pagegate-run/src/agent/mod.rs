@@ -6,7 +6,7 @@ use std::{borrow::Cow, collections::BTreeMap, path::Path};
 
 use serde::{Deserialize, Serialize};
 
-use crate::TimeSpan;
+use pagegate_contract::TimeSpan;
 
 const DEFAULT_TIMEOUT: TimeSpan = TimeSpan::seconds(30 * 60);
 

@@ -2,6 +2,7 @@
 
 use std::{path::Path, process::Stdio, sync::PoisonError, time::Duration};
 
+use pagegate_contract::Level;
 use pagegate_contract::embed::{Answer, Input, Options, Verb};
 use pagegate_gate::Gate;
 use tokio::time::Instant;
@@ -22,7 +23,7 @@ impl Runner {
     ) -> Result<Answer, String> {
         let _slot = self.gate_slots.acquire().await;
         let order = Order::Call(Box::new((verb, input.clone(), options.clone())));
-        let problem = match self.ask(&order).await {
+        let problem = match self.ask(&order, options.level.unwrap_or(self.gate.level)).await {
             Ok(Message::Answered(answer)) => return answer.map(|answer| *answer),
             other => problem_of(other),
         };
@@ -33,7 +34,7 @@ impl Runner {
             .map_err(|it| it.to_string())
     }
 
-    async fn ask(&self, order: &Order) -> Result<Message, String> {
+    async fn ask(&self, order: &Order, level: Level) -> Result<Message, String> {
         let idle = || self.idle_workers.lock().unwrap_or_else(PoisonError::into_inner);
         let kept = std::iter::from_fn(|| idle().pop()).find_map(Worker::if_alive);
         let mut worker = match kept {
@@ -48,7 +49,7 @@ impl Runner {
         };
         let start = Instant::now();
         worker.send(order).await;
-        let reply = worker.receive_within(&self.settings, start).await?;
+        let reply = worker.receive_within(&self.settings, self.start_of_limit(level)).await?;
         if start.elapsed() < LONGEST_FOR_REUSE {
             idle().push(worker);
         } else {

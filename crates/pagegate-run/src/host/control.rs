@@ -55,7 +55,8 @@ pub fn termination() -> io::Result<impl Future<Output = ()>> {
 }
 
 impl Control {
-    /// The first reason stands. A Run whose gate has started is past stopping.
+    /// The first reason stands. A Run whose gate has started is past stopping, unless its page
+    /// is still in the browser.
     pub fn stop(&self, reason: Stop) {
         self.stop.send_modify(|stop| *stop = stop.or(Some(reason)));
     }

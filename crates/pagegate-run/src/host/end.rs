@@ -53,6 +53,11 @@ impl RunEnd {
         self.result.as_ref()?.rendered.as_deref()
     }
 
+    /// What the page showed in the browser, as a PNG image, if the request asked for that.
+    pub fn screenshot(&self) -> Option<&[u8]> {
+        self.result.as_ref()?.screenshot.as_deref()
+    }
+
     /// Some agents end a turn as usual when their model has refused or failed.
     pub fn idleness(&self) -> Option<&'static str> {
         self.wrote_nothing.then_some("the agent ended its turn and wrote no page or script")

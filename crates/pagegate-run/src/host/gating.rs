@@ -2,14 +2,15 @@
 
 use std::{path::Path, process::Stdio};
 
+use pagegate_browser::Chromium;
 use pagegate_contract::{
-    CheckReason, CheckResult, CheckStatus,
+    CheckReason, CheckResult, CheckStatus, Level, OutcomeName,
     api::{DeliverableValidation, ErrorCode},
 };
 use pagegate_gate::{Gate, remove_stale_temporaries};
 use tokio::time::Instant;
 
-use super::{Control, RunEnd, Runner, link::Worker};
+use super::{Control, RunEnd, Runner, control::StopSignal, link::Worker};
 use crate::protocol::{GateResult, Job, Message, Order};
 
 impl Runner {
@@ -19,13 +20,14 @@ impl Runner {
         worker: &mut Worker,
         quiescent: bool,
         folder: &Path,
+        stop: &mut StopSignal,
     ) -> RunEnd {
         if !quiescent && self.gate_is_on {
             let message = "a process of the agent outlived SIGKILL, so the page could still change";
             let result = self.withhold(CheckReason::ProcessTreeNotQuiescent, message.into());
             return RunEnd { result: Some(result), ..RunEnd::default() };
         }
-        let start = Instant::now();
+        let start = self.start_of_limit(self.gate.level);
         worker.send(&Order::Gate).await;
         let (entry, validation, wrote_nothing) =
             match worker.receive_within(&self.settings, start).await {
@@ -36,7 +38,20 @@ impl Runner {
             };
         let mut end = RunEnd { wrote_nothing, ..RunEnd::default() };
         if self.gate_is_on && validation == DeliverableValidation::Valid {
-            match worker.receive_within(&self.settings, start).await {
+            let (reply, stopped) = tokio::select! {
+                reply = worker.receive_within(&self.settings, start) => (reply, None),
+                reason = stop.wait(), if self.gate.level == Level::Browser => {
+                    worker.send(&Order::Stop).await;
+                    (worker.receive_within(&self.settings, start).await, Some(reason))
+                }
+            };
+            match reply {
+                Ok(Message::GateResult(result))
+                    if let Some(reason) = stopped
+                        && result.validation.outcome == Some(OutcomeName::Blocked) =>
+                {
+                    return RunEnd::stopped(reason);
+                }
                 Ok(Message::GateResult(result)) => end.result = Some(result),
                 other => {
                     end = self.withhold_for(problem_of(other));
@@ -62,7 +77,9 @@ impl Runner {
         let reply = match Worker::start(self.worker_command(folder), Stdio::null()) {
             Ok(mut worker) => {
                 worker.send(&Job::Check { gate: self.gate.clone(), deliverable }).await;
-                let reply = worker.receive_within(&self.settings, Instant::now()).await;
+                let reply = worker
+                    .receive_within(&self.settings, self.start_of_limit(self.gate.level))
+                    .await;
                 worker.finish(&self.settings).await;
                 reply
             }
@@ -73,6 +90,13 @@ impl Runner {
             other => self.withhold(CheckReason::CheckerError, problem_of(other)),
         };
         Some(result.validation.result)
+    }
+
+    /// From when `run.gate_timeout` counts for a gate that starts now. A browser has its own limits.
+    pub(super) fn start_of_limit(&self, level: Level) -> Instant {
+        let in_browser =
+            (level == Level::Browser).then(|| Chromium::longest_load(&self.gate.browser));
+        Instant::now() + in_browser.unwrap_or_default()
     }
 
     fn withhold(&self, reason: CheckReason, message: String) -> Box<GateResult> {

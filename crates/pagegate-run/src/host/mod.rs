@@ -70,6 +70,8 @@ pub struct RunRequest<'a> {
     pub output_limit: Option<u64>,
     /// Whether [`RunEnd::rendered`] is wanted.
     pub render: bool,
+    /// Whether [`RunEnd::screenshot`] is wanted.
+    pub takes_screenshot: bool,
 }
 
 #[derive(Debug)]
@@ -157,6 +159,7 @@ impl Runner {
             entry_file: request.entry_file.map(Into::into),
             output_limit: request.output_limit,
             render: request.render,
+            takes_screenshot: request.takes_screenshot,
             settings: self.settings,
             gate: self.gate_is_on.then(|| self.gate.clone()),
         };
@@ -183,7 +186,7 @@ impl Runner {
                     reason = stop.wait() => RunEnd::stopped(reason),
                     slot = self.gate_slots.acquire() => {
                         progress(Progress::Gating).await;
-                        let end = self.deliver(&mut worker, quiescent, request.folder).await;
+                        let end = self.deliver(&mut worker, quiescent, request.folder, &mut stop).await;
                         drop(slot);
                         end
                     }

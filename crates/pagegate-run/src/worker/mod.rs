@@ -15,11 +15,12 @@ use std::{
     os::fd::AsFd,
     path::Path,
     process,
-    sync::Arc,
+    sync::{Arc, Weak},
     thread,
     time::Duration,
 };
 
+use pagegate_browser::Chromium;
 use pagegate_contract::api::DeliverableValidation;
 use pagegate_gate::{Candidate, Gate, Report};
 use tokio::sync::mpsc;
@@ -42,21 +43,27 @@ pub fn main(render: fn(&Report) -> String) -> io::Result<()> {
     let mut line = String::new();
     host.read_line(&mut line)?;
     let root = env::current_dir()?;
+    let browser = Chromium::new();
     match serde_json::from_str(&line)? {
-        Job::Run(job) => run(&root, &job, listen(host, job.settings.settling_limit()), render),
+        Job::Run(job) => {
+            let orders = listen(host, job.settings.settling_limit(), Arc::downgrade(&browser));
+            run(&root, &job, orders, browser, render)
+        }
         Job::Check { gate, deliverable } => {
-            let _orders = listen(host, Duration::ZERO);
+            let _orders = listen(host, Duration::ZERO, Weak::new());
             if let Some(candidate) = deliverable.candidate(&root) {
-                let report = Gate::new(gate).check(&candidate);
+                let report = Gate::new(gate).with_browser(browser).check(&candidate);
                 send(&Message::GateResult(Box::new(GateResult::of(report))));
             }
             Ok(())
         }
         Job::Calls { gate } => {
-            let (gate, mut orders) = (Gate::new(gate), listen(host, Duration::ZERO));
+            let (gate, mut orders) = (Gate::new(gate), listen(host, Duration::ZERO, Weak::new()));
             while let Some(Order::Call(call)) = orders.blocking_recv() {
                 let (verb, input, options) = *call;
-                let answer = gate.answer(verb, input, options);
+                // No browser outlives its call.
+                let answer =
+                    gate.clone().with_browser(Chromium::new()).answer(verb, input, options);
                 send(&Message::Answered(answer.map(Box::new).map_err(|it| it.to_string())));
             }
             Ok(())
@@ -68,11 +75,15 @@ fn run(
     root: &Path,
     job: &RunJob,
     mut orders: mpsc::UnboundedReceiver<Order>,
+    browser: Arc<Chromium>,
     render: fn(&Report) -> String,
 ) -> io::Result<()> {
     let before = Snapshot::take(root, job.entry_file.as_deref().map(Path::new));
     thread::sleep(before.time_until_distinct());
-    let gate = job.gate.clone().map(|settings| Gate::new(settings).with_cache(Arc::default()));
+    let gate = job.gate.clone().map(|mut settings| {
+        settings.browser.takes_screenshot = job.takes_screenshot;
+        Gate::new(settings).with_cache(Arc::default())
+    });
 
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let ending = runtime.block_on(turn::take(root, job, &before, &mut orders, || {
@@ -95,7 +106,7 @@ fn run(
     if let (Some(gate), Some(candidate), DeliverableValidation::Valid) =
         (gate, candidate, validation)
     {
-        let report = gate.fix(&candidate);
+        let report = gate.with_browser(browser).fix(&candidate);
         if report.is_deliverable() {
             sync(root, &report.validation.result.checked_files);
         }
@@ -122,15 +133,25 @@ fn warm_up(gate: &Gate) {
 }
 
 /// Reads the host's orders on a thread. Once the host is gone nobody watches this process, so it
-/// gives itself `patience` to finish and then exits, whatever it is doing.
-fn listen(host: BufReader<File>, patience: Duration) -> mpsc::UnboundedReceiver<Order> {
+/// gives itself `patience` to finish and then exits, whatever it is doing. A page that is in the
+/// `browser` is given up at once, as it is on a `Stop`.
+fn listen(
+    host: BufReader<File>,
+    patience: Duration,
+    browser: Weak<Chromium>,
+) -> mpsc::UnboundedReceiver<Order> {
     let (sender, orders) = mpsc::unbounded_channel();
     thread::spawn(move || {
+        let interrupt = || browser.upgrade().iter().for_each(|it| it.interrupt());
         for line in host.lines().map_while(Result::ok) {
             if let Ok(order) = serde_json::from_str(&line) {
+                if matches!(order, Order::Stop) {
+                    interrupt();
+                }
                 let _ = sender.send(order);
             }
         }
+        interrupt();
         drop(sender);
         thread::sleep(patience);
         process::exit(1);

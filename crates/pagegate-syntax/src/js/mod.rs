@@ -116,7 +116,8 @@ fn judge_as(
         // Outside JSX text, what `leniency` has masked no longer means what it did.
         let is_as_written =
             std::ptr::eq(program.source_text, code) || survey.for_babel.loose_text.is_some();
-        let is_lowered = level == Level::Load && is_as_written && is_worth_following(code, grammar);
+        let is_lowered =
+            level != Level::Syntax && is_as_written && is_worth_following(code, grammar);
         let lower = |scoping| is_lowered.then(|| pagegate_ir::lower(program, scoping)).flatten();
         if survey.is_plain {
             return survey

@@ -74,11 +74,11 @@ impl Batch<'_> {
             row: Some(line.row),
             group: group.as_deref(),
         };
-        let rendered = self.renderer.render(subject, &report);
+        let output = self.output(set, subject, &report, attribution.as_ref())?;
         if let Some(out) = &self.out {
             out.write(set, Some(line.row), submission, &report)?;
         }
-        Ok(PageOutput { rendered, record: self.record(&report, attribution.as_ref()) })
+        Ok(output)
     }
 
     fn attribution_of(&self, fields: &Fields<'_>) -> Result<Option<Attribution>, String> {

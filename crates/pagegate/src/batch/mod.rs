@@ -18,10 +18,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use pagegate_browser::Chromium;
 use pagegate_contract::Attribution;
 use pagegate_contract::record::Record;
-use pagegate_gate::{Cache, Report, new_id, sweep_temporaries};
-use pagegate_render::{Format, Printer, Rendered, Renderer};
+use pagegate_gate::{Cache, Gate, Report, new_id, sweep_temporaries};
+use pagegate_render::{Format, Printer, Rendered, Renderer, Subject};
 
 use self::options::Kind;
 pub(crate) use self::options::Options;
@@ -45,12 +46,14 @@ struct Batch<'a> {
     current_dir: PathBuf,
     renderer: Renderer,
     cache: Arc<Cache>,
+    browser: Arc<Chromium>,
     /// `None` if no records are kept.
     attribution: Option<Attribution>,
     /// Several pages under one `--case-id` are one attempt.
     attempt_id: Option<String>,
     folder_level: Option<NonZero<usize>>,
     out: Option<Out>,
+    screenshots: Option<Out>,
 }
 
 /// All that is kept of a page, so that its bytes can go.
@@ -78,7 +81,11 @@ fn gate_all(options: &Options, mode: Mode, out: Option<&Path>, explains: bool) -
         .map(|level| level.parse().context("without --field, --by takes a folder level such as 1"))
         .transpose()?;
     let out = out.map(|folder| Out::new(folder, &choice)).transpose()?;
+    let screenshots = options.screenshot.as_ref().map(|it| Out::new(it, &choice)).transpose()?;
     options.records.prepare()?;
+    if choice.needs_browser() {
+        rayon::ThreadPoolBuilder::new().num_threads(Chromium::lanes()).build_global()?;
+    }
 
     let reads_stdin = choice.pages.first().is_some_and(|page| page.path == *STDIN);
     let prints_page = mode == Mode::Fix && reads_stdin && kind != Kind::DataSet && out.is_none();
@@ -106,10 +113,12 @@ fn gate_all(options: &Options, mode: Mode, out: Option<&Path>, explains: bool) -
         current_dir,
         renderer,
         cache: Arc::default(),
+        browser: Chromium::new(),
         attribution,
         attempt_id,
         folder_level,
         out,
+        screenshots,
     };
     match kind {
         Kind::Page => batch.gate_pages(&choice.pages, &mut printer)?,
@@ -137,11 +146,26 @@ impl Batch<'_> {
         Some(folders.nth(self.folder_level?.get() - 1)?.to_string_lossy().into_owned())
     }
 
-    fn record(&self, report: &Report, attribution: Option<&Attribution>) -> Option<Record> {
-        Some(Record {
+    fn gate_for(&self, input: &ChosenPage) -> Gate {
+        Gate::new(input.settings.clone()).with_browser(self.browser.clone())
+    }
+
+    /// Renders and records a report, and saves its screenshot.
+    fn output(
+        &self,
+        input: &ChosenPage,
+        subject: Subject<'_>,
+        report: &Report,
+        attribution: Option<&Attribution>,
+    ) -> Result<PageOutput> {
+        self.screenshots
+            .iter()
+            .try_for_each(|it| it.write_screenshot(input, subject.row, report))?;
+        let record = attribution.map(|it| Record {
             attempt_id: self.attempt_id.clone(),
-            ..report.record(new_id(), attribution?)
-        })
+            ..report.record(new_id(), it)
+        });
+        Ok(PageOutput { rendered: self.renderer.render(subject, report), record })
     }
 
     /// What came before a failure is still printed and recorded.

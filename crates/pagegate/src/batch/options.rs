@@ -35,6 +35,9 @@ pub(crate) struct Options {
     /// The settings, instead of the nearest pagegate.toml
     #[arg(long, value_name = "FILE")]
     pub(super) config: Option<PathBuf>,
+    /// With --level browser: save what each page showed, as a PNG file under DIR
+    #[arg(long, value_name = "DIR")]
+    pub(super) screenshot: Option<PathBuf>,
     /// The path that standard input stands for, from which its scripts are found
     #[arg(long, value_name = "PATH")]
     pub(super) stdin_filename: Option<PathBuf>,

@@ -1,18 +1,17 @@
-//! `fix --out DIR`: the files of replies and rows, on disk.
+//! A folder that gets something of each input: its files for `--out`, or its screenshot.
 
 use std::collections::HashSet;
-use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use pagegate_gate::{Report, Submission};
 use pagegate_render::Row;
 
-use super::select::{Choice, ChosenPage};
+use super::select::{Choice, ChosenPage, STDIN};
+use crate::folder::Folder;
 
 pub(super) struct Out {
-    folder: PathBuf,
+    folder: Folder,
     /// Each input then has a folder of its own.
     has_several_inputs: bool,
 }
@@ -29,8 +28,7 @@ impl Out {
             );
             taken.insert(name);
         }
-        fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        Ok(Self { folder: folder.to_owned(), has_several_inputs })
+        Ok(Self { folder: Folder::make(folder)?, has_several_inputs })
     }
 
     /// Writes nothing of a page that is blocked. The page comes last, so its files are there first.
@@ -49,33 +47,21 @@ impl Out {
         inside.extend(row.map(|row| row.number.to_string()));
         let mut files = submission.into_files(report);
         let page = files.remove_entry(&entry);
-        files.into_iter().chain(page).try_for_each(|(name, content)| {
-            let file = inside.join(name);
-            (self.replace(&file, content.bytes()))
-                .with_context(|| format!("cannot write {}", self.folder.join(&file).display()))
-        })
+        let mut files = files.into_iter().chain(page);
+        files.try_for_each(|(name, content)| self.folder.write(&inside.join(name), content.bytes()))
     }
 
-    /// A model chose the name, so no link on the way is followed.
-    fn replace(&self, file: &Path, bytes: &[u8]) -> io::Result<()> {
-        let mut folder = self.folder.clone();
-        for name in file.parent().into_iter().flatten() {
-            folder.push(name);
-            if folder.is_symlink() {
-                return Err(io::Error::other(format!("{} is a symbolic link", folder.display())));
-            }
-        }
-        fs::create_dir_all(&folder)?;
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut temporary = builder.prefix(".pagegate-out-").tempfile_in(&folder)?;
-        temporary.write_all(bytes)?;
-        let path = self.folder.join(file);
-        if let Some(old) = path.symlink_metadata().ok().filter(fs::Metadata::is_file) {
-            temporary.as_file().set_permissions(old.permissions())?;
-        }
-        temporary.persist(path).map(drop).map_err(|failure| failure.error)
+    /// Its name is the input's, with a row's number inside it.
+    pub(super) fn write_screenshot(
+        &self,
+        input: &ChosenPage,
+        row: Option<Row>,
+        report: &Report,
+    ) -> Result<()> {
+        let Some(image) = report.screenshot() else { return Ok(()) };
+        let mut name = if input.path == *STDIN { "stdin".into() } else { folder_of(input) };
+        name.extend(row.map(|row| row.number.to_string()));
+        self.folder.write(&name.with_added_extension("png"), image)
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use pagegate_gate::{Candidate, Gate, Obstacle, Report};
+use pagegate_gate::{Candidate, Obstacle, Report};
 use pagegate_render::{Pipe, Printer, Subject};
 use rayon::prelude::*;
 
@@ -17,7 +17,7 @@ impl Batch<'_> {
         // One page is the common call, and needs no threads.
         match pages {
             [page] if page.path == *STDIN => return self.deliver([self.gate_stdin(page)], printer),
-            [page] => return self.deliver([Ok(self.gate_file(page))], printer),
+            [page] => return self.deliver([self.gate_file(page)], printer),
             _ => {}
         }
         let progress = Progress::of_pages(pages.len(), self.options.quiet);
@@ -26,7 +26,7 @@ impl Batch<'_> {
             let outputs: Vec<_> = in_parallel.inspect(|_| progress.advance(1)).collect();
             let in_turn = chunk.iter().zip(outputs);
             let outputs =
-                in_turn.map(|(page, output)| Ok(output.unwrap_or_else(|| self.gate_file(page))));
+                in_turn.map(|(page, output)| output.unwrap_or_else(|| self.gate_file(page)));
             progress.suspend(|| self.deliver(outputs, printer))?;
         }
         Ok(())
@@ -34,7 +34,7 @@ impl Batch<'_> {
 
     /// Gates a page beside others, unless its repair could change a file that they share. Such a
     /// page waits for its turn, so that the same page gets the credit in every run.
-    fn gate_alone(&self, page: &ChosenPage) -> Option<PageOutput> {
+    fn gate_alone(&self, page: &ChosenPage) -> Option<Result<PageOutput>> {
         if self.mode != Mode::Fix {
             return Some(self.gate_file(page));
         }
@@ -43,14 +43,14 @@ impl Batch<'_> {
         let report = self.gate(page, &candidate.clone().repairing_only(own_file));
         let shares_files =
             report.validation.result.checked_files.len() > 1 || page.path.is_symlink();
-        let must_wait =
-            report.obstacle().is_some_and(|it| shares_files && it != Obstacle::Incomplete);
-        (!must_wait).then(|| self.output(page, &candidate, &report))
+        let may_mend = |it| !matches!(it, Obstacle::Incomplete | Obstacle::FailsInBrowser);
+        let must_wait = shares_files && report.obstacle().is_some_and(may_mend);
+        (!must_wait).then(|| self.output_of_page(page, &candidate, &report))
     }
 
-    fn gate_file(&self, page: &ChosenPage) -> PageOutput {
+    fn gate_file(&self, page: &ChosenPage) -> Result<PageOutput> {
         let candidate = self.candidate(&page.path);
-        self.output(page, &candidate, &self.gate(page, &candidate))
+        self.output_of_page(page, &candidate, &self.gate(page, &candidate))
     }
 
     fn gate_stdin(&self, page: &ChosenPage) -> Result<PageOutput> {
@@ -79,7 +79,7 @@ impl Batch<'_> {
                 .and_then(|_| stdout.flush())
                 .context("cannot write the page to standard output")?;
         }
-        Ok(self.output(page, &candidate, &report))
+        self.output_of_page(page, &candidate, &report)
     }
 
     fn candidate(&self, path: &Path) -> Candidate {
@@ -88,14 +88,19 @@ impl Batch<'_> {
     }
 
     fn gate(&self, page: &ChosenPage, candidate: &Candidate) -> Report {
-        let gate = Gate::new(page.settings.clone()).with_cache(self.cache.clone());
+        let gate = self.gate_for(page).with_cache(self.cache.clone());
         match self.mode {
             Mode::Check | Mode::Diff => gate.preview(candidate),
             Mode::Fix => gate.fix(candidate),
         }
     }
 
-    fn output(&self, page: &ChosenPage, candidate: &Candidate, report: &Report) -> PageOutput {
+    fn output_of_page(
+        &self,
+        page: &ChosenPage,
+        candidate: &Candidate,
+        report: &Report,
+    ) -> Result<PageOutput> {
         let (name, group) = (candidate.page_name(), self.group_of(page));
         let subject = Subject {
             given: &page.path,
@@ -104,7 +109,6 @@ impl Batch<'_> {
             row: None,
             group: group.as_deref(),
         };
-        let record = self.record(report, self.attribution.as_ref());
-        PageOutput { rendered: self.renderer.render(subject, report), record }
+        self.output(page, subject, report, self.attribution.as_ref())
     }
 }

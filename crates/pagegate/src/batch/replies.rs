@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use pagegate_contract::embed::Verb;
-use pagegate_gate::{Gate, Report, Submission};
+use pagegate_gate::{Report, Submission};
 use pagegate_render::{Pipe, Printer, Subject, harmless};
 use rayon::prelude::*;
 
@@ -51,18 +51,18 @@ impl Batch<'_> {
             row: None,
             group: group.as_deref(),
         };
-        let rendered = self.renderer.render(subject, &report);
+        let output = self.output(reply, subject, &report, self.attribution.as_ref())?;
         if let Some(out) = &self.out {
             out.write(reply, None, submission, &report)?;
         } else if prints_page {
             print_page(submission, &report).context("cannot write the page to standard output")?;
         }
-        Ok(PageOutput { rendered, record: self.record(&report, self.attribution.as_ref()) })
+        Ok(output)
     }
 
     pub(super) fn submit(&self, input: &ChosenPage, submission: &Submission) -> Report {
         let verb = if self.mode == Mode::Fix { Verb::Fix } else { Verb::Check };
-        Gate::new(input.settings.clone()).submit(submission, verb)
+        self.gate_for(input).submit(submission, verb)
     }
 }
 

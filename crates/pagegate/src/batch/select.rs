@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use pagegate_contract::Level;
 use pagegate_gate::{Settings, Walk, is_code_file, is_page_file};
 use pagegate_render::Format;
 
@@ -31,6 +32,12 @@ pub(super) struct Choice {
     pub(super) folders: Vec<PathBuf>,
     /// Folders that could not be read.
     pub(super) failures: Vec<String>,
+}
+
+impl Choice {
+    pub(super) fn needs_browser(&self) -> bool {
+        self.pages.iter().any(|page| page.settings.level == Level::Browser)
+    }
 }
 
 /// A folder, and what is excluded in it.
@@ -70,6 +77,14 @@ pub(super) fn select(options: &Options, current_dir: &Path) -> Result<Choice> {
         selector.add_argument(path)?;
     }
     selector.configs.announce_holds();
+    if options.screenshot.is_some() {
+        let pages = &mut selector.choice.pages;
+        pages.iter_mut().for_each(|page| page.settings.browser.takes_screenshot = true);
+        ensure!(
+            pages.is_empty() || selector.choice.needs_browser(),
+            "--screenshot needs --level browser"
+        );
+    }
     Ok(selector.choice)
 }
 

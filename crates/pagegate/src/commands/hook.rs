@@ -1,11 +1,13 @@
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::{self, Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::{env, panic, process};
 
 use anyhow::{Context, anyhow, ensure};
 use clap::CommandFactory;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use pagegate_browser::Chromium;
+use pagegate_gate::Browser;
 use pagegate_hooks::{Agent, Event, Hook, HookCommand, Policy};
 use pagegate_render::harmless;
 
@@ -137,8 +139,12 @@ impl Options {
             (!config.is_excluded(file)).then(|| config.gate())
         };
         let attribution = self.records.attribution_if_kept()?;
-        let answer =
-            hook.answer(Policy { settings_for: &settings_for, attribution: attribution.as_ref() });
+        let browser: Arc<dyn Browser> = Chromium::new();
+        let answer = hook.answer(Policy {
+            settings_for: &settings_for,
+            browser: &browser,
+            attribution: attribution.as_ref(),
+        });
         let is_silent = answer.json.as_deref().is_none_or(|json| json == "{}");
         if let Some(json) = answer.json {
             writeln!(io::stdout(), "{json}")?;

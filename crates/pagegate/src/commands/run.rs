@@ -6,18 +6,18 @@ use std::{
 
 use anyhow::{Context, bail, ensure};
 use pagegate_contract::{
-    CheckReason, CheckStatus, RunStatus,
+    CheckReason, CheckStatus, Level, RunStatus, TimeSpan,
     api::{AgentOutput, AgentStream, DeliverableValidation, ErrorCode, FINALIZER_VARIABLE, Run},
 };
 use pagegate_render::{harmless, harmless_line};
 use pagegate_run::{
-    Agent, AgentSettings, Progress, Protocol, RunEnd, RunRequest, Runner, Stop, TimeSpan,
-    entry_path, new_run,
+    Agent, AgentSettings, Progress, Protocol, RunEnd, RunRequest, Runner, Stop, entry_path, new_run,
 };
 
 use crate::{
     config::{Config, Finder, LevelArg},
     exit::Exit,
+    folder::Folder,
     records::RecordArgs,
 };
 
@@ -55,6 +55,9 @@ pub(crate) struct Args {
     config: Option<PathBuf>,
     #[command(flatten)]
     level: LevelArg,
+    /// With --level browser: save what the page showed, as a PNG file under DIR
+    #[arg(long, value_name = "DIR")]
+    screenshot: Option<PathBuf>,
     #[command(flatten)]
     records: RecordArgs,
     /// json prints the Run as the daemon would give it, and feedback only the text for a retry
@@ -89,6 +92,9 @@ impl Args {
         configs.announce_holds();
         let config = configs.main;
         let runner = config.runner()?;
+        let is_in_browser = config.gate().level == Level::Browser;
+        ensure!(self.screenshot.is_none() || is_in_browser, "--screenshot needs --level browser");
+        let screenshots = self.screenshot.as_deref().map(Folder::make).transpose()?;
         let (name, agent) = self.choose_agent(&config)?;
         let message = self.read_message()?;
         let attribution = self.records.attribution()?;
@@ -107,6 +113,7 @@ impl Args {
             env: Vec::new(),
             output_limit: self.quiet.then_some(0),
             render: matches!(self.format, Format::Text),
+            takes_screenshot: screenshots.is_some(),
         };
         let end = execute(&runner, request, &mut console)?;
         end.conclude(&mut run);
@@ -133,6 +140,11 @@ impl Args {
             let _ = anstream::stdout().write_all(result.as_bytes());
         }
         self.records.append(&[pagegate_gate::record_of_run(&run)])?;
+        if let (Some(folder), Some(image), Some(entry)) =
+            (screenshots, end.screenshot(), &run.deliverable_entry_file)
+        {
+            folder.write(&Path::new(entry).with_extension("png"), image)?;
+        }
         match run.status {
             _ if is_our_failure => bail!("{}", run.error.unwrap_or_default()),
             RunStatus::Succeeded => Ok(Exit::Deliverable),

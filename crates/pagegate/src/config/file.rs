@@ -10,7 +10,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use pagegate_contract::Level;
 use pagegate_daemon::DaemonSettings;
-use pagegate_gate::{Codes, Limits, OnBroken, Settings};
+use pagegate_gate::{BrowserSettings, Codes, Limits, OnBroken, Settings};
 use pagegate_outcomes::TelemetrySettings;
 use pagegate_run::{AgentSettings, Agents, RunSettings};
 use serde::Deserialize;
@@ -28,6 +28,7 @@ pub(crate) struct Config {
     exclude: Vec<String>,
     default_agent: Option<String>,
     limits: Limits,
+    browser: BrowserSettings,
     agents: BTreeMap<String, AgentSettings>,
     run: RunSettings,
     pub(crate) daemon: DaemonSettings,
@@ -70,7 +71,32 @@ impl Config {
         // Every command names a fault in any part of the file, so that none lies in wait.
         config.agents()?;
         config.is_strangers = !is_named && belongs_to_another_user(file);
+        config.vet_browser(is_named)?;
         Ok(config)
+    }
+
+    /// A config that is merely found may have come with the pages. It must not make a check run a
+    /// program that came with them too.
+    fn vet_browser(&mut self, is_named: bool) -> anyhow::Result<()> {
+        ensure!(
+            !self.is_strangers || self.browser == BrowserSettings::default(),
+            "it sets [browser] and belongs to another user; to trust it, name it with --config"
+        );
+        let Some(program) = self.browser.program.as_ref().filter(|it| it.iter().count() > 1) else {
+            return Ok(());
+        };
+        let program = self.folder().join(program);
+        let real = |path: &Path| dunce::canonicalize(path).ok();
+        let is_inside = real(&program)
+            .zip(real(self.folder()))
+            .is_some_and(|(it, folder)| it.starts_with(folder));
+        ensure!(
+            is_named || !is_inside,
+            "browser.program lies in the config's own folder; to trust it, name the config with \
+             --config, or the program with CHROME_PATH"
+        );
+        self.browser.program = Some(program);
+        Ok(())
     }
 
     pub(super) fn at_level(self, LevelArg { level }: LevelArg) -> Self {
@@ -85,6 +111,7 @@ impl Config {
             globals: self.globals.clone(),
             limits,
             on_broken,
+            browser: self.browser.clone(),
         }
     }
 

@@ -1,0 +1,235 @@
+//! Answers the browser while a page runs, and holds the page to its limits.
+
+use std::collections::{HashMap, HashSet};
+use std::io;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use super::Task;
+use super::log::{Kind, Log};
+use super::tab::{Tab, respond};
+use crate::chromium::{Instance, Message};
+use crate::serve::{Answer, Purpose, Server};
+
+/// A page can fill some 200 MB in this time.
+const LOOK_INTERVAL: Duration = Duration::from_millis(150);
+/// A game that asks until it gets the right answer never gets it here.
+const MOST_DIALOGS: usize = 50;
+
+/// Why a visit ends early.
+pub(super) enum Stop {
+    OutOfTime,
+    OutOfMemory,
+    Crashed,
+    KeepsAsking,
+    /// Through no fault of the page.
+    Failed(io::Error),
+}
+
+/// One page in its tab.
+pub(super) struct Running<'a, 's> {
+    pub(super) instance: &'a mut Instance,
+    pub(super) server: &'a mut Server<'s>,
+    task: Task<'a>,
+    pub(super) tab: Tab,
+    pub(super) key: String,
+    /// The tab's, and those of its frames and workers.
+    sessions: HashSet<String>,
+    pub(super) log: Log,
+    /// It does not count the time that the server spends on fetching.
+    deadline: Instant,
+    next_look: Instant,
+    most_memory: u64,
+    /// The id of the latest call, and its result once that has come.
+    awaited: u64,
+    answer: Option<Value>,
+    /// Each with its session.
+    held: Vec<(String, Value)>,
+    dialogs: usize,
+    has_asked_for_page: bool,
+    has_committed: bool,
+    pub(super) has_loaded: bool,
+    /// How often the page has been given code or data, which it may have yet to use.
+    pub(super) arrivals: usize,
+    /// By id.
+    pub(super) script_urls: HashMap<String, String>,
+    pub(super) paused: Option<Value>,
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl<'a, 's> Running<'a, 's> {
+    pub(super) fn open(
+        instance: &'a mut Instance,
+        server: &'a mut Server<'s>,
+        task: Task<'a>,
+    ) -> io::Result<Self> {
+        let key = format!("_{}", uuid::Uuid::new_v4().simple());
+        let tab = Tab::open(&mut instance.pipe, &key, &task.settings.globals)?;
+        instance.pages += 1;
+        let most_memory = instance
+            .memory()
+            .saturating_add(task.settings.browser.memory_mb.saturating_mul(1 << 20));
+        Ok(Self {
+            instance,
+            server,
+            task,
+            sessions: [tab.session.clone()].into(),
+            tab,
+            key,
+            log: Log::default(),
+            deadline: Instant::now(),
+            next_look: Instant::now() + LOOK_INTERVAL,
+            most_memory,
+            awaited: 0,
+            answer: None,
+            held: Vec::new(),
+            dialogs: 0,
+            has_asked_for_page: false,
+            has_committed: false,
+            has_loaded: false,
+            arrivals: 0,
+            script_urls: HashMap::new(),
+            paused: None,
+        })
+    }
+
+    /// Sets the time for what comes next.
+    pub(super) fn allow(&mut self, time: Duration) {
+        self.deadline = Instant::now() + time;
+    }
+
+    /// The same, for a page that has already passed a limit.
+    pub(super) fn lift_limits_for(&mut self, time: Duration) {
+        self.allow(time);
+        self.most_memory = self.most_memory.saturating_mul(2);
+    }
+
+    pub(super) fn extend(&mut self, time: Duration) {
+        self.deadline += time;
+    }
+
+    /// A command for the tab. Its result is null if it failed.
+    pub(super) fn call(&mut self, method: &str, params: Value) -> Result<Value, Stop> {
+        self.awaited = self.instance.pipe.send(&self.tab.session, method, params)?;
+        self.until(|it| it.answer.is_some())?;
+        Ok(self.answer.take().unwrap_or_default())
+    }
+
+    pub(super) fn until(&mut self, is_done: impl Fn(&Self) -> bool) -> Result<(), Stop> {
+        while !is_done(self) {
+            if let Some(message) = self.instance.pipe.receive(self.next_look)? {
+                self.take(message)?;
+                continue;
+            }
+            self.next_look = Instant::now() + LOOK_INTERVAL;
+            if self.task.is_interrupted.load(Ordering::Relaxed) {
+                return Err(io::Error::from(io::ErrorKind::Interrupted).into());
+            } else if self.instance.memory() > self.most_memory {
+                return Err(Stop::OutOfMemory);
+            } else if Instant::now() > self.deadline {
+                return Err(Stop::OutOfTime);
+            }
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, message: Message) -> Result<(), Stop> {
+        let Message { id, result, method, mut params, session_id: session, .. } = message;
+        if !self.sessions.contains(&session) {
+            return Ok(());
+        }
+        let is_tab = session == self.tab.session;
+        match &*method {
+            "" if id == Some(self.awaited) => self.answer = Some(result),
+            "Fetch.requestPaused" => self.serve(session, params)?,
+            "Runtime.exceptionThrown" => {
+                self.log.add_exception(&session, &params["exceptionDetails"])
+            }
+            "Runtime.exceptionRevoked" => self.log.revoke_exception(&session, &params),
+            "Runtime.consoleAPICalled" => {
+                self.log.add_console(&params, &self.key);
+                self.release_if_awaited()?;
+            }
+            "Log.entryAdded" => self.log.add_complaint(&params["entry"]),
+            "Page.frameNavigated" if params["frame"]["id"] == self.tab.target => {
+                self.has_committed = self.has_asked_for_page;
+            }
+            // Unlike the load event, this also comes after `window.stop()`.
+            "Page.frameStoppedLoading" if params["frameId"] == self.tab.target => {
+                self.has_loaded |= self.has_committed;
+            }
+            "Page.loadEventFired" if is_tab => self.has_loaded |= self.has_committed,
+            "Page.javascriptDialogOpening" => self.dismiss(&session, &params)?,
+            "Target.attachedToTarget" => {
+                let child = params["sessionId"].as_str().unwrap_or_default().to_owned();
+                let is_frame = params["targetInfo"]["type"] == "iframe";
+                self.tab.watch(&mut self.instance.pipe, &child, is_frame)?;
+                self.sessions.insert(child);
+                self.arrivals += 1;
+            }
+            "Inspector.targetCrashed" => return Err(Stop::Crashed),
+            "Debugger.scriptParsed" => {
+                let text = |name| params[name].as_str().unwrap_or_default().to_owned();
+                let map = Some(text("sourceMapURL")).filter(|it| it.starts_with("data:"));
+                self.log.source_maps.extend(map.map(|map| (text("scriptId"), map)));
+                self.script_urls.insert(text("scriptId"), text("url"));
+            }
+            "Debugger.paused" => self.paused = Some(params["callFrames"].take()),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn serve(&mut self, session: String, mut params: Value) -> io::Result<()> {
+        let id = params["requestId"].take();
+        let purpose = Purpose::of(params["resourceType"].as_str().unwrap_or_default());
+        let [url, method] =
+            ["url", "method"].map(|it| params["request"][it].as_str().unwrap_or_default());
+        let is_page = purpose == Purpose::Frame && params["frameId"] == self.tab.target;
+        let fetching = self.server.fetching;
+        let answer = if is_page && std::mem::replace(&mut self.has_asked_for_page, true) {
+            self.log.add(Kind::Leaves, Vec::new());
+            Answer::NoContent
+        } else {
+            self.server.answer(url, method, purpose)
+        };
+        self.deadline += self.server.fetching - fetching;
+        match answer {
+            Answer::Hold => self.held.push((session.clone(), id.clone())),
+            _ if matches!(purpose, Purpose::Script | Purpose::Data) => self.arrivals += 1,
+            _ => {}
+        }
+        respond(&mut self.instance.pipe, &session, id, answer)?;
+        self.release_if_awaited()
+    }
+
+    /// A request cannot be held if the page's code stands still for it.
+    fn release_if_awaited(&mut self) -> io::Result<()> {
+        if self.held.is_empty() || !self.log.has(&Kind::Waits) {
+            return Ok(());
+        }
+        self.log.add(Kind::Lacks { what: "the answer to a request".to_owned() }, Vec::new());
+        let pipe = &mut self.instance.pipe;
+        self.held.drain(..).try_for_each(|(session, id)| respond(pipe, &session, id, Answer::Fail))
+    }
+
+    fn dismiss(&mut self, session: &str, dialog: &Value) -> Result<(), Stop> {
+        self.dialogs += 1;
+        if dialog["type"] == "prompt" || self.dialogs > MOST_DIALOGS {
+            self.log.add(Kind::Lacks { what: "a person's answer".to_owned() }, Vec::new());
+        }
+        if self.dialogs > MOST_DIALOGS {
+            return Err(Stop::KeepsAsking);
+        }
+        let answer = json!({ "accept": true, "promptText": dialog["defaultPrompt"].as_str().unwrap_or_default() });
+        self.instance.pipe.send(session, "Page.handleJavaScriptDialog", answer)?;
+        Ok(())
+    }
+}
