@@ -27,6 +27,7 @@ test("a wrong argument is a TypeError that names it", async () => {
     ["", "load", "options"],
     ["", { levl: "load" }, "levl"],
     ["", { level: "all" }, "level"],
+    ["", { level: "browser" }, "level"],
     ["", { level: () => {} }, "level"],
     ["", { globals: "host" }, "globals"],
     ["", { codes: { NOPE: "off" } }, "codes"],

@@ -1,8 +1,11 @@
 import itertools
+import os
 import pickle
 import sys
+import tempfile
 import threading
 import unittest
+from unittest import mock
 
 import pagegate
 
@@ -11,6 +14,20 @@ WORKING = "<script>const state = 'ready';</script>"
 
 
 class Library(unittest.TestCase):
+    def test_the_browser_judges_one_page_or_many_and_is_then_gone(self):
+        throws = "<p>Ready<script>const rows = JSON.parse('[]'); rows[0].total = 1;</script>"
+        browser = {"no_sandbox": os.geteuid() == 0, "cdns": [], "timeout": "100s"}
+        with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, TMPDIR=folder):
+            result = pagegate.check(throws, level="browser", browser=browser)
+            self.assertEqual(result.diagnostics[0]["code"], "BROWSER_UNCAUGHT_ERROR")
+            self.assertEqual(os.listdir(folder), [])
+
+            many = pagegate.fix_many([FIXABLE, throws] * 3, level="browser", browser=browser)
+            self.assertEqual(next(many).page, WORKING)
+            self.assertNotEqual(os.listdir(folder), [])
+            self.assertEqual([it.ok for it in many], [False, True, False, True, False])
+            self.assertEqual(os.listdir(folder), [])
+
     def test_a_wrong_argument_is_named(self):
         for arguments, error, name in [
             ({}, TypeError, "input"),
@@ -24,6 +41,7 @@ class Library(unittest.TestCase):
             ({"html": "", "levl": "load"}, TypeError, "levl"),
             ({"html": "", "level": "all"}, ValueError, "level"),
             ({"html": "", "level": object()}, TypeError, "level"),
+            ({"html": "", "browser": {"sandbox": False}}, ValueError, "browser.sandbox"),
             ({"html": "", "globals": "host"}, TypeError, "globals"),
             ({"html": "", "codes": {"NOPE": "off"}}, ValueError, "codes"),
             ({"html": "", "limits": {"max_files": -1}}, ValueError, "limits.max_files"),

@@ -13,7 +13,7 @@ use pagegate_syntax::Fault;
 
 use crate::chromium::{self, Instance};
 use crate::serve::{self, Cdns, Server};
-use crate::visit::{self, Task};
+use crate::visit::{self, Kind, Log, Task};
 
 /// Each costs some 200 MB.
 const MOST_INSTANCES: usize = 8;
@@ -94,23 +94,41 @@ impl Browser for Chromium {
             let faults = vec![fault.hint("build it, and check the page that the build writes")];
             return Ok(Observation { faults, ..Observation::default() });
         }
-        let (mut lease, mut failure) = (self.lease(), String::new());
-        let task =
-            Task { settings, probe: self.probe.as_deref(), is_interrupted: &self.is_interrupted };
+        let mut lease = self.lease();
+        let task = Task {
+            settings,
+            probe: self.probe.as_deref(),
+            is_interrupted: &self.is_interrupted,
+            draws: false,
+        };
+        let (mut log, server) = lease.load(site, task)?;
+        let (faults, other_files) = crate::faults::of(&log, site, &server, dependence.is_some());
+        // The verdict is not to depend on whether a screenshot is wanted.
+        let screenshot = match settings.browser.takes_screenshot {
+            true if log.has(&Kind::Draws) => {
+                lease.load(site, Task { draws: true, ..task })?.0.screenshot
+            }
+            true => log.screenshot.take(),
+            false => None,
+        };
+        Ok(Observation { faults, other_files, screenshot })
+    }
+}
+
+impl<'a> Lease<'a> {
+    /// What happened, and the server that knows what the page asked for.
+    fn load(&mut self, site: &'a Site<'a>, task: Task<'_>) -> Result<(Log, Server<'a>), String> {
+        let (settings, mut failure) = (task.settings, String::new());
         for _ in 0..TRIES {
-            let mut server = Server::new(site, settings, &self.cdns)?;
-            let kept = lease.instance.take().filter(|it| it.suits(&settings.browser));
+            let mut server = Server::new(site, settings, &self.pool.cdns)?;
+            let kept = self.instance.take().filter(|it| it.suits(&settings.browser));
             let mut instance = kept.map_or_else(|| Instance::start(&settings.browser), Ok)?;
             match visit::load(&mut instance, &mut server, task) {
-                Ok(mut log) => {
-                    lease.instance = log.left_browser_sound.then_some(instance);
-                    let screenshot =
-                        log.screenshot.take().filter(|_| settings.browser.takes_screenshot);
-                    let needs_host = dependence.is_some();
-                    let (faults, other_files) = crate::faults::of(&log, site, &server, needs_host);
-                    return Ok(Observation { faults, other_files, screenshot });
+                Ok(log) => {
+                    self.instance = log.left_browser_sound.then_some(instance);
+                    return Ok((log, server));
                 }
-                Err(_) if self.is_interrupted.load(Ordering::Relaxed) => {
+                Err(_) if task.is_interrupted.load(Ordering::Relaxed) => {
                     return Err("the page's load was interrupted".to_owned());
                 }
                 Err(cause) => failure = cause,

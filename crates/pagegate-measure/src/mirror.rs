@@ -139,7 +139,10 @@ impl Packages {
         let other =
             if cdn == "jsdelivr" { file.replace(".min.", ".") } else { format!("{file}.js") };
         let found = [file, &other].map(|it| folder.join(it)).into_iter().find(|it| it.is_file());
-        Some(found.map_or(Lookup::Gone, Lookup::File))
+        // For a version that is not exact, jsDelivr goes back to one that had the file.
+        let is_certain =
+            cdn != "jsdelivr" || path[..end].rsplit('@').next()?.split('.').count() == 3;
+        found.map(Lookup::File).or(is_certain.then_some(Lookup::Gone))
     }
 
     /// For a CDN with a layout of its own: the package's file of that name.

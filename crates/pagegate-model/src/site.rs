@@ -77,7 +77,8 @@ impl<'a> Site<'a> {
         } else if self.model.kind == PageKind::Bundled {
             Some(Dependence::Bundler)
         } else {
-            let needs_server = self.model.scripts.iter().any(|it| it.links.iter().any(is_bare));
+            let needs_server = setting.has_packages
+                && self.model.scripts.iter().any(|it| it.links.iter().any(is_bare));
             (setting.has_host || setting.is_among_templates || needs_server)
                 .then_some(Dependence::Host)
         }

@@ -13,6 +13,7 @@ use serde_json::json;
 
 pub(crate) use self::pipe::{Message, Pipe};
 use self::process::Process;
+pub(crate) use self::process::Usage;
 
 pub(crate) const LONGEST_START: Duration = Duration::from_secs(30);
 /// Its own memory creeps up with each page.
@@ -55,8 +56,8 @@ impl Instance {
         self.pages < MOST_PAGES && self.launch == (settings.program.clone(), settings.no_sandbox)
     }
 
-    pub(crate) fn memory(&self) -> u64 {
-        self.process.memory()
+    pub(crate) fn usage(&self) -> Usage {
+        self.process.usage()
     }
 }
 

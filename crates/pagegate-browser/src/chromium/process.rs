@@ -33,6 +33,15 @@ pub(super) struct Process {
     _folder: TempDir,
 }
 
+/// Of all the browser's living processes together.
+#[derive(Default)]
+pub(crate) struct Usage {
+    /// In bytes.
+    pub(crate) memory: u64,
+    /// Processor time.
+    pub(crate) work: Duration,
+}
+
 impl Process {
     /// Also gives our end of the browser's pipe.
     pub(super) fn start(program: &Path, flags: &[String]) -> io::Result<(Self, UnixStream)> {
@@ -67,23 +76,24 @@ impl Process {
         Ok((process, ours))
     }
 
-    /// The bytes that all its processes have in memory.
-    pub(super) fn memory(&self) -> u64 {
-        let Ok(mut system) = System::new() else { return 0 };
-        let details = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    pub(super) fn usage(&self) -> Usage {
+        let Ok(mut system) = System::new() else { return Usage::default() };
+        let details = ProcessRefreshKind::nothing().without_tasks().with_memory().with_cpu();
         system.refresh_processes_specifics(ProcessesToUpdate::All, true, details);
         let mut children: HashMap<_, Vec<_>> = HashMap::new();
         for process in system.processes().values() {
             children.entry(process.parent()).or_default().push(process);
         }
-        let (mut parents, mut bytes) = (vec![sysinfo::Pid::from_u32(self.keeper.id())], 0);
+        let (mut parents, mut usage) =
+            (vec![sysinfo::Pid::from_u32(self.keeper.id())], Usage::default());
         while let Some(parent) = parents.pop() {
             for child in children.remove(&Some(parent)).unwrap_or_default() {
                 parents.push(child.pid());
-                bytes += child.memory();
+                usage.memory += child.memory();
+                usage.work += Duration::from_millis(child.accumulated_cpu_time());
             }
         }
-        bytes
+        usage
     }
 
     /// Waits until all is gone, and gives the browser's own messages.

@@ -116,7 +116,13 @@ impl Judge<'_> {
                 let message = "the page goes on to another, which was not loaded";
                 self.at_calls(BrowserInconclusive, calls, message.to_owned())
             }
-            Kind::Hung { after, .. } => self
+            Kind::Slow(time) => {
+                let message = format!(
+                    "the page had not settled after {time}, so not all of its start was seen"
+                );
+                self.at_calls(BrowserInconclusive, calls, message)
+            }
+            Kind::Hung(after) => self
                 .at_calls(BrowserHang, calls, format!("the page is still busy after {after}"))
                 .hint("`browser.timeout` in pagegate.toml sets the time that a page has"),
             Kind::Crashed(cause) => self.at_calls(BrowserCrash, calls, cause.clone()),
@@ -126,7 +132,7 @@ impl Judge<'_> {
                 calls,
                 "the page shows nothing but one colour".to_owned(),
             ),
-            Kind::Blank | Kind::ShaderRetried | Kind::Waits => return,
+            Kind::Alive | Kind::Blank | Kind::Draws | Kind::ShaderRetried | Kind::Waits => return,
         };
         self.faults.push(fault);
     }

@@ -10,11 +10,13 @@ use serde_json::{Value, json};
 use super::Task;
 use super::log::{Kind, Log};
 use super::tab::{Tab, respond};
-use crate::chromium::{Instance, Message};
+use crate::chromium::{Instance, Message, Usage};
 use crate::serve::{Answer, Purpose, Server};
 
 /// A page can fill some 200 MB in this time.
 const LOOK_INTERVAL: Duration = Duration::from_millis(150);
+/// On a busy machine a page has up to this many times its time, until it has had a core for that long.
+pub(super) const MOST_STRETCH: u32 = 3;
 /// A game that asks until it gets the right answer never gets it here.
 const MOST_DIALOGS: usize = 50;
 
@@ -40,6 +42,8 @@ pub(super) struct Running<'a, 's> {
     pub(super) log: Log,
     /// It does not count the time that the server spends on fetching.
     deadline: Instant,
+    /// How far the deadline may be passed until the browser has had this much processor time.
+    stretch: (Duration, Duration),
     next_look: Instant,
     most_memory: u64,
     /// The id of the latest call, and its result once that has come.
@@ -71,11 +75,11 @@ impl<'a, 's> Running<'a, 's> {
         task: Task<'a>,
     ) -> io::Result<Self> {
         let key = format!("_{}", uuid::Uuid::new_v4().simple());
-        let tab = Tab::open(&mut instance.pipe, &key, &task.settings.globals)?;
+        let tab = Tab::open(&mut instance.pipe, &key, &task.settings.globals, task.draws)?;
         instance.pages += 1;
-        let most_memory = instance
-            .memory()
-            .saturating_add(task.settings.browser.memory_mb.saturating_mul(1 << 20));
+        let at_start = instance.usage();
+        let most_memory =
+            at_start.memory.saturating_add(task.settings.browser.memory_mb.saturating_mul(1 << 20));
         Ok(Self {
             instance,
             server,
@@ -85,6 +89,7 @@ impl<'a, 's> Running<'a, 's> {
             key,
             log: Log::default(),
             deadline: Instant::now(),
+            stretch: (Duration::ZERO, at_start.work),
             next_look: Instant::now() + LOOK_INTERVAL,
             most_memory,
             awaited: 0,
@@ -103,6 +108,13 @@ impl<'a, 's> Running<'a, 's> {
     /// Sets the time for what comes next.
     pub(super) fn allow(&mut self, time: Duration) {
         self.deadline = Instant::now() + time;
+        self.stretch.0 = Duration::ZERO;
+    }
+
+    /// The same, but in processor time as far as the machine is busy with other things.
+    pub(super) fn allow_work(&mut self, time: Duration) {
+        self.allow(time);
+        self.stretch = (time * (MOST_STRETCH - 1), self.stretch.1 + time.mul_f32(0.8));
     }
 
     /// The same, for a page that has already passed a limit.
@@ -129,11 +141,13 @@ impl<'a, 's> Running<'a, 's> {
                 continue;
             }
             self.next_look = Instant::now() + LOOK_INTERVAL;
+            let Usage { memory, work } = self.instance.usage();
+            let stretch = if work < self.stretch.1 { self.stretch.0 } else { Duration::ZERO };
             if self.task.is_interrupted.load(Ordering::Relaxed) {
                 return Err(io::Error::from(io::ErrorKind::Interrupted).into());
-            } else if self.instance.memory() > self.most_memory {
+            } else if memory > self.most_memory {
                 return Err(Stop::OutOfMemory);
-            } else if Instant::now() > self.deadline {
+            } else if Instant::now() > self.deadline + stretch {
                 return Err(Stop::OutOfTime);
             }
         }
@@ -189,7 +203,10 @@ impl<'a, 's> Running<'a, 's> {
 
     fn serve(&mut self, session: String, mut params: Value) -> io::Result<()> {
         let id = params["requestId"].take();
-        let purpose = Purpose::of(params["resourceType"].as_str().unwrap_or_default());
+        let is_prefetch = !params["request"]["headers"]["Sec-Purpose"].is_null();
+        let purpose = Purpose::of(
+            params["resourceType"].as_str().filter(|_| !is_prefetch).unwrap_or_default(),
+        );
         let [url, method] =
             ["url", "method"].map(|it| params["request"][it].as_str().unwrap_or_default());
         let is_page = purpose == Purpose::Frame && params["frameId"] == self.tab.target;

@@ -1,7 +1,9 @@
 //! What happened while a page was loaded, in order, and before any of it is judged.
 
 use std::collections::HashMap;
+use std::time::Instant;
 
+use pagegate_contract::TimeSpan;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -19,6 +21,7 @@ pub(crate) struct Log {
     pub(crate) source_maps: HashMap<String, String>,
     pub(crate) screenshot: Option<Vec<u8>>,
     pub(crate) left_browser_sound: bool,
+    pub(super) last_alive: Option<Instant>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -50,9 +53,16 @@ pub(crate) enum Kind {
     Waits,
     /// It goes on to another page.
     Leaves,
-    /// Its time ran out in its own code, or while it waited for something else.
+    /// It draws with WebGL, which was skipped.
+    Draws,
+    /// Its code has made room for other work.
+    Alive,
+    /// This time has run out, and it has long made no such room.
     #[serde(skip)]
-    Hung { after: String, is_in_code: bool },
+    Hung(TimeSpan),
+    /// This time has run out while it was still getting on.
+    #[serde(skip)]
+    Slow(TimeSpan),
     #[serde(skip)]
     Crashed(String),
     #[serde(skip)]
@@ -118,7 +128,11 @@ impl Log {
             }
             _ => None,
         };
-        kind.into_iter().for_each(|kind| self.add(kind, calls_of(&params["stackTrace"])));
+        match kind {
+            Some(Kind::Alive) => self.last_alive = Some(Instant::now()),
+            Some(kind) => self.add(kind, calls_of(&params["stackTrace"])),
+            None => {}
+        }
     }
 
     /// Takes `Log.entryAdded`.
@@ -131,7 +145,7 @@ impl Log {
         }
     }
 
-    pub(super) fn has(&self, kind: &Kind) -> bool {
+    pub(crate) fn has(&self, kind: &Kind) -> bool {
         self.events.iter().any(|it| it.kind == *kind)
     }
 }

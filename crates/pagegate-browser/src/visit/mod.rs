@@ -30,13 +30,14 @@ pub(crate) struct Task<'a> {
     /// A script to run after the load event.
     pub(crate) probe: Option<&'a str>,
     pub(crate) is_interrupted: &'a AtomicBool,
+    /// Whether WebGL draws, which only a screenshot needs.
+    pub(crate) draws: bool,
 }
 
 /// Apart from fetching.
 pub(crate) fn longest(settings: &BrowserSettings) -> Duration {
-    settings.timeout.0
-        + settings.settle.0 * MOST_ROUNDS
-        + 2 * (tab::LONGEST_CHORE + LONGEST_QUESTION)
+    let own = (settings.timeout.0 + settings.settle.0 * MOST_ROUNDS) * events::MOST_STRETCH;
+    own + 2 * (tab::LONGEST_CHORE + LONGEST_QUESTION)
 }
 
 /// The error is a failure of the browser, and not of the page.
@@ -56,13 +57,12 @@ pub(crate) fn load(
             let cause = format!("the page takes more than {} MB of memory", settings.memory_mb);
             (Kind::Crashed(cause), page.calls_now(Duration::from_millis(300)))
         }
-        Err(Stop::OutOfTime) => {
-            let calls = page.calls_now(LONGEST_QUESTION);
-            (
-                Kind::Hung { after: settings.timeout.to_string(), is_in_code: !calls.is_empty() },
-                calls,
-            )
+        Err(Stop::OutOfTime)
+            if page.log.last_alive.is_some_and(|it| it.elapsed() < settings.timeout.0 / 2) =>
+        {
+            (Kind::Slow(settings.timeout), Vec::new())
         }
+        Err(Stop::OutOfTime) => (Kind::Hung(settings.timeout), page.calls_now(LONGEST_QUESTION)),
     };
     page.log.add(kind, calls);
     Ok(page.log)
@@ -72,7 +72,7 @@ impl Running<'_, '_> {
     /// Says whether the page shows text.
     fn settle(&mut self, task: Task<'_>) -> Result<bool, Stop> {
         let BrowserSettings { timeout, settle, .. } = task.settings.browser;
-        self.allow(timeout.0);
+        self.allow_work(timeout.0);
         let url = self.server.page_url();
         if let Some(cause) =
             self.call("Page.navigate", json!({ "url": url }))?["errorText"].as_str()
@@ -103,12 +103,12 @@ impl Running<'_, '_> {
     /// What happens from here on is past the settling time, and does not count.
     fn finish(mut self, shows_text: bool, settings: &BrowserSettings) -> Log {
         let mut log = std::mem::take(&mut self.log);
-        let mut is_sound = true;
+        let (mut is_sound, skipped_drawing) = (true, log.has(&Kind::Draws));
         let mut ask = |page: &mut Self, method, params| {
             page.allow(LONGEST_QUESTION);
             page.call(method, params).inspect_err(|_| is_sound = false).unwrap_or_default()
         };
-        if settings.takes_screenshot || !shows_text {
+        if !skipped_drawing && (settings.takes_screenshot || !shows_text) {
             let taken = ask(
                 &mut self,
                 "Page.captureScreenshot",

@@ -27,8 +27,13 @@ pub(super) struct Tab {
 }
 
 impl Tab {
-    /// `key` and `globals` are for the watcher.
-    pub(super) fn open(pipe: &mut Pipe, key: &str, globals: &[String]) -> io::Result<Self> {
+    /// All but the pipe is for the watcher.
+    pub(super) fn open(
+        pipe: &mut Pipe,
+        key: &str,
+        globals: &[String],
+        draws: bool,
+    ) -> io::Result<Self> {
         let deadline = Instant::now() + LONGEST_CHORE;
         let mut made = pipe.call("", "Target.createBrowserContext", json!({}), deadline)?;
         let context = made["browserContextId"].take();
@@ -41,7 +46,8 @@ impl Tab {
         let session = attached["sessionId"].as_str().unwrap_or_default().to_owned();
 
         let function = WATCHER.replacen("export default ", "", 1);
-        let watcher = format!("({function})({})", json!({ "key": key, "globals": globals }));
+        let watcher =
+            format!("({function})({})", json!({ "key": key, "globals": globals, "draws": draws }));
         let tab = Self { context, target, session, watcher };
         let screen =
             json!({ "width": 1280, "height": 720, "deviceScaleFactor": 1, "mobile": false });

@@ -5,8 +5,9 @@
  * @param {object} options
  * @param {string} options.key Marks the signals, and names the function that lets the page settle.
  * @param {string[]} options.globals The names that the page's host supplies.
+ * @param {boolean} options.draws Whether WebGL is to draw.
  */
-export default function watch({ key, globals }) {
+export default function watch({ key, globals, draws }) {
   const FEWEST_FRAMES = 3;
   const MOST_FRAMES = 8;
   const LONGEST_WAIT_FOR_FRAMES = 2000;
@@ -16,8 +17,11 @@ export default function watch({ key, globals }) {
   const { debug } = console;
   const now = performance.now.bind(performance);
   const nextFrame = requestAnimationFrame.bind(window);
-  const later = setTimeout.bind(window);
+  const { scheduler } = Object(window);
   const OwnPromise = Promise;
+  /** Unlike a timer, this cannot be cleared by a page that clears them all.
+   * @type {(delay: number) => Promise<void>} */
+  const sleep = (delay) => scheduler.postTask(() => {}, { delay });
 
   /** A message in the console has its calls, and keeps its order among the errors.
    * @param {object} signal */
@@ -65,7 +69,7 @@ export default function watch({ key, globals }) {
       const report = () => failed(target, target.src);
       // Until the page has loaded, no code can count on a script that is `async`.
       if (!target.hasAttribute("async") || document.readyState === "complete") report();
-      else addEventListener("load", report, true);
+      else document.addEventListener("readystatechange", () => document.readyState === "complete" && report());
     };
     addEventListener("error", onError, true);
     after(window, "Worker", (worker, [address]) => {
@@ -110,8 +114,31 @@ export default function watch({ key, globals }) {
       });
       after(type?.prototype, "linkProgram", (gl, [program]) => {
         const hasFailed = gl.getProgramParameter(program, gl.LINK_STATUS) === false;
+        tell({ is: "alive" });
         if (hasFailed && failures === 0 && !gl.isContextLost()) failed(gl.getProgramInfoLog(program), "");
       });
+    }
+  }
+
+  /** In software a frame can take many seconds, and a draw call throws nothing for what it draws. */
+  function skipDrawing() {
+    let hasSkipped = false;
+    const skip = () => {
+      if (!hasSkipped) tell({ is: "draws" });
+      hasSkipped = true;
+    };
+    /** @param {any} owner */
+    const mute = (owner) => {
+      for (const name in owner) {
+        if (/^(multiD|d)raw(Arrays|Elements|RangeElements)/.test(name)) owner[name] = skip;
+      }
+    };
+    for (const type of [window.WebGLRenderingContext, window.WebGL2RenderingContext]) {
+      mute(type?.prototype);
+      after(type?.prototype, "getExtension", (_, __, extension) => mute(extension));
+      for (const name of ["readPixels", "getBufferSubData"]) {
+        after(type?.prototype, name, () => hasSkipped && lacks("what WebGL would have drawn"));
+      }
     }
   }
 
@@ -180,13 +207,13 @@ export default function watch({ key, globals }) {
     return async (milliseconds) => {
       framesLeft = Math.max(framesLeft, FEWEST_FRAMES);
       for (const id of pending.keys()) nextFrame((time) => run(id, time));
-      const timer = new OwnPromise((resolve) => later(resolve, milliseconds));
+      const timer = sleep(milliseconds);
       for (let frame = 0; frame < FEWEST_FRAMES; frame++) await new OwnPromise(nextFrame);
       await timer;
       const end = now() + LONGEST_WAIT_FOR_FRAMES;
       while (pending.size > 0 && framesLeft > 0 && now() < end) await new OwnPromise(nextFrame);
       // A rejection is reported in a task of its own.
-      await new OwnPromise((resolve) => later(resolve));
+      await sleep(1);
     };
   }
 
@@ -197,8 +224,14 @@ export default function watch({ key, globals }) {
   watchScripts();
   watchShaders();
   watchWants();
+  if (!draws) skipDrawing();
   if (window !== window.top) return;
   stayOnThePage();
+  const beat = () => {
+    tell({ is: "alive" });
+    sleep(250).then(beat);
+  };
+  beat();
   const settle = rationFrames();
   defineProperty(window, key, {
     /** Says whether the page shows text.

@@ -1,5 +1,6 @@
 //! Tests that drive the built binary.
 
+mod browser;
 mod cli;
 mod daemon;
 mod hooks;

@@ -28,6 +28,8 @@ struct Page {
 struct Seen<'a> {
     page: &'a Page,
     at_load: Grade,
+    /// A page that is all text or fenced is dead without an error, so Chromium cannot speak to that.
+    has_fault_in_code: bool,
     /// One for each run, with the static checks off.
     in_browser: Vec<&'a Report>,
 }
@@ -43,10 +45,14 @@ pub(super) fn score(data: &Path, runs: usize, mirror: &Mirror) -> anyhow::Result
         in_lanes(&pages, |page| gate.check(&page.candidate))
     };
     let reports: Vec<_> = (0..runs).map(run).collect::<anyhow::Result<_>>()?;
-    let seen = pages.iter().enumerate().map(|(index, page)| Seen {
-        page,
-        at_load: Grade::of(&gate_at(Level::Load).check(&page.candidate), None),
-        in_browser: reports.iter().map(|run| &run[index]).collect(),
+    let seen = pages.iter().enumerate().map(|(index, page)| {
+        let checked = gate_at(Level::Load).check(&page.candidate);
+        Seen {
+            page,
+            at_load: Grade::of(&checked, None),
+            has_fault_in_code: checked.diagnostics().iter().any(|it| it.code.starts_with("LOAD_")),
+            in_browser: reports.iter().map(|run| &run[index]).collect(),
+        }
     });
     let seen: Vec<_> = seen.collect();
 
@@ -56,7 +62,7 @@ pub(super) fn score(data: &Path, runs: usize, mirror: &Mirror) -> anyhow::Result
         Score::of(name, misses).allowing(None)
     };
     let throwing = || with(Some(Load::Throws));
-    let blocked = seen.iter().filter(|it| it.at_load.is_caught());
+    let blocked = seen.iter().filter(|it| it.has_fault_in_code);
     Ok(vec![
         Score::of(
             "Pages that throw are caught",

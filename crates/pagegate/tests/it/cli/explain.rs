@@ -20,7 +20,7 @@ fn codes_of(example: &str, is_page: bool) -> Vec<String> {
 
 #[test]
 fn each_example_has_its_fault_and_its_fix_has_none() {
-    for &code in DiagnosticCode::VARIANTS {
+    for &code in DiagnosticCode::VARIANTS.iter().filter(|it| !it.is_of_browser()) {
         let Some([broken, fixed]) = CodeDoc::of(code).example else {
             let is_of_a_reply = code.meaning().starts_with("A model's reply");
             assert!(

@@ -1,6 +1,7 @@
 //! `pagegate hook`, on payloads as each agent documents them.
 
 mod background;
+mod browser;
 mod failures;
 mod guard;
 mod install;
