@@ -7,7 +7,6 @@ use anyhow::{Context, Result};
 use pagegate_contract::{Attribution, CaseId};
 use pagegate_gate::Submission;
 use pagegate_render::{Printer, Subject};
-use rayon::prelude::*;
 
 use super::progress::Progress;
 use super::replies::open;
@@ -27,21 +26,12 @@ impl Batch<'_> {
         let size = fs::metadata(&set.path).ok().filter(|it| it.is_file()).map(|it| it.len());
         let progress = Progress::of_bytes(size, self.options.quiet);
         loop {
-            let (mut chunk, mut bytes) = (Vec::new(), 0);
-            while chunk.len() < CHUNK
-                && bytes < CHUNK_BYTES
-                && let Some(line) = lines.next_row().with_context(unreadable)?
-            {
-                bytes += line.size();
-                chunk.push(line);
-            }
-            if chunk.is_empty() {
+            let (chunk, is_last) = lines.next_chunk(CHUNK, CHUNK_BYTES);
+            let outputs = progress.map(&chunk, Line::size, |line| self.gate_row(set, line));
+            progress.suspend(|| self.deliver(outputs, printer))?;
+            if is_last.with_context(unreadable)? {
                 return Ok(());
             }
-            let outputs: Vec<_> = (chunk.par_iter().with_max_len(1))
-                .map(|line| (self.gate_row(set, line), progress.advance(line.size())).0)
-                .collect();
-            progress.suspend(|| self.deliver(outputs, printer))?;
         }
     }
 

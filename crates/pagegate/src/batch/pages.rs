@@ -6,7 +6,6 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use pagegate_gate::{Candidate, Obstacle, Report};
 use pagegate_render::{Pipe, Printer, Subject};
-use rayon::prelude::*;
 
 use super::progress::Progress;
 use super::select::{ChosenPage, STDIN};
@@ -22,8 +21,7 @@ impl Batch<'_> {
         }
         let progress = Progress::of_pages(pages.len(), self.options.quiet);
         for chunk in pages.chunks(CHUNK) {
-            let in_parallel = chunk.par_iter().with_max_len(1).map(|page| self.gate_alone(page));
-            let outputs: Vec<_> = in_parallel.inspect(|_| progress.advance(1)).collect();
+            let outputs = progress.map(chunk, |_| 1, |page| self.gate_alone(page));
             let in_turn = chunk.iter().zip(outputs);
             let outputs =
                 in_turn.map(|(page, output)| output.unwrap_or_else(|| self.gate_file(page)));

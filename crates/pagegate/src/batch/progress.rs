@@ -2,6 +2,7 @@ use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use rayon::prelude::*;
 
 /// Work that ends sooner shows no bar.
 const DELAY: Duration = Duration::from_millis(300);
@@ -30,7 +31,22 @@ impl Progress {
         }))
     }
 
-    pub(super) fn advance(&self, by: usize) {
+    /// Does `work` for each item on all threads, and advances by the item's `size`.
+    pub(super) fn map<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        size: fn(&T) -> usize,
+        work: impl Fn(&T) -> R + Sync,
+    ) -> Vec<R> {
+        let one = |item| {
+            let result = work(item);
+            self.advance(size(item));
+            result
+        };
+        items.par_iter().with_max_len(1).map(one).collect()
+    }
+
+    fn advance(&self, by: usize) {
         let Some(bar) = &self.0 else { return };
         if bar.is_hidden() && bar.elapsed() > DELAY {
             bar.set_draw_target(ProgressDrawTarget::stderr());

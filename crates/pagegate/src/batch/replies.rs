@@ -8,7 +8,6 @@ use anyhow::{Context, Result};
 use pagegate_contract::embed::Verb;
 use pagegate_gate::{Report, Submission};
 use pagegate_render::{Pipe, Printer, Subject, harmless};
-use rayon::prelude::*;
 
 use super::progress::Progress;
 use super::select::{ChosenPage, STDIN};
@@ -26,8 +25,7 @@ impl Batch<'_> {
         }
         let progress = Progress::of_pages(replies.len(), self.options.quiet);
         for chunk in replies.chunks(CHUNK) {
-            let in_parallel = chunk.par_iter().with_max_len(1).map(|it| self.gate_reply(it, false));
-            let outputs: Vec<_> = in_parallel.inspect(|_| progress.advance(1)).collect();
+            let outputs = progress.map(chunk, |_| 1, |reply| self.gate_reply(reply, false));
             progress.suspend(|| self.deliver(outputs, printer))?;
         }
         Ok(())

@@ -56,7 +56,23 @@ impl Lines {
         })
     }
 
-    pub(super) fn next_row(&mut self) -> io::Result<Option<Line>> {
+    /// Rows up to either bound, and whether they are the last. Those before a failure are kept.
+    pub(super) fn next_chunk(
+        &mut self,
+        rows: usize,
+        bytes: usize,
+    ) -> (Vec<Line>, io::Result<bool>) {
+        let (mut chunk, mut size) = (Vec::new(), 0);
+        while chunk.len() < rows && size < bytes {
+            match self.next_row() {
+                Ok(Some(line)) => size += chunk.push_mut(line).size(),
+                end => return (chunk, end.map(|_| true)),
+            }
+        }
+        (chunk, Ok(false))
+    }
+
+    fn next_row(&mut self) -> io::Result<Option<Line>> {
         loop {
             let mut bytes = Vec::new();
             let size = self
@@ -148,5 +164,26 @@ impl<'a> Fields<'a> {
             let first = *self.0.get(steps.next()?)?;
             steps.try_fold(first, inside)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Failing;
+
+    impl Read for Failing {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::Error::other("the disk is gone"))
+        }
+    }
+
+    #[test]
+    fn the_rows_before_a_read_error_are_kept() {
+        let rows = io::Cursor::new(format!("{{\"page\": \"{}\"}}\n", "a".repeat(2000)).repeat(3));
+        let mut lines = Lines::new(Box::new(rows.chain(Failing)), 1 << 20).unwrap();
+        let (chunk, end) = lines.next_chunk(256, 1 << 20);
+        assert_eq!((chunk.len(), end.unwrap_err().to_string()), (3, "the disk is gone".into()));
     }
 }
