@@ -58,7 +58,9 @@ impl Peers {
             return Ok(None);
         }
         let mut versions = vec![format!("Node {}", duct::cmd!("node", "--version").read()?)];
-        for name in ["parse5", "acorn", "@biomejs/biome", "eslint", "eslint-plugin-html"] {
+        for name in
+            ["parse5", "acorn", "@biomejs/biome", "eslint", "eslint-plugin-html", "playwright-core"]
+        {
             let manifest = fs::read(self.file(&format!("node_modules/{name}/package.json"))?)?;
             let manifest: serde_json::Value = serde_json::from_slice(&manifest)?;
             versions.push(format!("{name} {}", manifest["version"].as_str().unwrap_or("?")));

@@ -157,6 +157,15 @@ export type DiagnosticCode =
   | "LOAD_UNDECLARED_NAME"
   | "LOAD_UNSEEN_FILE"
   | "LOAD_DEAD_ADDRESS"
+  | "BROWSER_UNCAUGHT_ERROR"
+  | "BROWSER_SCRIPT_NOT_LOADED"
+  | "BROWSER_SHADER_ERROR"
+  | "BROWSER_HANG"
+  | "BROWSER_CRASH"
+  | "BROWSER_CONSOLE_ERROR"
+  | "BROWSER_BLANK_PAGE"
+  | "BROWSER_INCONCLUSIVE"
+  | "BROWSER_UNAVAILABLE"
   | "FILE_TOO_MANY"
   | "FILE_TOO_LARGE"
   | "FILE_TOTAL_TOO_LARGE"
@@ -213,7 +222,8 @@ export interface Label {
 /** How much a check asks of a page. Each level includes the one before it. */
 export type Level =
   | "syntax"
-  | "load";
+  | "load"
+  | "browser";
 
 /** Past one of these the check is incomplete, and the page is blocked. */
 export interface LimitOptions {

@@ -62,9 +62,7 @@ def check_many(items: Iterable[Item], **options: Unpack[Options]) -> Iterator[Re
     return _many(False, items, options)
 
 
-def _many(
-    fixes: bool, items: Iterable[Item], options: Options
-) -> Iterator[Result[Any]]:
+def _many(fixes: bool, items: Iterable[Item], options: Options) -> Iterator[Result[Any]]:
     if isinstance(items, (str, bytes, Mapping)) or not isinstance(items, Iterable):
         raise TypeError(f"items: expected an iterable of pages, not {type(items).__name__}")
     # A wrong option shows here, and not at the first result.
@@ -86,7 +84,10 @@ def _many(
 
 
 def _in_order(
-    work: Callable[[int, Item], Result[Any]], items: Iterable[Item], threads: int, close: Callable[[], None],
+    work: Callable[[int, Item], Result[Any]],
+    items: Iterable[Item],
+    threads: int,
+    close: Callable[[], None],
 ) -> Iterator[Result[Any]]:
     pool = ThreadPoolExecutor(threads, thread_name_prefix="pagegate")
     pending: deque[Future[Result[Any]]] = deque()

@@ -175,6 +175,15 @@ DiagnosticCode = Literal[
     "LOAD_UNDECLARED_NAME",
     "LOAD_UNSEEN_FILE",
     "LOAD_DEAD_ADDRESS",
+    "BROWSER_UNCAUGHT_ERROR",
+    "BROWSER_SCRIPT_NOT_LOADED",
+    "BROWSER_SHADER_ERROR",
+    "BROWSER_HANG",
+    "BROWSER_CRASH",
+    "BROWSER_CONSOLE_ERROR",
+    "BROWSER_BLANK_PAGE",
+    "BROWSER_INCONCLUSIVE",
+    "BROWSER_UNAVAILABLE",
     "FILE_TOO_MANY",
     "FILE_TOO_LARGE",
     "FILE_TOTAL_TOO_LARGE",
@@ -238,6 +247,7 @@ class Label(TypedDict):
 Level = Literal[
     "syntax",
     "load",
+    "browser",
 ]
 """How much a check asks of a page. Each level includes the one before it."""
 

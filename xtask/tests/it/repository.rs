@@ -9,7 +9,9 @@ fn lint(command: &str) {
 #[test]
 #[ignore = "needs shellcheck"]
 fn the_shell_scripts_pass_shellcheck() {
-    lint("shellcheck .ci/run .ci/install action/check.sh");
+    lint(
+        "shellcheck .ci/run .ci/install action/check.sh crates/pagegate-browser/src/chromium/keeper.sh",
+    );
 }
 
 #[test]

@@ -39,7 +39,7 @@ pub(crate) fn of(
     needs_host: bool,
 ) -> (Vec<Fault>, Vec<SourceFile>) {
     let traffic = &server.traffic;
-    let places = Places::new(site.model, traffic, &log.source_maps);
+    let places = Places::new(site.model, traffic, &log.scripts);
     let doubt = needs_host.then(|| "the server or the app that it belongs to".to_owned());
     let mut judge = Judge { log, traffic, places, doubt, faults: Vec::new() };
     judge.requests();
@@ -236,6 +236,9 @@ impl Judge<'_> {
     }
 
     fn add_at_address(&mut self, code: DiagnosticCode, address: &str, message: String) {
+        if self.faults.len() > MOST_OF_A_CODE && code == BrowserInconclusive {
+            return;
+        }
         let (file, span) =
             self.places.of_address(address).unwrap_or_else(|| self.places.start_of_page());
         self.faults.push(Fault::new(file, code, span, message));

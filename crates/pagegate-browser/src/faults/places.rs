@@ -10,7 +10,9 @@ use pagegate_model::PageModel;
 use pagegate_syntax::SourceFile;
 
 use crate::serve::{ORIGIN, Source, Traffic};
-use crate::visit::Call;
+use crate::visit::{Call, Script};
+
+const MOST_FOLDERS: usize = 12;
 
 /// A file's index, and a span in its text.
 pub(super) type Place = (usize, Range<usize>);
@@ -20,7 +22,7 @@ pub(super) struct Places<'a> {
     /// The model's files, and then the others that the browser was given.
     files: Vec<&'a SourceFile>,
     by_url: HashMap<&'a str, usize>,
-    source_maps: &'a HashMap<String, String>,
+    scripts: &'a HashMap<String, Script>,
     page: usize,
 }
 
@@ -28,7 +30,7 @@ impl<'a> Places<'a> {
     pub(super) fn new(
         model: &'a PageModel,
         traffic: &'a Traffic,
-        source_maps: &'a HashMap<String, String>,
+        scripts: &'a HashMap<String, Script>,
     ) -> Self {
         let mut files: Vec<_> = model.files.iter().map(|file| &file.source).collect();
         let mut by_url = HashMap::new();
@@ -42,7 +44,7 @@ impl<'a> Places<'a> {
             };
             by_url.insert(&**url, index);
         }
-        Self { model, files, by_url, source_maps, page: model.page().map_or(0, |(index, _)| index) }
+        Self { model, files, by_url, scripts, page: model.page().map_or(0, |(index, _)| index) }
     }
 
     pub(super) fn other_files(&self) -> Vec<SourceFile> {
@@ -77,7 +79,7 @@ impl<'a> Places<'a> {
     /// Where a file gives this address, or as much of its end as the file has.
     pub(super) fn of_address(&self, address: &str) -> Option<Place> {
         let address = address.strip_prefix(ORIGIN).unwrap_or(address).split('?').next()?;
-        let tails = address.match_indices('/').map(|(at, _)| &address[at + 1..]);
+        let tails = address.match_indices('/').take(MOST_FOLDERS).map(|(at, _)| &address[at + 1..]);
         let tails = [address].into_iter().chain(tails).filter(|it| it.len() > 2);
         tails.into_iter().find_map(|tail| self.with_text(tail).next())
     }
@@ -97,7 +99,7 @@ impl<'a> Places<'a> {
 
     /// Where a call in what Babel has made was written.
     fn before_compiling(&self, call: &Call) -> Option<(usize, usize)> {
-        let (_, encoded) = self.source_maps.get(&call.script_id)?.split_once("base64,")?;
+        let (_, encoded) = self.scripts.get(&call.script_id)?.source_map.split_once("base64,")?;
         let json = String::from_utf8(BASE64_STANDARD.decode(encoded).ok()?).ok()?;
         let map = SourceMap::from_json_string(&json).ok()?;
         let token =

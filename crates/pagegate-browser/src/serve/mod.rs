@@ -20,6 +20,8 @@ pub(crate) const ORIGIN: &str = "http://page.localhost";
 /// For all of one page's libraries. Its own time stands still meanwhile.
 pub(crate) const LONGEST_FETCHING: Duration = Duration::from_secs(20);
 const MOST_FETCHED_FILES: usize = 500;
+/// Of the addresses that one page asks for, all of which are kept.
+const MOST_ADDRESS_BYTES: usize = 4 << 20;
 
 /// Stands for an image that is out of reach. Drawing a broken one would throw.
 const STAND_IN_IMAGE: &str = "<svg xmlns='http://www.w3.org/2000/svg' width='256' height='256'/>";
@@ -83,6 +85,7 @@ pub(crate) struct Server<'a> {
     allowed: Allowed,
     bytes_left: u64,
     fetched_files: usize,
+    address_bytes: usize,
     /// For each address that a redirect led to, the one that the page gave.
     redirected: BTreeMap<String, String>,
     pub(crate) fetching: Duration,
@@ -115,6 +118,7 @@ impl<'a> Server<'a> {
             allowed: Allowed::of(&settings.browser)?,
             bytes_left: settings.limits.max_total_bytes,
             fetched_files: 0,
+            address_bytes: 0,
             redirected: BTreeMap::new(),
             fetching: Duration::ZERO,
             traffic: Traffic::default(),
@@ -131,6 +135,10 @@ impl<'a> Server<'a> {
     }
 
     pub(crate) fn answer(&mut self, address: &str, method: &str, purpose: Purpose) -> Answer {
+        self.address_bytes += address.len();
+        if self.address_bytes > MOST_ADDRESS_BYTES {
+            return Answer::Hold;
+        }
         let first = self.redirected.get(address).cloned().unwrap_or_else(|| address.to_owned());
         let Ok(url) = Url::parse(address) else { return Answer::Fail };
         let is_local = url.origin().ascii_serialization() == ORIGIN;

@@ -1,6 +1,6 @@
 //! Answers the browser while a page runs, and holds the page to its limits.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::io;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
@@ -57,8 +57,6 @@ pub(super) struct Running<'a, 's> {
     pub(super) has_loaded: bool,
     /// How often the page has been given code or data, which it may have yet to use.
     pub(super) arrivals: usize,
-    /// By id.
-    pub(super) script_urls: HashMap<String, String>,
     pub(super) paused: Option<Value>,
 }
 
@@ -100,7 +98,6 @@ impl<'a, 's> Running<'a, 's> {
             has_committed: false,
             has_loaded: false,
             arrivals: 0,
-            script_urls: HashMap::new(),
             paused: None,
         })
     }
@@ -189,12 +186,7 @@ impl<'a, 's> Running<'a, 's> {
                 self.arrivals += 1;
             }
             "Inspector.targetCrashed" => return Err(Stop::Crashed),
-            "Debugger.scriptParsed" => {
-                let text = |name| params[name].as_str().unwrap_or_default().to_owned();
-                let map = Some(text("sourceMapURL")).filter(|it| it.starts_with("data:"));
-                self.log.source_maps.extend(map.map(|map| (text("scriptId"), map)));
-                self.script_urls.insert(text("scriptId"), text("url"));
-            }
+            "Debugger.scriptParsed" => self.log.add_script(&params),
             "Debugger.paused" => self.paused = Some(params["callFrames"].take()),
             _ => {}
         }

@@ -11,17 +11,28 @@ use serde_json::Value;
 const MOST_EVENTS: usize = 100;
 const LONGEST_TEXT: usize = 400;
 const MOST_CALLS: usize = 32;
+const MOST_SCRIPT_BYTES: usize = 32 << 20;
 
 #[derive(Debug, Default)]
 pub(crate) struct Log {
     pub(crate) events: Vec<Event>,
     /// What Chromium itself complained of, such as why it would not run a script.
     pub(crate) complaints: Vec<String>,
-    /// By script id, the source map of each script that a compiler in the page has made.
-    pub(crate) source_maps: HashMap<String, String>,
+    /// By id.
+    pub(crate) scripts: HashMap<String, Script>,
+    script_bytes: usize,
     pub(crate) screenshot: Option<Vec<u8>>,
     pub(crate) left_browser_sound: bool,
     pub(super) last_alive: Option<Instant>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Script {
+    pub(crate) url: String,
+    /// A compiler in the page puts the whole map here.
+    #[serde(rename = "sourceMapURL")]
+    pub(crate) source_map: String,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -85,7 +96,11 @@ impl Log {
         let is_alike =
             |it: &&Event| std::mem::discriminant(&it.kind) == std::mem::discriminant(&kind);
         let is_repeated = |it: &Event| match (&it.kind, &kind) {
-            (Kind::Logged(old), Kind::Logged(new)) => old == new && it.calls == calls,
+            (Kind::Logged(old), Kind::Logged(new))
+            | (
+                Kind::Thrown { text: old, is_rejection: false, .. },
+                Kind::Thrown { text: new, .. },
+            ) => old == new && it.calls == calls,
             _ => false,
         };
         if self.events.iter().filter(is_alike).count() < MOST_EVENTS
@@ -132,6 +147,17 @@ impl Log {
             Some(Kind::Alive) => self.last_alive = Some(Instant::now()),
             Some(kind) => self.add(kind, calls_of(&params["stackTrace"])),
             None => {}
+        }
+    }
+
+    /// Takes `Debugger.scriptParsed`.
+    pub(super) fn add_script(&mut self, params: &Value) {
+        let script = Script::deserialize(params).unwrap_or_default();
+        self.script_bytes += size_of::<Script>() + script.url.len() + script.source_map.len();
+        if let Some(id) =
+            params["scriptId"].as_str().filter(|_| self.script_bytes < MOST_SCRIPT_BYTES)
+        {
+            self.scripts.insert(id.to_owned(), script);
         }
     }
 

@@ -15,7 +15,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use self::events::{Running, Stop};
-pub(crate) use self::log::{Call, Event, Kind, Log};
+pub(crate) use self::log::{Call, Event, Kind, Log, Script};
 use crate::chromium::Instance;
 use crate::serve::Server;
 
@@ -132,7 +132,8 @@ impl Running<'_, '_> {
         let frames = paused.ok().and(self.paused.take()).unwrap_or_default();
         let call = |frame: &serde_json::Value| {
             let call = Call::deserialize(&frame["location"]).ok()?;
-            let url = self.script_urls.get(&call.script_id).cloned().unwrap_or_default();
+            let url =
+                self.log.scripts.get(&call.script_id).map(|it| it.url.clone()).unwrap_or_default();
             Some(Call { url, function_name: frame["functionName"].as_str()?.to_owned(), ..call })
         };
         frames.as_array().into_iter().flatten().filter_map(call).collect()

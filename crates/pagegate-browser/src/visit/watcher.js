@@ -53,7 +53,7 @@ export default function watch({ key, globals, draws }) {
     const handled = new WeakSet();
     for (const type of [HTMLScriptElement, Worker]) {
       after(type.prototype, "addEventListener", (self, [event]) => {
-        if (event === "error" && (self instanceof type)) handled.add(self);
+        if (event === "error" && self instanceof type) handled.add(self);
       });
     }
     /** @param {HTMLScriptElement | Worker} loader
@@ -69,7 +69,11 @@ export default function watch({ key, globals, draws }) {
       const report = () => failed(target, target.src);
       // Until the page has loaded, no code can count on a script that is `async`.
       if (!target.hasAttribute("async") || document.readyState === "complete") report();
-      else document.addEventListener("readystatechange", () => document.readyState === "complete" && report());
+      else
+        document.addEventListener(
+          "readystatechange",
+          () => document.readyState === "complete" && report(),
+        );
     };
     addEventListener("error", onError, true);
     after(window, "Worker", (worker, [address]) => {
@@ -81,7 +85,11 @@ export default function watch({ key, globals, draws }) {
     });
     addEventListener("securitypolicyviolation", (event) => {
       const { effectiveDirective, disposition, blockedURI, lineNumber } = event;
-      if (effectiveDirective === "script-src-elem" && disposition === "enforce" && blockedURI === "inline") {
+      if (
+        effectiveDirective === "script-src-elem" &&
+        disposition === "enforce" &&
+        blockedURI === "inline"
+      ) {
         tell({ is: "scriptForbidden", url: event.documentURI, line: lineNumber });
       }
     });
@@ -115,7 +123,8 @@ export default function watch({ key, globals, draws }) {
       after(type?.prototype, "linkProgram", (gl, [program]) => {
         const hasFailed = gl.getProgramParameter(program, gl.LINK_STATUS) === false;
         tell({ is: "alive" });
-        if (hasFailed && failures === 0 && !gl.isContextLost()) failed(gl.getProgramInfoLog(program), "");
+        if (hasFailed && failures === 0 && !gl.isContextLost())
+          failed(gl.getProgramInfoLog(program), "");
       });
     }
   }
@@ -151,7 +160,9 @@ export default function watch({ key, globals, draws }) {
         set: (value) => defineProperty(window, name, { value, writable: true, enumerable: true }),
       });
     }
-    after(window, "WebSocket", (socket) => socket.addEventListener("error", () => lacks("a WebSocket")));
+    after(window, "WebSocket", (socket) =>
+      socket.addEventListener("error", () => lacks("a WebSocket")),
+    );
     after(XMLHttpRequest.prototype, "open", (_, args) => {
       if (args.length > 2 && !args[2]) tell({ is: "waits" });
     });
@@ -238,6 +249,7 @@ export default function watch({ key, globals, draws }) {
      * @param {number} milliseconds */
     value: async (milliseconds) => {
       await settle(milliseconds);
+      // biome-ignore lint/performance/useDomNodeTextContent: only the text that is shown counts
       return document.body?.checkVisibility() === true && /\S/.test(document.body.innerText);
     },
   });

@@ -2,6 +2,7 @@
 //!
 //! Each suite is a module with a `rows` function and an entry in [`SUITES`].
 
+mod browser;
 mod daemon;
 mod data_set;
 mod floor;
@@ -42,6 +43,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("cold", process::cold_rows),
     ("folder", process::folder_rows),
     ("data-set", data_set::rows),
+    ("browser", browser::rows),
     ("packages", packages::rows),
     ("calls", daemon::call_rows),
     ("http", daemon::latency_rows),

@@ -11,8 +11,8 @@ use regex::RegexBuilder;
 use serde::Deserialize;
 
 use super::grade::{Grade, gate_at};
+use super::read_json_lines;
 use super::score::Score;
-use super::{json_lines, read_json_lines};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -60,12 +60,17 @@ const EDGE_CASE_BARS: [(&str, usize); 9] = [
 ];
 
 /// The cases in this project's fixtures.
+#[cfg(test)]
 pub(super) fn own_cases() -> anyhow::Result<Vec<Case>> {
-    json_lines("fixtures/cases.jsonl", include_str!("../../../../fixtures/cases.jsonl"))
+    super::json_lines("fixtures/cases.jsonl", include_str!("../../../../fixtures/cases.jsonl"))
 }
 
+#[cfg(test)]
 pub(super) fn own_edge_cases() -> anyhow::Result<Vec<Case>> {
-    json_lines("fixtures/edge-cases.jsonl", include_str!("../../../../fixtures/edge-cases.jsonl"))
+    super::json_lines(
+        "fixtures/edge-cases.jsonl",
+        include_str!("../../../../fixtures/edge-cases.jsonl"),
+    )
 }
 
 pub(super) fn score(data: &Path) -> anyhow::Result<Vec<Score>> {

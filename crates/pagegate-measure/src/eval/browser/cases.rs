@@ -1,4 +1,4 @@
-//! Our own cases in headless Chromium: it must report an error exactly where we do.
+//! Small cases in Chromium: it must report an error exactly where we do.
 
 use std::str::FromStr;
 
@@ -6,7 +6,7 @@ use pagegate_browser::Chromium;
 use pagegate_contract::{Diagnostic, DiagnosticCode, Level};
 
 use super::{in_lanes, witness};
-use crate::eval::cases::{Case, own_cases, own_edge_cases};
+use crate::eval::cases::Case;
 use crate::eval::grade::gate_at;
 use crate::eval::score::Score;
 use crate::mirror::Mirror;
@@ -31,23 +31,26 @@ struct Trial {
     is_fault: fn(&str) -> bool,
 }
 
-pub(super) fn score(mirror: &Mirror) -> anyhow::Result<Vec<Score>> {
+pub(super) fn score(
+    cases: Vec<Case>,
+    mut edge_cases: Vec<Case>,
+    mirror: &Mirror,
+) -> anyhow::Result<Vec<Score>> {
     let of_syntax = Trial {
-        name: "Our cases get Chromium's verdict",
+        name: "Cases get Chromium's verdict",
         level: Level::Syntax,
-        cases: own_cases()?,
+        cases,
         script: COMPILE_HANDLERS,
         is_fault: |line| line.contains("throws `SyntaxError") || line.contains("import map"),
     };
-    let mut cases = own_edge_cases()?;
-    cases.retain(|case| {
+    edge_cases.retain(|case| {
         ["load/", "fine/"].iter().any(|it| case.id.starts_with(it))
             && !case.files.contains_key("package.json")
     });
     let of_load = Trial {
-        name: "Our edge cases get Chromium's verdict",
+        name: "Edge cases get Chromium's verdict",
         level: Level::Load,
-        cases,
+        cases: edge_cases,
         script: CLICK_ALL,
         is_fault: |_| true,
     };
@@ -68,7 +71,9 @@ impl Trial {
         let gate = witness(Chromium::with_probe(self.script), mirror);
         let results = in_lanes(&compared, |(case, candidate, diagnostics)| {
             let report = gate.check(candidate);
-            let is_doubted = |it: &&Diagnostic| it.message.contains("perhaps only");
+            // An error that the browser is in doubt of can bear us out, but not contradict us.
+            let is_doubted =
+                |it: &&Diagnostic| !diagnostics.is_empty() && it.message.contains("perhaps only");
             let said =
                 report.diagnostics().iter().chain(report.warnings().iter().filter(is_doubted));
             let is_failure =
@@ -89,7 +94,7 @@ impl Trial {
 }
 
 /// A page that is cut off, fenced or short of a file is dead without an error. Code for a compiler
-/// never reaches the browser's parser, and no library can be fetched.
+/// never reaches the browser's parser.
 fn is_for_the_browser_to_judge(
     case: &Case,
     level: Level,
@@ -104,16 +109,18 @@ fn is_for_the_browser_to_judge(
     let page = String::from_utf8_lossy(&case.page()?).into_owned();
     let is_compiled =
         ["text/babel", "text/jsx", "text/typescript"].iter().any(|it| page.contains(it));
-    let needs_library = level == Level::Load && page.contains("https://");
-    Ok(!is_silent && !is_compiled && !needs_library)
+    Ok(!is_silent && (level == Level::Load || !is_compiled))
 }
 
 #[cfg(test)]
 mod tests {
+    use crate::eval::cases::{own_cases, own_edge_cases};
+
     #[test]
-    #[ignore = "needs Chromium"]
+    #[ignore = "needs Chromium, and npm"]
     fn chromium_agrees_on_our_own_cases() {
-        for score in super::score(&super::Mirror::start().unwrap()).unwrap() {
+        let (cases, edge_cases) = (own_cases().unwrap(), own_edge_cases().unwrap());
+        for score in super::score(cases, edge_cases, &super::Mirror::start().unwrap()).unwrap() {
             assert_eq!(score.misses, Vec::<String>::new());
         }
     }

@@ -13,13 +13,17 @@ use pagegate_gate::{Codes, Gate, Settings};
 use rayon::prelude::*;
 use strum::VariantArray;
 
+use super::read_json_lines;
 use super::score::Score;
 use crate::mirror::Mirror;
 
 pub(super) fn score(data: &Path, runs: usize) -> anyhow::Result<Vec<Score>> {
     let mirror = Mirror::start()?;
-    let mut scores =
-        if std::env::var("XNOCASES").is_ok() { Vec::new() } else { cases::score(&mirror)? };
+    let cases = |name| read_json_lines(data.join(name));
+    let mut scores = cases::score(cases("cases.jsonl")?, cases("edge-cases.jsonl")?, &mirror)?;
+    if std::env::var("XNOPAGES").is_ok() {
+        return Ok(scores);
+    }
     scores.extend(pages::score(data, runs, &mirror)?);
     scores.retain(|score| !score.is_empty());
     Ok(scores)

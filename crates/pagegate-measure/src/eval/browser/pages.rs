@@ -138,7 +138,10 @@ fn all_pages(data: &Path) -> anyhow::Result<Vec<Page>> {
     let mut pages: Vec<_> =
         pages_in(data)?.into_iter().map(|it| page(it.name, Some(it.load), it.bytes)).collect();
     let mut others = Vec::new();
-    for file in files_in(data.join("pages/working"), "html")? {
+    let mended = files_in(data.join("edited"), "html")?
+        .into_iter()
+        .filter(|it| it.to_string_lossy().ends_with(".fixed.html"));
+    for file in files_in(data.join("pages/working"), "html")?.into_iter().chain(mended) {
         others.push((file.strip_prefix(data)?.display().to_string(), read(&file)?));
     }
     for (reply, line) in read_json_lines::<Reply>(data.join("replies.jsonl"))?.into_iter().zip(1..)
