@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Settings;
 
-/// They serve the files of public libraries, and show nobody who asked for which.
+/// They serve public libraries, and no server of a page's author.
 #[rustfmt::skip]
 const PUBLIC_CDNS: [&str; 9] = [
     "ajax.googleapis.com", "cdn.jsdelivr.net", "cdn.plot.ly", "cdn.tailwindcss.com", "cdnjs.cloudflare.com",

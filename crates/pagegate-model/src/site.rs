@@ -10,6 +10,9 @@ use crate::{
     FileError, Files, Found, Limits, Link, PageKind, PageModel, Unseen, name_of, normalize,
 };
 
+/// A server runs these, and sends what they print.
+const SERVER_CODE: [&str; 9] = ["php", "asp", "aspx", "ashx", "jsp", "cgi", "pl", "cfm", "do"];
+
 /// A page that has been checked, and the files that it may ask for.
 pub struct Site<'a> {
     pub model: &'a PageModel,
@@ -116,7 +119,7 @@ impl<'a> Site<'a> {
 
     fn content(&self, found: &Found) -> Served {
         let most = self.limits.max_file_bytes;
-        if self.model.unseen.iter().any(|it| it.path == found.real) {
+        if is_server_code(&found.real) || self.model.unseen.iter().any(|it| it.path == found.real) {
             return Served::Withheld("a server has yet to fill it in");
         } else if let Some(index) = self.model.index_of(&found.real) {
             return Served::Part(index);
@@ -143,10 +146,12 @@ impl<'a> Site<'a> {
         path.iter().skip(shared).any(|name| name.as_encoded_bytes().starts_with(b"."))
     }
 
-    /// An address with no extension is a server's route. What the check has let pass stays so.
+    /// Some addresses look like a server's routes. What the check has let pass stays so.
     fn may_be_supplied(&self, path: PathBuf) -> bool {
         let is_known = |it: &Unseen| it.path.file_name() == path.file_name();
         path.extension().is_none()
+            || is_server_code(&path)
+            || path.iter().any(|name| name == "api")
             || self.model.unseen.iter().any(is_known)
             || matches!(
                 self.resolver.missing("", path),
@@ -165,4 +170,8 @@ impl<'a> Site<'a> {
     fn whole(&self, path: &Path) -> PathBuf {
         normalize(&self.files.root().unwrap_or(Path::new("")).join(path))
     }
+}
+
+fn is_server_code(path: &Path) -> bool {
+    path.extension().is_some_and(|it| SERVER_CODE.iter().any(|name| it.eq_ignore_ascii_case(name)))
 }

@@ -60,6 +60,5 @@ pub(super) fn all(no_sandbox: bool) -> Vec<String> {
     let mut flags: Vec<_> = fixed.into_iter().map(String::from).collect();
     flags.push(format!("--disable-features={}", UNWANTED_FEATURES.join(",")));
     flags.extend(no_sandbox.then(|| "--no-sandbox".to_owned()));
-    flags.extend(std::env::var("XFLAGS").unwrap_or_default().split_whitespace().map(String::from));
     flags
 }

@@ -12,8 +12,8 @@ use pagegate_model::Site;
 use pagegate_syntax::{Fault, SourceFile};
 
 use self::places::{Place, Places};
-use crate::serve::{ORIGIN, Refusal, Server, Traffic};
-use crate::visit::{Call, Event, Kind, Log};
+use crate::serve::{ORIGIN, Purpose, Refusal, Server, Traffic};
+use crate::visit::{Call, Event, Kind, Log, is_about_json};
 
 const MOST_OF_A_CODE: usize = 10;
 const MOST_LABELS: usize = 5;
@@ -57,16 +57,19 @@ pub(crate) fn of(
 }
 
 impl Judge<'_> {
-    /// What was out of reach. A tag's failure has its place among the events; nothing shows when
-    /// an import was missed, so that counts from the start.
+    /// What was out of reach. The failure of a tag or a module has its place among the events. Nothing
+    /// shows when `import()` missed a script, so that counts from the start.
     fn requests(&mut self) {
+        let is_of_module =
+            |it: &Event| matches!(it.kind, Kind::ScriptFailed { is_module: true, .. });
+        let has_failed_module = self.log.events.iter().any(is_of_module);
         for (address, refusal) in &self.traffic.refused_scripts {
             match refusal {
                 Refusal::OutOfReach(cause) => {
                     let message =
                         format!("the script {} could not be reached: {cause}", shown(address));
                     self.add_at_address(BrowserInconclusive, address, message);
-                    if !self.has_tag(address) {
+                    if !self.has_tag(address) && !has_failed_module {
                         self.begin_doubt(&format!("the script {}", shown(address)));
                     }
                 }
@@ -101,14 +104,20 @@ impl Judge<'_> {
                 let message = "the page's own Content-Security-Policy forbids this inline script";
                 self.at_calls(BrowserScriptNotLoaded, &[call], message.to_owned())
             }
-            Kind::ShaderFailed { log, line } => {
-                let mut later = self.log.events[index + 1..].iter().map(|it| &it.kind);
-                let next =
-                    later.find(|it| matches!(it, Kind::ShaderFailed { .. } | Kind::ShaderRetried));
-                if next == Some(&Kind::ShaderRetried) {
-                    return;
-                }
-                self.shader_failed(log, line, calls)
+            Kind::ShaderFailed { stage, log, line } => {
+                // A later shader that compiles may be its fallback.
+                let mut later = self.log.events[index..].iter();
+                let has_heir = later.any(|it| it.kind == Kind::ShaderPassed { stage: *stage });
+                let counts = !has_heir || self.log.has(&Kind::FailedShaderUsed);
+                let code = if counts { BrowserShaderError } else { BrowserInconclusive };
+                Fault { code, ..self.shader_failed(log, line, calls) }
+            }
+            Kind::ReadsPixels if self.traffic.has_false_image => {
+                return self.begin_doubt("an image that is out of reach");
+            }
+            Kind::KeepsAsking => {
+                let message = "the page shows one dialog after another, and was left there";
+                self.at_calls(BrowserInconclusive, calls, message.to_owned())
             }
             Kind::Lacks { what } => return self.begin_doubt(what),
             Kind::Leaves => {
@@ -126,15 +135,24 @@ impl Judge<'_> {
                 .at_calls(BrowserHang, calls, format!("the page is still busy after {after}"))
                 .hint("`browser.timeout` in pagegate.toml sets the time that a page has"),
             Kind::Crashed(cause) => self.at_calls(BrowserCrash, calls, cause.clone()),
-            // Whatever else was found explains it.
-            Kind::Blank if self.faults.is_empty() && self.doubt.is_none() => self.at_calls(
+            Kind::Blank if !self.has_reason_to_be_blank() => self.at_calls(
                 BrowserBlankPage,
                 calls,
                 "the page shows nothing but one colour".to_owned(),
             ),
-            Kind::Alive | Kind::Blank | Kind::Draws | Kind::ShaderRetried | Kind::Waits => return,
+            Kind::Alive
+            | Kind::Blank
+            | Kind::Draws
+            | Kind::FailedShaderUsed
+            | Kind::ReadsPixels
+            | Kind::ShaderPassed { .. }
+            | Kind::Waits => return,
         };
         self.faults.push(fault);
+    }
+
+    fn has_reason_to_be_blank(&self) -> bool {
+        self.doubt.is_some() || self.faults.iter().any(|it| it.code != BrowserConsoleError)
     }
 
     fn begin_doubt(&mut self, want: &str) {
@@ -146,7 +164,9 @@ impl Judge<'_> {
             true => format!("a promise is rejected with {}, and nothing handles it", quoted(text)),
             false => format!("the page throws {}", quoted(text)),
         };
-        let is_of_machine = is_rejection && OF_THE_MACHINE.iter().any(|it| text.starts_with(it));
+        let is_of_machine = is_rejection
+            && OF_THE_MACHINE.iter().any(|it| text.starts_with(it))
+            && !text.starts_with("NotSupportedError: Failed to execute");
         let doubt = self
             .doubt
             .as_deref()
@@ -157,13 +177,39 @@ impl Judge<'_> {
                 calls,
                 format!("{what}, perhaps only for want of {want}"),
             ),
-            None => self.at_calls(BrowserUncaughtError, calls, what),
+            None => self.with_suspects(self.at_calls(BrowserUncaughtError, calls, what), text),
         }
+    }
+
+    /// An error that follows from a file often names neither it nor a place in the page's code.
+    fn with_suspects(&self, mut fault: Fault, error: &str) -> Fault {
+        let has_place = !fault.span.is_empty();
+        let missing = self
+            .traffic
+            .missing
+            .iter()
+            .filter(|(_, purpose)| !has_place || **purpose == Purpose::Data);
+        let mut suspects: Vec<_> =
+            missing.map(|(it, _)| (it, "does not exist")).take(MOST_LABELS).collect();
+        if suspects.is_empty() && is_about_json(error) {
+            suspects.extend(
+                self.traffic.last_data.iter().map(|it| (it, "is the file that was fetched last")),
+            );
+        }
+        for (address, remark) in suspects {
+            if let Some(place) = self.places.of_address(address).filter(|_| fault.span.is_empty()) {
+                (fault.file, fault.span) = place;
+            }
+            fault = fault.hint(format!("{} {remark}", shown(address)));
+        }
+        fault
     }
 
     fn script_failed(&mut self, address: &str, is_module: bool, is_handled: bool) {
         let refused = &self.traffic.refused_scripts;
-        let imported = || refused.iter().find(|(it, _)| is_module && !self.has_tag(it));
+        // Of several imports that failed, nothing shows whose each was.
+        let imports = refused.iter().filter(|(it, _)| is_module && !self.has_tag(it));
+        let imported = || imports.min_by_key(|(_, refusal)| matches!(refusal, Refusal::Dead(_)));
         let address = address.split('#').next().unwrap_or_default();
         let (address, cause) = match refused.get_key_value(address).or_else(imported) {
             Some((address, Refusal::OutOfReach(_))) => {
@@ -178,8 +224,11 @@ impl Judge<'_> {
             }
         };
         // A page may try another copy of the same file.
-        let is_replaced =
-            self.traffic.loaded_scripts.iter().any(|it| it != address && stem(it) == stem(address));
+        let is_replaced = self
+            .traffic
+            .loaded_scripts
+            .iter()
+            .any(|it| it != address && !stem(it).is_empty() && stem(it) == stem(address));
         let code =
             if is_handled || is_replaced { BrowserConsoleError } else { BrowserScriptNotLoaded };
         let script = if address.is_empty() {
@@ -250,10 +299,13 @@ impl Judge<'_> {
     }
 }
 
-/// The name of the file at an address, without its extensions.
+/// The name of the file at an address, without its version and its extensions.
 fn stem(address: &str) -> &str {
     let name = address.split('?').next().and_then(|it| it.rsplit('/').next()).unwrap_or_default();
-    name.trim_end_matches(".js").trim_end_matches(".min")
+    name.split('.')
+        .next()
+        .unwrap_or_default()
+        .trim_end_matches(|it: char| it.is_ascii_digit() || it == '-')
 }
 
 fn shown(address: &str) -> String {

@@ -58,11 +58,17 @@ impl<'a> Places<'a> {
 
     /// `None` unless the call is in one of the user's files.
     pub(super) fn of_call(&self, call: &Call) -> Option<Place> {
-        let url = call.url.split('#').next().unwrap_or_default();
-        let (file, offset) = self.before_compiling(call).or_else(|| {
-            let file = *self.by_url.get(url)?;
-            Some((file, offset_at(self.text(file), call.line_number, call.column_number)?))
-        })?;
+        // A worker numbers its scripts anew.
+        let script = self.scripts.get(&call.script_id).filter(|it| it.url == call.url);
+        let (file, offset) =
+            script.and_then(|it| self.before_compiling(call, it)).or_else(|| {
+                let file = *self.by_url.get(call.url.split('#').next()?)?;
+                let offset = match script.filter(|_| file == self.page) {
+                    Some(script) => self.in_page(call, script),
+                    None => offset_at(self.text(file), call.line_number, call.column_number),
+                };
+                Some((file, offset?))
+            })?;
         let rest = &self.text(file)[offset..];
         let word = rest.find(|it: char| !it.is_alphanumeric() && !"_$".contains(it));
         let length = word.unwrap_or(rest.len()).max(rest.chars().next().map_or(0, char::len_utf8));
@@ -97,9 +103,31 @@ impl<'a> Places<'a> {
         })
     }
 
+    /// Chromium counts lines in markup otherwise than in code, and puts a handler at the end of its
+    /// tag. So the script is found by its length, and the call from the script's start.
+    fn in_page(&self, call: &Call, script: &Script) -> Option<usize> {
+        let line = call.line_number.checked_sub(script.start_line)?;
+        let column =
+            call.column_number.saturating_sub(if line == 0 { script.start_column } else { 0 });
+        let roughly = offset_at(self.text(self.page), script.start_line, script.start_column)
+            .unwrap_or_default();
+        let inline = self
+            .model
+            .scripts
+            .iter()
+            .filter(|it| it.file == self.page)
+            .map(|it| self.model.in_file(it));
+        let length = |code: &str| code.encode_utf16().count() - code.matches("\r\n").count();
+        let alike = inline
+            .filter(|it| it.code().len() >= script.length && length(it.code()) == script.length);
+        let nearest = alike.min_by_key(|it| it.script.range.start.abs_diff(roughly))?;
+        let offset = offset_at(nearest.code(), line, column)?;
+        Some(nearest.in_file(offset..offset).start)
+    }
+
     /// Where a call in what Babel has made was written.
-    fn before_compiling(&self, call: &Call) -> Option<(usize, usize)> {
-        let (_, encoded) = self.scripts.get(&call.script_id)?.source_map.split_once("base64,")?;
+    fn before_compiling(&self, call: &Call, script: &Script) -> Option<(usize, usize)> {
+        let (_, encoded) = script.source_map.split_once("base64,")?;
         let json = String::from_utf8(BASE64_STANDARD.decode(encoded).ok()?).ok()?;
         let map = SourceMap::from_json_string(&json).ok()?;
         let token =
@@ -121,8 +149,9 @@ impl<'a> Places<'a> {
 
 /// `line` and `column` count from 0, and the column in UTF-16 units.
 fn offset_at(text: &str, line: u32, column: u32) -> Option<usize> {
-    let ends = text.match_indices(['\n', '\r']).map(|(at, _)| at + 1);
-    let ends = ends.filter(|&at| !text[at - 1..].starts_with("\r\n"));
+    let ends = text.match_indices(['\n', '\r', '\u{2028}', '\u{2029}']);
+    let ends =
+        ends.filter(|(at, _)| !text[*at..].starts_with("\r\n")).map(|(at, end)| at + end.len());
     let start = [0].into_iter().chain(ends).nth(line as usize)?;
     let mut units = 0;
     let is_reached = |it: char| {

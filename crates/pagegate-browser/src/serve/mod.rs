@@ -2,6 +2,7 @@
 
 mod cache;
 mod cdn;
+mod stand_in;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
@@ -9,11 +10,13 @@ use std::time::{Duration, Instant};
 use pagegate_core::{Settings, is_code_file, is_page_file};
 use pagegate_model::{Served, Site};
 use pagegate_syntax::SourceFile;
+use serde_json::Value;
 use url::Url;
 
 use self::cache::Entry;
 use self::cdn::Allowed;
 pub(crate) use self::cdn::Cdns;
+use self::stand_in::StandIn;
 
 /// Browsers trust a name under `localhost` as they do HTTPS. Nothing listens there.
 pub(crate) const ORIGIN: &str = "http://page.localhost";
@@ -23,9 +26,6 @@ const MOST_FETCHED_FILES: usize = 500;
 /// Of the addresses that one page asks for, all of which are kept.
 const MOST_ADDRESS_BYTES: usize = 4 << 20;
 
-/// Stands for an image that is out of reach. Drawing a broken one would throw.
-const STAND_IN_IMAGE: &str = "<svg xmlns='http://www.w3.org/2000/svg' width='256' height='256'/>";
-
 /// What a request is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -33,9 +33,8 @@ pub(crate) enum Purpose {
     Script,
     /// The page's code waits for it.
     Data,
-    Image,
-    /// A style sheet, a font or a sound.
-    Looks,
+    /// An image, a style sheet, a font or a sound.
+    Looks(Option<StandIn>),
     /// A beacon, a prefetch or the like, for which nothing waits.
     Aside,
 }
@@ -77,6 +76,11 @@ pub(crate) struct Traffic {
     pub(crate) refused_scripts: BTreeMap<String, Refusal>,
     /// With the reason for each.
     pub(crate) held: BTreeMap<String, String>,
+    /// Files other than scripts that users would not find either.
+    pub(crate) missing: BTreeMap<String, Purpose>,
+    /// The latest that the page's code has fetched.
+    pub(crate) last_data: Option<String>,
+    pub(crate) has_false_image: bool,
 }
 
 pub(crate) struct Server<'a> {
@@ -93,16 +97,30 @@ pub(crate) struct Server<'a> {
 }
 
 impl Purpose {
-    /// From the protocol's name for a type of resource.
-    pub(crate) fn of(resource_type: &str) -> Self {
-        match resource_type {
+    /// Takes `Fetch.requestPaused`.
+    pub(crate) fn of(paused: &Value) -> Self {
+        let headers = &paused["request"]["headers"];
+        let is_icon = headers["Accept"].as_str().is_some_and(|it| it.starts_with("image/"));
+        match paused["resourceType"].as_str().unwrap_or_default() {
+            _ if !headers["Sec-Purpose"].is_null() => Self::Aside,
             "Document" => Self::Frame,
             "Script" => Self::Script,
+            // The script of a worker, what that imports, and a JSON module.
+            "Other" if !is_icon => Self::Script,
             "XHR" | "Fetch" | "EventSource" => Self::Data,
-            "Image" => Self::Image,
-            "Stylesheet" | "Font" | "Media" | "TextTrack" => Self::Looks,
+            "Image" => Self::Looks(Some(StandIn::Image)),
+            "Media" => Self::Looks(Some(StandIn::Sound)),
+            "Stylesheet" => Self::Looks(Some(StandIn::StyleSheet)),
+            "Font" | "TextTrack" => Self::Looks(None),
             _ => Self::Aside,
         }
+    }
+}
+
+impl Traffic {
+    fn stand_in(&mut self, stand_in: StandIn) -> Answer {
+        self.has_false_image |= stand_in == StandIn::Image;
+        stand_in.answer()
     }
 }
 
@@ -142,12 +160,6 @@ impl<'a> Server<'a> {
         let first = self.redirected.get(address).cloned().unwrap_or_else(|| address.to_owned());
         let Ok(url) = Url::parse(address) else { return Answer::Fail };
         let is_local = url.origin().ascii_serialization() == ORIGIN;
-        // A worker's script comes as a request of no known type.
-        let purpose = if purpose == Purpose::Aside && is_local && is_code_file(url.path()) {
-            Purpose::Script
-        } else {
-            purpose
-        };
         let found = match method {
             "GET" if is_local => self.in_project(&url),
             "GET" if !matches!(purpose, Purpose::Frame | Purpose::Aside) => self.on_cdn(&url),
@@ -159,25 +171,36 @@ impl<'a> Server<'a> {
                 self.redirected.insert(location.clone(), first);
                 Answer::Moved(location)
             }
+            (Ok(answer), Purpose::Script) => {
+                traffic.loaded_scripts.insert(first);
+                answer
+            }
             (Ok(answer), _) => {
-                traffic.loaded_scripts.extend((purpose == Purpose::Script).then_some(first));
+                traffic.last_data =
+                    (purpose == Purpose::Data).then_some(first).or(traffic.last_data.take());
                 answer
             }
             (Err(refusal), Purpose::Script) => {
                 traffic.refused_scripts.insert(first, refusal);
                 Answer::Fail
             }
-            (Err(Refusal::Dead(_)), _) => Answer::NotFound,
-            (Err(Refusal::OutOfReach(cause)), Purpose::Data) => {
-                traffic.held.insert(first, cause);
-                Answer::Hold
+            (Err(_), Purpose::Aside) => Answer::Fail,
+            (Err(Refusal::Dead(_)), _) => {
+                traffic.missing.insert(first, purpose);
+                Answer::NotFound
             }
-            (Err(_), Purpose::Image) => Answer::Content {
-                content_type: "image/svg+xml".to_owned(),
-                body: STAND_IN_IMAGE.into(),
-            },
             (Err(_), Purpose::Frame) => Answer::NoContent,
-            (Err(_), Purpose::Looks | Purpose::Aside) => Answer::Fail,
+            (Err(_), Purpose::Looks(stand_in)) => {
+                stand_in.map_or(Answer::Fail, |it| traffic.stand_in(it))
+            }
+            (Err(Refusal::OutOfReach(cause)), Purpose::Data) => match StandIn::for_path(url.path())
+            {
+                Some(stand_in) => traffic.stand_in(stand_in),
+                None => {
+                    traffic.held.insert(first, cause);
+                    Answer::Hold
+                }
+            },
         }
     }
 

@@ -195,10 +195,7 @@ impl<'a, 's> Running<'a, 's> {
 
     fn serve(&mut self, session: String, mut params: Value) -> io::Result<()> {
         let id = params["requestId"].take();
-        let is_prefetch = !params["request"]["headers"]["Sec-Purpose"].is_null();
-        let purpose = Purpose::of(
-            params["resourceType"].as_str().filter(|_| !is_prefetch).unwrap_or_default(),
-        );
+        let purpose = Purpose::of(&params);
         let [url, method] =
             ["url", "method"].map(|it| params["request"][it].as_str().unwrap_or_default());
         let is_page = purpose == Purpose::Frame && params["frameId"] == self.tab.target;
@@ -231,7 +228,7 @@ impl<'a, 's> Running<'a, 's> {
 
     fn dismiss(&mut self, session: &str, dialog: &Value) -> Result<(), Stop> {
         self.dialogs += 1;
-        if dialog["type"] == "prompt" || self.dialogs > MOST_DIALOGS {
+        if dialog["type"] == "prompt" {
             self.log.add(Kind::Lacks { what: "a person's answer".to_owned() }, Vec::new());
         }
         if self.dialogs > MOST_DIALOGS {

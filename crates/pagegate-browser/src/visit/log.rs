@@ -27,9 +27,14 @@ pub(crate) struct Log {
 }
 
 #[derive(Debug, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub(crate) struct Script {
     pub(crate) url: String,
+    /// Where it starts in a page, as a call's place is counted.
+    pub(crate) start_line: u32,
+    pub(crate) start_column: u32,
+    /// In UTF-16 units.
+    pub(crate) length: usize,
     /// A compiler in the page puts the whole map here.
     #[serde(rename = "sourceMapURL")]
     pub(crate) source_map: String,
@@ -42,24 +47,49 @@ pub(crate) struct Event {
     pub(crate) calls: Vec<Call>,
 }
 
-/// Those that have a name in `watcher.js` are its signals.
+/// Those that are not skipped are the watcher's signals.
 #[derive(Debug, PartialEq, Eq, Deserialize)]
 #[serde(tag = "is", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub(crate) enum Kind {
     #[serde(skip)]
-    Thrown { text: String, is_rejection: bool, id: (String, u64) },
+    Thrown {
+        text: String,
+        is_rejection: bool,
+        id: (String, u64),
+    },
     #[serde(skip)]
     Logged(String),
     /// A tag or a worker did not get its script. An inline module has the empty address.
-    ScriptFailed { address: String, is_module: bool, is_handled: bool },
+    ScriptFailed {
+        address: String,
+        is_module: bool,
+        is_handled: bool,
+    },
     /// The page's own content security policy forbids the inline script at this line, from 1.
-    ScriptForbidden { url: String, line: u32 },
-    /// `line` is the text of the shader's line that `log` is about.
-    ShaderFailed { log: String, line: String },
-    /// The shader that failed last has been replaced.
-    ShaderRetried,
+    ScriptForbidden {
+        url: String,
+        line: u32,
+    },
+    /// `stage` is a type of shader, or linking. `line` is the text of the line that `log` is about.
+    ShaderFailed {
+        stage: u32,
+        log: String,
+        line: String,
+    },
+    /// A later try at a stage that had failed.
+    ShaderPassed {
+        stage: u32,
+    },
+    FailedShaderUsed,
+    /// It reads back an image that it has drawn.
+    ReadsPixels,
+    /// It shows one dialog after another.
+    #[serde(skip)]
+    KeepsAsking,
     /// The page wants something that its users would have.
-    Lacks { what: String },
+    Lacks {
+        what: String,
+    },
     /// It makes a request that stops its code until the answer comes.
     Waits,
     /// It goes on to another page.
@@ -114,14 +144,23 @@ impl Log {
     pub(super) fn add_exception(&mut self, session: &str, details: &Value) {
         let heading = details["text"].as_str().unwrap_or_default();
         let text = match &details["exception"] {
-            Value::Null => shortened(heading.trim_start_matches("Uncaught ")),
+            Value::Null => shortened(
+                heading.trim_start_matches("Uncaught ").trim_start_matches("(in promise) "),
+            ),
             thrown => describe(thrown),
         };
+        let is_rejection = heading.contains("(in promise)");
         let mut calls = calls_of(&details["stackTrace"]);
-        // A script that does not compile has a place, and no calls.
-        calls.extend(Call::deserialize(details).ok().filter(|_| calls.is_empty()));
+        // A script that does not compile has a place, and no calls. So has JSON, but not in the page.
+        if calls.is_empty() && !is_about_json(&text) {
+            calls.extend(
+                Call::deserialize(details)
+                    .ok()
+                    .filter(|it| it.line_number + it.column_number > 0 || !is_rejection),
+            );
+        }
         let id = (session.to_owned(), details["exceptionId"].as_u64().unwrap_or_default());
-        self.add(Kind::Thrown { text, is_rejection: heading.contains("(in promise)"), id }, calls);
+        self.add(Kind::Thrown { text, is_rejection, id }, calls);
     }
 
     /// Takes `Runtime.exceptionRevoked`: a rejection got its handler late.
@@ -163,17 +202,23 @@ impl Log {
 
     /// Takes `Log.entryAdded`.
     pub(super) fn add_complaint(&mut self, entry: &Value) {
-        if entry["level"] == "error"
-            && entry["source"] != "network"
-            && self.complaints.len() < MOST_EVENTS
-        {
-            self.complaints.extend(entry["text"].as_str().map(shortened));
+        let Some(text) = entry["text"].as_str().filter(|_| entry["level"] == "error") else {
+            return;
+        };
+        if text.starts_with("WebSocket connection") {
+            self.add(Kind::Lacks { what: "a WebSocket".to_owned() }, Vec::new());
+        } else if entry["source"] != "network" && self.complaints.len() < MOST_EVENTS {
+            self.complaints.push(shortened(text));
         }
     }
 
     pub(crate) fn has(&self, kind: &Kind) -> bool {
         self.events.iter().any(|it| it.kind == *kind)
     }
+}
+
+pub(crate) fn is_about_json(error: &str) -> bool {
+    error.starts_with("SyntaxError") && error.contains("JSON")
 }
 
 fn calls_of(stack: &Value) -> Vec<Call> {

@@ -15,7 +15,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use self::events::{Running, Stop};
-pub(crate) use self::log::{Call, Event, Kind, Log, Script};
+pub(crate) use self::log::{Call, Event, Kind, Log, Script, is_about_json};
 use crate::chromium::Instance;
 use crate::serve::Server;
 
@@ -51,7 +51,7 @@ pub(crate) fn load(
     let (kind, calls) = match page.settle(task) {
         Ok(shows_text) => return Ok(page.finish(shows_text, settings)),
         Err(Stop::Failed(error)) => return Err(error.to_string()),
-        Err(Stop::KeepsAsking) => return Ok(page.log),
+        Err(Stop::KeepsAsking) => (Kind::KeepsAsking, Vec::new()),
         Err(Stop::Crashed) => (Kind::Crashed("the page crashed its tab".to_owned()), Vec::new()),
         Err(Stop::OutOfMemory) => {
             let cause = format!("the page takes more than {} MB of memory", settings.memory_mb);

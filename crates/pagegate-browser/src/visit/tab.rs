@@ -10,7 +10,14 @@ use serde_json::{Value, json};
 use crate::chromium::Pipe;
 use crate::serve::Answer;
 
-const WATCHER: &str = include_str!("watcher.js");
+const WATCHER: [&str; 6] = [
+    include_str!("watcher/common.js"),
+    include_str!("watcher/frames.js"),
+    include_str!("watcher/scripts.js"),
+    include_str!("watcher/wants.js"),
+    include_str!("watcher/webgl.js"),
+    include_str!("watcher/main.js"),
+];
 /// For opening a tab, and for closing it.
 pub(super) const LONGEST_CHORE: Duration = Duration::from_secs(15);
 
@@ -45,17 +52,13 @@ impl Tab {
         let attached = pipe.call("", "Target.attachToTarget", attach, deadline)?;
         let session = attached["sessionId"].as_str().unwrap_or_default().to_owned();
 
-        let function = WATCHER.replacen("export default ", "", 1);
-        let watcher =
-            format!("({function})({})", json!({ "key": key, "globals": globals, "draws": draws }));
+        let watcher = watcher_with(&json!({ "key": key, "globals": globals, "draws": draws }));
         let tab = Self { context, target, session, watcher };
         let screen =
             json!({ "width": 1280, "height": 720, "deviceScaleFactor": 1, "mobile": false });
         pipe.send(&tab.session, "Emulation.setDeviceMetricsOverride", screen)?;
         // It could not be turned on later, in a page that hangs.
-        if std::env::var("XNODEBUG").is_err() {
-            pipe.send(&tab.session, "Debugger.enable", json!({ "maxScriptsCacheSize": 0 }))?;
-        }
+        pipe.send(&tab.session, "Debugger.enable", json!({ "maxScriptsCacheSize": 0 }))?;
         pipe.send(&tab.session, "Debugger.setBreakpointsActive", json!({ "active": false }))?;
         tab.watch(pipe, &tab.session, true)?;
         // A navigation that overtakes the commands above would go unwatched.
@@ -68,12 +71,12 @@ impl Tab {
         let attach = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true });
         let of_frames = [
             ("Page.enable", json!({})),
-            ("Log.enable", json!({})),
             ("Fetch.enable", json!({})),
             ("Page.addScriptToEvaluateOnNewDocument", json!({ "source": self.watcher })),
         ];
         let of_all = [
             ("Runtime.enable", json!({})),
+            ("Log.enable", json!({})),
             ("Target.setAutoAttach", attach),
             ("Runtime.runIfWaitingForDebugger", json!({})),
         ];
@@ -86,6 +89,14 @@ impl Tab {
         pipe.call("", "Target.disposeBrowserContext", context, Instant::now() + LONGEST_CHORE)
             .map(drop)
     }
+}
+
+fn watcher_with(options: &Value) -> String {
+    let lines =
+        WATCHER.iter().flat_map(|file| file.lines()).filter(|it| !it.starts_with("import "));
+    let code: Vec<_> = lines.map(|line| line.trim_start_matches("export ")).collect();
+    let code = code.join("\n").replacen("\"OPTIONS\"", &json!(options.to_string()).to_string(), 1);
+    format!("(() => {{ 'use strict';\n{code}\n}})()")
 }
 
 /// Gives a paused request its answer.

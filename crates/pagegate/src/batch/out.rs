@@ -1,7 +1,7 @@
 //! A folder that gets something of each input: its files for `--out`, or its screenshot.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use pagegate_gate::{Report, Submission};
@@ -14,13 +14,16 @@ pub(super) struct Out {
     folder: Folder,
     /// Each input then has a folder of its own.
     has_several_inputs: bool,
+    /// A name then starts with that of the folder that the input was found in.
+    has_several_folders: bool,
 }
 
 impl Out {
     pub(super) fn new(folder: &Path, choice: &Choice) -> Result<Self> {
         let has_several_inputs = choice.pages.len() > 1 || !choice.folders.is_empty();
+        let has_several_folders = choice.folders.len() > 1;
         let mut taken = HashSet::new();
-        for name in choice.pages.iter().map(folder_of) {
+        for name in choice.pages.iter().map(|it| name_of(it, has_several_folders)) {
             ensure!(
                 !taken.contains(&name),
                 "two inputs would be written to {}",
@@ -28,7 +31,7 @@ impl Out {
             );
             taken.insert(name);
         }
-        Ok(Self { folder: Folder::make(folder)?, has_several_inputs })
+        Ok(Self { folder: Folder::make(folder)?, has_several_inputs, has_several_folders })
     }
 
     /// Writes nothing of a page that is blocked. The page comes last, so its files are there first.
@@ -43,7 +46,11 @@ impl Out {
         else {
             return Ok(());
         };
-        let mut inside = if self.has_several_inputs { folder_of(input) } else { PathBuf::new() };
+        let mut inside = if self.has_several_inputs {
+            name_of(input, self.has_several_folders)
+        } else {
+            PathBuf::new()
+        };
         inside.extend(row.map(|row| row.number.to_string()));
         let mut files = submission.into_files(report);
         let page = files.remove_entry(&entry);
@@ -59,12 +66,17 @@ impl Out {
         report: &Report,
     ) -> Result<()> {
         let Some(image) = report.screenshot() else { return Ok(()) };
-        let mut name = if input.path == *STDIN { "stdin".into() } else { folder_of(input) };
+        let mut name = if input.path == *STDIN {
+            "stdin".into()
+        } else {
+            name_of(input, self.has_several_folders)
+        };
         name.extend(row.map(|row| row.number.to_string()));
         self.folder.write(&name.with_added_extension("png"), image)
     }
 }
 
-fn folder_of(input: &ChosenPage) -> PathBuf {
-    input.names().collect::<PathBuf>().with_extension("")
+fn name_of(input: &ChosenPage, is_whole: bool) -> PathBuf {
+    let parts = if is_whole { &input.path } else { &input.inside }.components();
+    parts.filter(|it| matches!(it, Component::Normal(_))).collect::<PathBuf>().with_extension("")
 }

@@ -21,9 +21,6 @@ pub(super) fn score(data: &Path, runs: usize) -> anyhow::Result<Vec<Score>> {
     let mirror = Mirror::start()?;
     let cases = |name| read_json_lines(data.join(name));
     let mut scores = cases::score(cases("cases.jsonl")?, cases("edge-cases.jsonl")?, &mirror)?;
-    if std::env::var("XNOPAGES").is_ok() {
-        return Ok(scores);
-    }
     scores.extend(pages::score(data, runs, &mirror)?);
     scores.retain(|score| !score.is_empty());
     Ok(scores)

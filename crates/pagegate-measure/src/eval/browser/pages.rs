@@ -37,9 +37,6 @@ struct Seen<'a> {
 pub(super) fn score(data: &Path, runs: usize, mirror: &Mirror) -> anyhow::Result<Vec<Score>> {
     let mut pages = all_pages(data)?;
     pages.retain(|page| gate_at(Level::Syntax).check(&page.candidate).is_deliverable());
-    if let Ok(only) = std::env::var("XONLY") {
-        pages.retain(|it| only.split(' ').any(|name| it.name.ends_with(name)));
-    }
     let run = |_| {
         let gate = witness(Chromium::new(), mirror);
         in_lanes(&pages, |page| gate.check(&page.candidate))

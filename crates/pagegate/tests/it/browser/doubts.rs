@@ -17,6 +17,9 @@ fn what_follows_a_script_that_is_out_of_reach_is_a_warning_and_what_precedes_it_
         (with_markup(&format!("<script async src={AWAY}/count.js></script>{throws}")), &["UNCAUGHT_ERROR", OPEN]),
         (with_markup(&format!("<script async src={AWAY}/lib.js></script><script>onload = () => Shop.open();</script>")), &[OPEN, OPEN]),
         (with_markup(&format!("<script type=module>import Shop from '{AWAY}/lib.js'; Shop.open();</script>")), &[OPEN]),
+        (with_markup(&format!("{throws}<script type=module>import '{AWAY}/lib.js';</script>")), &["UNCAUGHT_ERROR", OPEN]),
+        (with_markup(&format!("<script type=module>import '{AWAY}/rows.json' with {{ type: 'json' }};</script>")), &[OPEN]),
+        (page(&format!("new Worker(URL.createObjectURL(new Blob(['import \"{AWAY}/lib.js\"'], {{ type: 'text/javascript' }})), {{ type: 'module' }});")), &[OPEN]),
         (page(&format!("import('{AWAY}/lib.js').then((it) => it.open());")), &[OPEN, OPEN]),
         (with_markup(&format!("<script src=/socket.io/client.js></script>{uses}")), &["LOAD_UNSEEN_FILE", OPEN, OPEN]),
     ]);
@@ -26,23 +29,47 @@ fn what_follows_a_script_that_is_out_of_reach_is_a_warning_and_what_precedes_it_
 #[ignore = "needs Chromium"]
 fn a_page_that_needs_the_network_a_device_or_a_person_is_not_blocked() {
     let draws = "const image = new Image(); image.src = 'https://shop.example/a.png';
-        onload = () => document.createElement('canvas').getContext('2d').drawImage(image, 0, 0);";
+        const context = document.createElement('canvas').getContext('2d');
+        onload = () => context.drawImage(image, 0, 0);";
     let waits = "const request = new XMLHttpRequest(); request.open('GET', '/api/rows', false); request.send();";
     let guesses = "while (prompt('Your guess?') !== '7') {}";
-    let project = Project::with(&[("worker.js", "")]);
+    let preloads = |tag, file| {
+        format!(
+            "const address = '{AWAY}/{file}', rest = {{ src: address, href: address, rel: 'stylesheet', async: true }};
+            new Promise((_, onerror) => document.body.append(Object.assign(document.createElement('{tag}'), rest, {{ onerror }})));"
+        )
+    };
+    let socket = "new WebSocket('wss://shop.example').onerror = () => { throw 1; };";
+    let project = Project::with(&[
+        ("worker.js", ""),
+        ("socket.js", socket),
+        ("rows.php", "<?php echo '[]';"),
+    ]);
     project.expect(&[
         (page(&format!("fetch('{AWAY}/rows').then((it) => it.json());")), &[OPEN]),
         (page(&format!("fetch('{AWAY}/rows'); {THROWS}")), &["UNCAUGHT_ERROR", OPEN]),
         (page("fetch('/api/rows', { method: 'POST' }).then((it) => it.json());"), &[OPEN]),
         (page(waits), &[OPEN, OPEN]),
         (page(draws), &[]),
-        (page(&format!("new Audio('{AWAY}/a.mp3').play();")), &[OPEN]),
+        (page(&format!("new Audio('{AWAY}/a.mp3').play();")), &[]),
+        (page(&preloads("audio", "a.mp3")), &[]),
+        (page(&preloads("link", "a.css")), &[]),
+        (page(&preloads("script", "a.js")), &[OPEN, OPEN]),
+        (page(&format!("fetch('{AWAY}/a.png').then((it) => it.blob()).then(createImageBitmap).then(() => {{ {THROWS} }});")), &["UNCAUGHT_ERROR"]),
+        (page(&format!("fetch('{AWAY}/a.mp3').then((it) => it.arrayBuffer()).then((it) => new AudioContext().decodeAudioData(it));")), &[]),
+        (page(&format!("{draws} addEventListener('load', () => context.getImageData(0, 0, 1, 1).data.find((it) => it === 7).toFixed());")), &[OPEN]),
+        (page("for (const it of ['rows.php', 'lost.php', '/api/rows.json']) fetch(it).then((it) => it.json());"), &[OPEN; 3]),
+        (page("new Promise((go, stop) => navigator.geolocation.getCurrentPosition(go, stop));"), &[OPEN]),
+        (page("speechSynthesis.getVoices()[99].name;"), &[OPEN]),
+        (page("document.body.requestFullscreen();"), &[]),
+        (page(&format!("navigator.mediaDevices.getUserMedia({{ video: true }}); {THROWS}")), &["UNCAUGHT_ERROR"]),
+        (page("new Worker('socket.js');"), &[OPEN]),
         (page("new Promise((_, reject) => { new WebSocket('wss://shop.example').onerror = reject; });"), &[OPEN]),
-        (page("navigator.mediaDevices.getUserMedia({ video: true });"), &[OPEN]),
+        (page("navigator.mediaDevices.getUserMedia({ video: true }).then((it) => it.getTracks());"), &[OPEN]),
         (page("navigator.gpu.requestAdapter().then((it) => it.missing.limits);"), &[OPEN]),
         (page("navigator.serviceWorker.register('worker.js'); crypto.randomUUID(); localStorage.a = 1;"), &[]),
         (page("prompt('Your name?').match(/\\w+/)[0].trim();"), &[OPEN]),
-        (page(guesses), &[]),
+        (page(guesses), &[OPEN]),
         (page("const user = JSON.parse('null'); if (!user) location.href = 'login.html'; user.name;"), &[OPEN, OPEN]),
         ("<!doctype html><meta http-equiv=refresh content='0; url=other.html'><p>Moved".into(), &[OPEN]),
         (page("location.hash = 'home'; history.pushState(null, '', '?page=2');"), &[]),

@@ -68,6 +68,11 @@ fn errors_count_up_to_the_settling_time_and_a_few_frames() {
         (page("for (let line = 0; line < 1e5; line++) console.log({ line });"), &[]),
         (page("debugger; console.error('half \\ud800 a pair');"), &["CONSOLE_ERROR"]),
         (page("document.body.textContent = '';"), &["BLANK_PAGE"]),
+        (
+            page("document.body.textContent = ''; console.error('no rows');"),
+            &["CONSOLE_ERROR", "BLANK_PAGE"],
+        ),
+        (page("(async () => new AudioContext().createBuffer(1, 0, 44100))();"), UNCAUGHT),
         (page("document.body.innerHTML = '<svg><circle r=40 /></svg>';"), &[]),
     ]);
 }
@@ -77,7 +82,7 @@ fn errors_count_up_to_the_settling_time_and_a_few_frames() {
 fn a_script_that_does_not_load_fails_the_page_unless_the_page_has_an_answer() {
     let add = |rest| {
         page(&format!(
-            "const tag = document.createElement('script'); tag.src = 'lost/app.js'; {rest}; document.body.append(tag);"
+            "const tag = document.createElement('script'); tag.src = 'lost/app-1.2.min.js'; {rest}; document.body.append(tag);"
         ))
     };
     Project::with(&[("app.js", "1")]).expect(&[
@@ -114,10 +119,14 @@ fn a_shader_fails_the_page_unless_it_is_replaced() {
             link("VERTEX", "'varying lowp vec4 tint; void main() { gl_FragColor = tint; }'"),
             &["SHADER_ERROR"],
         ),
-        (shaders("make(gl.FRAGMENT_SHADER, 'fancy'); make(gl.FRAGMENT_SHADER, FRAGMENT);"), &[]),
+        (shaders("make(gl.FRAGMENT_SHADER, 'fancy'); make(gl.VERTEX_SHADER, VERTEX); make(gl.FRAGMENT_SHADER, FRAGMENT);"), &["INCONCLUSIVE"]),
+        (
+            link("VERTEX", "'fancy'").replace("</script>", "make(gl.FRAGMENT_SHADER, FRAGMENT); gl.useProgram(program);</script>"),
+            &["SHADER_ERROR"],
+        ),
         (
             shaders("make(gl.FRAGMENT_SHADER, 'fancy'); make(gl.FRAGMENT_SHADER, 'plain');"),
-            &["SHADER_ERROR"],
+            &["SHADER_ERROR"; 2],
         ),
     ]);
     let found = findings(&project.check("case-01.html")).remove(0);
@@ -198,6 +207,63 @@ fn an_error_has_its_place_and_its_calls_in_any_file_and_any_encoding() {
             [format!("UNCAUGHT_ERROR INDEX.HTM:4:41 {message}")]
         );
     }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn an_error_is_placed_in_a_handler_after_odd_line_ends_and_at_the_file_that_caused_it() {
+    let project = Project::with(&[("rows.json", "{rows}")]);
+    let reads = |name| page(&format!("fetch('{name}').then((it) => it.json());"));
+    for (page, place, hint) in [
+        (
+            with_markup(
+                "<svg onload=\"1 &amp;&amp; JSON.parse('[]')[0].total\"\n class=chart></svg>",
+            ),
+            "2:46",
+            None,
+        ),
+        (page(THROWS).replace('\n', "\r"), "3:60", None),
+        (page(&format!("'\u{2028}';\n{THROWS}")), "4:60", None),
+        (reads("lost.json"), "3:8", Some("`/lost.json` does not exist")),
+        (reads("rows.json"), "3:8", Some("`/rows.json` is the file that was fetched last")),
+        (
+            page(
+                "new Promise((_, onerror) => Object.assign(new Image(), {\nsrc: 'hero.png', onerror }));",
+            ),
+            "4:7",
+            Some("`/hero.png` does not exist"),
+        ),
+    ] {
+        project.write("index.html", &page);
+        let result = project.check("index.html");
+        let found = findings(&result).remove(0);
+        assert!(
+            found.starts_with(&format!("UNCAUGHT_ERROR index.html:{place} ")),
+            "{page}\n{found}"
+        );
+        assert_eq!(result["diagnostics"][0]["hints"][0].as_str(), hint, "{page}");
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_compilers_output_is_traced_back_by_its_source_map() {
+    // As Babel does, it adds lines at the top and runs the result as a script of its own.
+    let compiler = "onload = () => {
+        const source = document.querySelector('[type=\"text/babel\"]').text;
+        const map = { version: 3, sources: ['inline'], sourcesContent: [source], names: [], mappings: ';;;AACA,OAAO' };
+        const text = '\\n\\n' + source + '\\n//# sourceMappingURL=data:application/json;base64,' + btoa(JSON.stringify(map));
+        document.head.append(Object.assign(document.createElement('script'), { text }));
+    };";
+    let markup =
+        "<script src=babel.min.js></script><script type=text/babel>\n[].at().total;\n</script>";
+    let project = Project::with(&[
+        ("babel.min.js", compiler),
+        ("index.html", &with_markup(markup).replace('\n', "\r\n")),
+    ]);
+    project.write("pagegate.toml", config("[codes]\nLOAD_NO_BABEL = 'off'"));
+    let found = findings(&project.check("index.html")).remove(0);
+    assert!(found.starts_with("UNCAUGHT_ERROR index.html:3:8 "), "{found}");
 }
 
 #[test]

@@ -42,6 +42,14 @@ fn a_data_set_gives_verdicts_records_and_screenshots() {
 
 #[test]
 #[ignore = "needs Chromium"]
+fn pages_of_several_folders_keep_their_screenshots_apart() {
+    let project = Project::with(&[("a/index.html", &page("")), ("b/index.html", &page(""))]);
+    project.results("check a b --screenshot shots");
+    assert!(is_png(project.path("shots/a/index.png")) && is_png(project.path("shots/b/index.png")));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
 fn a_code_can_be_made_a_warning_or_an_error() {
     let project =
         Project::with(&[("a.html", &page(THROWS)), ("b.html", &page("console.error('no rows');"))]);
