@@ -26,7 +26,7 @@ const TRIES: u32 = 2;
 pub struct Chromium {
     instances: Mutex<Instances>,
     freed: Condvar,
-    cdns: Cdns,
+    cdns: Arc<Cdns>,
     is_interrupted: AtomicBool,
     probe: Option<String>,
 }

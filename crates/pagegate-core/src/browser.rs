@@ -10,13 +10,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::Settings;
 
-/// They serve public libraries, and no server of a page's author.
-#[rustfmt::skip]
-const PUBLIC_CDNS: [&str; 9] = [
-    "ajax.googleapis.com", "cdn.jsdelivr.net", "cdn.plot.ly", "cdn.tailwindcss.com", "cdnjs.cloudflare.com",
-    "code.jquery.com", "d3js.org", "esm.sh", "unpkg.com",
-];
-
 /// Loads pages. `pagegate-browser` has the one that drives Chromium.
 pub trait Browser: Send + Sync {
     /// The error says why the page could not be loaded, where that is no fault of the page.
@@ -42,8 +35,8 @@ pub struct BrowserSettings {
     pub program: Option<PathBuf>,
     /// Runs pages without Chromium's sandbox, which root cannot have.
     pub no_sandbox: bool,
-    /// The hosts from which pagegate fetches files for a page.
-    pub cdns: Vec<String>,
+    /// The hosts from which pagegate fetches files for a page. By default, some public CDNs.
+    pub cdns: Option<Vec<String>>,
     /// A server that has `https://HOST/PATH` at `MIRROR/HOST/PATH`, and is asked instead.
     pub mirror: Option<String>,
     /// How long a page is watched after its load event.
@@ -62,7 +55,7 @@ impl Default for BrowserSettings {
         Self {
             program: None,
             no_sandbox: false,
-            cdns: PUBLIC_CDNS.map(String::from).into(),
+            cdns: None,
             mirror: None,
             settle: TimeSpan(Duration::from_millis(250)),
             timeout: TimeSpan::seconds(10),

@@ -2,13 +2,23 @@
 //! the request but the file's path.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use pagegate_core::BrowserSettings;
 use url::{Position, Url};
 
 use super::cache::{self, Entry};
+use crate::visit::LOOK_INTERVAL;
+
+/// They serve public libraries, and no server of a page's author.
+#[rustfmt::skip]
+const PUBLIC_CDNS: [&str; 9] = [
+    "ajax.googleapis.com", "cdn.jsdelivr.net", "cdn.plot.ly", "cdn.tailwindcss.com", "cdnjs.cloudflare.com",
+    "code.jquery.com", "d3js.org", "esm.sh", "unpkg.com",
+];
 
 /// No library's is longer, and a path is all that a page could send a message in.
 const LONGEST_PATH: usize = 256;
@@ -39,8 +49,10 @@ impl Allowed {
                 format!("`browser.{setting}` has {text:?}, which is no host or web address")
             })
         };
-        let prefixes =
-            settings.cdns.iter().map(|it| parse("cdns", it)).collect::<Result<_, _>>()?;
+        let prefixes = match &settings.cdns {
+            Some(listed) => listed.iter().map(|it| parse("cdns", it)).collect::<Result<_, _>>()?,
+            None => PUBLIC_CDNS.iter().map(|it| parse("cdns", it)).collect::<Result<_, _>>()?,
+        };
         let mirror = settings.mirror.as_deref().map(|it| parse("mirror", it)).transpose()?;
         Ok(Self { prefixes, mirror: mirror.map(|it| it.as_str().trim_end_matches('/').to_owned()) })
     }
@@ -69,13 +81,27 @@ impl Allowed {
 
 impl Cdns {
     /// From the cache while it is fresh, or if the host cannot be reached within `time`.
-    pub(super) fn get(&self, source: &str, time: Duration) -> Result<Entry, String> {
+    pub(super) fn get(
+        self: &Arc<Self>,
+        source: &str,
+        time: Duration,
+        goes_on: &dyn Fn() -> bool,
+    ) -> Result<Entry, String> {
         let stale = match cache::read(source) {
             Some((entry, true)) => return Ok(entry),
             Some((Entry::Gone, false)) | None => None,
             Some((entry, false)) => Some(entry),
         };
-        self.fetch(source, time).or_else(|cause| stale.ok_or(cause))
+        // The page runs on meanwhile, and must still be held to its limits.
+        let (cdns, source, (sender, fetched)) = (self.clone(), source.to_owned(), mpsc::channel());
+        thread::spawn(move || sender.send(cdns.fetch(&source, time)).ok());
+        loop {
+            match fetched.recv_timeout(LOOK_INTERVAL) {
+                Ok(entry) => return entry.or_else(|cause| stale.ok_or(cause)),
+                Err(RecvTimeoutError::Timeout) if goes_on() => {}
+                Err(_) => return Err("its fetch was given up".to_owned()),
+            }
+        }
     }
 
     fn fetch(&self, source: &str, time: Duration) -> Result<Entry, String> {
@@ -126,4 +152,29 @@ fn agent() -> ureq::Agent {
     let config = ureq::Agent::config_builder().max_redirects(0).http_status_as_error(false);
     let name = concat!("pagegate/", env!("CARGO_PKG_VERSION"));
     config.timeout_connect(Some(LONGEST_CONNECT)).user_agent(name).build().into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn by_default_a_plain_path_on_a_public_cdn_is_fetched_over_https() {
+        let allowed = Allowed::of(&BrowserSettings::default()).unwrap();
+        for (asked, source) in [
+            ("http://UNPKG.com/three@0.160.0/a.js#b", Some("https://unpkg.com/three@0.160.0/a.js")),
+            ("https://unpkg.com/a.js?", None),
+            ("https://name@unpkg.com/a.js", None),
+            ("https://unpkg.com:8443/a.js", None),
+            ("https://a.unpkg.com/a.js", None),
+            ("https://unpkg.com.example/a.js", None),
+            ("http://localhost/unpkg.com/a.js", None),
+        ] {
+            assert_eq!(
+                allowed.source_of(&asked.parse().unwrap()).ok().as_deref(),
+                source,
+                "{asked}"
+            );
+        }
+    }
 }

@@ -5,6 +5,7 @@ mod cdn;
 mod stand_in;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pagegate_core::{Settings, is_code_file, is_page_file};
@@ -85,7 +86,7 @@ pub(crate) struct Traffic {
 
 pub(crate) struct Server<'a> {
     site: &'a Site<'a>,
-    cdns: &'a Cdns,
+    cdns: &'a Arc<Cdns>,
     allowed: Allowed,
     bytes_left: u64,
     fetched_files: usize,
@@ -128,7 +129,7 @@ impl<'a> Server<'a> {
     pub(crate) fn new(
         site: &'a Site<'a>,
         settings: &Settings,
-        cdns: &'a Cdns,
+        cdns: &'a Arc<Cdns>,
     ) -> Result<Self, String> {
         Ok(Self {
             site,
@@ -152,7 +153,14 @@ impl<'a> Server<'a> {
         url.into()
     }
 
-    pub(crate) fn answer(&mut self, address: &str, method: &str, purpose: Purpose) -> Answer {
+    /// A fetch is given up once the page no longer `goes_on`.
+    pub(crate) fn answer(
+        &mut self,
+        address: &str,
+        method: &str,
+        purpose: Purpose,
+        goes_on: &dyn Fn() -> bool,
+    ) -> Answer {
         self.address_bytes += address.len();
         if self.address_bytes > MOST_ADDRESS_BYTES {
             return Answer::Hold;
@@ -162,7 +170,9 @@ impl<'a> Server<'a> {
         let is_local = url.origin().ascii_serialization() == ORIGIN;
         let found = match method {
             "GET" if is_local => self.in_project(&url),
-            "GET" if !matches!(purpose, Purpose::Frame | Purpose::Aside) => self.on_cdn(&url),
+            "GET" if !matches!(purpose, Purpose::Frame | Purpose::Aside) => {
+                self.on_cdn(&url, goes_on)
+            }
             _ => Err(Refusal::OutOfReach("a page may send nothing out".to_owned())),
         };
         let traffic = &mut self.traffic;
@@ -227,7 +237,7 @@ impl<'a> Server<'a> {
         Ok(answer)
     }
 
-    fn on_cdn(&mut self, url: &Url) -> Result<Answer, Refusal> {
+    fn on_cdn(&mut self, url: &Url, goes_on: &dyn Fn() -> bool) -> Result<Answer, Refusal> {
         let source =
             self.allowed.source_of(url).map_err(|it| Refusal::OutOfReach(it.to_owned()))?;
         self.fetched_files += 1;
@@ -237,7 +247,7 @@ impl<'a> Server<'a> {
             )));
         }
         let start = Instant::now();
-        let entry = self.cdns.get(&source, LONGEST_FETCHING.saturating_sub(self.fetching));
+        let entry = self.cdns.get(&source, LONGEST_FETCHING.saturating_sub(self.fetching), goes_on);
         self.fetching += start.elapsed();
         match entry.map_err(Refusal::OutOfReach)? {
             Entry::File { content_type, body } => Ok(Answer::Content { content_type, body }),

@@ -1,51 +1,32 @@
-//! Answers the browser while a page runs, and holds the page to its limits.
+//! Answers the browser while a page runs.
 
 use std::collections::HashSet;
 use std::io;
-use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use serde_json::{Value, json};
 
 use super::Task;
+use super::limits::{LOOK_INTERVAL, Limits, Stop};
 use super::log::{Kind, Log};
 use super::tab::{Tab, respond};
-use crate::chromium::{Instance, Message, Usage};
+use crate::chromium::{Instance, Message};
 use crate::serve::{Answer, Purpose, Server};
 
-/// A page can fill some 200 MB in this time.
-const LOOK_INTERVAL: Duration = Duration::from_millis(150);
-/// On a busy machine a page has up to this many times its time, until it has had a core for that long.
-pub(super) const MOST_STRETCH: u32 = 3;
 /// A game that asks until it gets the right answer never gets it here.
 const MOST_DIALOGS: usize = 50;
-
-/// Why a visit ends early.
-pub(super) enum Stop {
-    OutOfTime,
-    OutOfMemory,
-    Crashed,
-    KeepsAsking,
-    /// Through no fault of the page.
-    Failed(io::Error),
-}
 
 /// One page in its tab.
 pub(super) struct Running<'a, 's> {
     pub(super) instance: &'a mut Instance,
     pub(super) server: &'a mut Server<'s>,
-    task: Task<'a>,
     pub(super) tab: Tab,
     pub(super) key: String,
     /// The tab's, and those of its frames and workers.
     sessions: HashSet<String>,
     pub(super) log: Log,
-    /// It does not count the time that the server spends on fetching.
-    deadline: Instant,
-    /// How far the deadline may be passed until the browser has had this much processor time.
-    stretch: (Duration, Duration),
+    pub(super) limits: Limits<'a>,
     next_look: Instant,
-    most_memory: u64,
     /// The id of the latest call, and its result once that has come.
     awaited: u64,
     answer: Option<Value>,
@@ -60,12 +41,6 @@ pub(super) struct Running<'a, 's> {
     pub(super) paused: Option<Value>,
 }
 
-impl From<io::Error> for Stop {
-    fn from(error: io::Error) -> Self {
-        Self::Failed(error)
-    }
-}
-
 impl<'a, 's> Running<'a, 's> {
     pub(super) fn open(
         instance: &'a mut Instance,
@@ -75,21 +50,16 @@ impl<'a, 's> Running<'a, 's> {
         let key = format!("_{}", uuid::Uuid::new_v4().simple());
         let tab = Tab::open(&mut instance.pipe, &key, &task.settings.globals, task.draws)?;
         instance.pages += 1;
-        let at_start = instance.usage();
-        let most_memory =
-            at_start.memory.saturating_add(task.settings.browser.memory_mb.saturating_mul(1 << 20));
+        let limits = Limits::new(&task.settings.browser, instance.usage(), task.is_interrupted);
         Ok(Self {
             instance,
             server,
-            task,
             sessions: [tab.session.clone()].into(),
             tab,
             key,
             log: Log::default(),
-            deadline: Instant::now(),
-            stretch: (Duration::ZERO, at_start.work),
+            limits,
             next_look: Instant::now() + LOOK_INTERVAL,
-            most_memory,
             awaited: 0,
             answer: None,
             held: Vec::new(),
@@ -100,28 +70,6 @@ impl<'a, 's> Running<'a, 's> {
             arrivals: 0,
             paused: None,
         })
-    }
-
-    /// Sets the time for what comes next.
-    pub(super) fn allow(&mut self, time: Duration) {
-        self.deadline = Instant::now() + time;
-        self.stretch.0 = Duration::ZERO;
-    }
-
-    /// The same, but in processor time as far as the machine is busy with other things.
-    pub(super) fn allow_work(&mut self, time: Duration) {
-        self.allow(time);
-        self.stretch = (time * (MOST_STRETCH - 1), self.stretch.1 + time.mul_f32(0.8));
-    }
-
-    /// The same, for a page that has already passed a limit.
-    pub(super) fn lift_limits_for(&mut self, time: Duration) {
-        self.allow(time);
-        self.most_memory = self.most_memory.saturating_mul(2);
-    }
-
-    pub(super) fn extend(&mut self, time: Duration) {
-        self.deadline += time;
     }
 
     /// A command for the tab. Its result is null if it failed.
@@ -138,15 +86,7 @@ impl<'a, 's> Running<'a, 's> {
                 continue;
             }
             self.next_look = Instant::now() + LOOK_INTERVAL;
-            let Usage { memory, work } = self.instance.usage();
-            let stretch = if work < self.stretch.1 { self.stretch.0 } else { Duration::ZERO };
-            if self.task.is_interrupted.load(Ordering::Relaxed) {
-                return Err(io::Error::from(io::ErrorKind::Interrupted).into());
-            } else if memory > self.most_memory {
-                return Err(Stop::OutOfMemory);
-            } else if Instant::now() > self.deadline + stretch {
-                return Err(Stop::OutOfTime);
-            }
+            self.limits.check(&self.instance.usage())?;
         }
         Ok(())
     }
@@ -204,9 +144,10 @@ impl<'a, 's> Running<'a, 's> {
             self.log.add(Kind::Leaves, Vec::new());
             Answer::NoContent
         } else {
-            self.server.answer(url, method, purpose)
+            let goes_on = || self.limits.check_all_but_time(&self.instance.usage()).is_ok();
+            self.server.answer(url, method, purpose, &goes_on)
         };
-        self.deadline += self.server.fetching - fetching;
+        self.limits.extend(self.server.fetching - fetching);
         match answer {
             Answer::Hold => self.held.push((session.clone(), id.clone())),
             _ if matches!(purpose, Purpose::Script | Purpose::Data) => self.arrivals += 1,

@@ -83,6 +83,9 @@ pub(crate) enum Kind {
     FailedShaderUsed,
     /// It reads back an image that it has drawn.
     ReadsPixels,
+    /// It has broken the watcher, or left in a way that could not be stopped.
+    #[serde(skip)]
+    Unwatched,
     /// It shows one dialog after another.
     #[serde(skip)]
     KeepsAsking,

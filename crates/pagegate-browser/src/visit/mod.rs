@@ -1,6 +1,7 @@
 //! Loads one page, lets it settle, and writes down what happened.
 
 mod events;
+mod limits;
 mod log;
 mod tab;
 
@@ -14,7 +15,9 @@ use pagegate_core::{BrowserSettings, Settings};
 use serde::Deserialize;
 use serde_json::json;
 
-use self::events::{Running, Stop};
+use self::events::Running;
+pub(crate) use self::limits::LOOK_INTERVAL;
+use self::limits::Stop;
 pub(crate) use self::log::{Call, Event, Kind, Log, Script, is_about_json};
 use crate::chromium::Instance;
 use crate::serve::Server;
@@ -36,7 +39,7 @@ pub(crate) struct Task<'a> {
 
 /// Apart from fetching.
 pub(crate) fn longest(settings: &BrowserSettings) -> Duration {
-    let own = (settings.timeout.0 + settings.settle.0 * MOST_ROUNDS) * events::MOST_STRETCH;
+    let own = (settings.timeout.0 + settings.settle.0 * MOST_ROUNDS) * limits::MOST_STRETCH;
     own + 2 * (tab::LONGEST_CHORE + LONGEST_QUESTION)
 }
 
@@ -71,8 +74,7 @@ pub(crate) fn load(
 impl Running<'_, '_> {
     /// Says whether the page shows text.
     fn settle(&mut self, task: Task<'_>) -> Result<bool, Stop> {
-        let BrowserSettings { timeout, settle, .. } = task.settings.browser;
-        self.allow_work(timeout.0);
+        let settle = task.settings.browser.settle;
         let url = self.server.page_url();
         if let Some(cause) =
             self.call("Page.navigate", json!({ "url": url }))?["errorText"].as_str()
@@ -87,12 +89,16 @@ impl Running<'_, '_> {
         let mut shows_text = false;
         for _ in 0..MOST_ROUNDS {
             let arrivals = self.arrivals;
-            self.extend(settle.0);
+            self.limits.extend(settle.0);
             let settled = self.call(
                 "Runtime.evaluate",
                 json!({ "expression": expression, "awaitPromise": true }),
             )?;
-            shows_text = settled["result"]["value"] != false;
+            let Some(answer) = settled["result"]["value"].as_bool() else {
+                self.log.add(Kind::Unwatched, Vec::new());
+                break;
+            };
+            shows_text = answer;
             if self.arrivals == arrivals {
                 break;
             }
@@ -105,7 +111,7 @@ impl Running<'_, '_> {
         let mut log = std::mem::take(&mut self.log);
         let (mut is_sound, skipped_drawing) = (true, log.has(&Kind::Draws));
         let mut ask = |page: &mut Self, method, params| {
-            page.allow(LONGEST_QUESTION);
+            page.limits.renew(LONGEST_QUESTION);
             page.call(method, params).inspect_err(|_| is_sound = false).unwrap_or_default()
         };
         if !skipped_drawing && (settings.takes_screenshot || !shows_text) {
@@ -125,7 +131,7 @@ impl Running<'_, '_> {
 
     /// Where the page's code is at this moment, if it can be stopped within `time`.
     fn calls_now(&mut self, time: Duration) -> Vec<Call> {
-        self.lift_limits_for(time);
+        self.limits.renew(time);
         let paused = (self.call("Debugger.setBreakpointsActive", json!({ "active": true })))
             .and_then(|_| self.call("Debugger.pause", json!({})))
             .and_then(|_| self.until(|it| it.paused.is_some()));

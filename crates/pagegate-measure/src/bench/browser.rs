@@ -70,12 +70,12 @@ fn blocked_by_pagegate(bench: &Bench, program: &Path, folder: &Path) -> Result<u
 
 /// Only pages that pass the static checks, so that both sides load them all. pagegate skips WebGL's
 /// drawing, so one set has none.
-fn sets(bench: &Bench) -> Result<Vec<(&'static str, Vec<Vec<u8>>)>> {
+fn sets(bench: &Bench) -> Result<Vec<(String, Vec<Vec<u8>>)>> {
     let Some(data) = bench.data.as_ref().filter(|_| !bench.quick) else {
         let count = if bench.quick { 4 } else { PAGES };
         let pages =
             (0..count).map(|seed| generate::page(Kind::ALL[0], 20_000, seed as u64).into_bytes());
-        return Ok(vec![("generated pages", pages.collect())]);
+        return Ok(vec![("generated pages".to_owned(), pages.collect())]);
     };
     let mut pages: Vec<_> = pages_in(data)?.into_iter().map(|page| page.bytes).collect();
     pages.retain(|page| {
@@ -86,5 +86,8 @@ fn sets(bench: &Bench) -> Result<Vec<(&'static str, Vec<Vec<u8>>)>> {
     };
     let of_all = spread(&pages);
     pages.retain(|page| !String::from_utf8_lossy(page).to_lowercase().contains("webgl"));
-    Ok(vec![("real pages", of_all), ("real pages with no WebGL", spread(&pages))])
+    Ok(vec![
+        ("real pages".to_owned(), of_all),
+        ("real pages with no WebGL".to_owned(), spread(&pages)),
+    ])
 }

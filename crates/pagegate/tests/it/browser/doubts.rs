@@ -28,7 +28,7 @@ fn what_follows_a_script_that_is_out_of_reach_is_a_warning_and_what_precedes_it_
 #[test]
 #[ignore = "needs Chromium"]
 fn a_page_that_needs_the_network_a_device_or_a_person_is_not_blocked() {
-    let draws = "const image = new Image(); image.src = 'https://shop.example/a.png';
+    let draws = "const image = new Image(); image.crossOrigin = ''; image.src = 'https://shop.example/a.png';
         const context = document.createElement('canvas').getContext('2d');
         onload = () => context.drawImage(image, 0, 0);";
     let waits = "const request = new XMLHttpRequest(); request.open('GET', '/api/rows', false); request.send();";
@@ -70,6 +70,7 @@ fn a_page_that_needs_the_network_a_device_or_a_person_is_not_blocked() {
         (page("navigator.serviceWorker.register('worker.js'); crypto.randomUUID(); localStorage.a = 1;"), &[]),
         (page("prompt('Your name?').match(/\\w+/)[0].trim();"), &[OPEN]),
         (page(guesses), &[OPEN]),
+        (page("Math.max = null;"), &[OPEN]),
         (page("const user = JSON.parse('null'); if (!user) location.href = 'login.html'; user.name;"), &[OPEN, OPEN]),
         ("<!doctype html><meta http-equiv=refresh content='0; url=other.html'><p>Moved".into(), &[OPEN]),
         (page("location.hash = 'home'; history.pushState(null, '', '?page=2');"), &[]),

@@ -128,6 +128,21 @@ fn only_a_plain_get_of_a_listed_host_goes_out() {
 
 #[test]
 #[ignore = "needs Chromium"]
+fn a_page_is_held_to_its_memory_while_a_host_keeps_pagegate_waiting() {
+    let silent = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", silent.local_addr().unwrap());
+    let project = Project::new(&format!("cdns = ['{url}']\nmemory_mb = 300"));
+    let eats = "const tiles = []; setTimeout(() => { while (tiles.length < 200) tiles.push(new Uint8Array(1e7).fill(1)); }, 300);";
+    project.write("index.html", page(&format!("fetch('{url}/rows'); {eats}")));
+    let found = findings(&project.check("index.html"));
+    assert!(
+        found[0].starts_with("CRASH") && found[1].ends_with("its fetch was given up"),
+        "{found:#?}"
+    );
+}
+
+#[test]
+#[ignore = "needs Chromium"]
 fn a_library_is_fetched_once_and_serves_on_when_its_host_is_gone() {
     let mirror = Cdn::start("");
     let project = Project::new(&format!("cdns = ['cdn.example']\nmirror = '{}'", mirror.url));
