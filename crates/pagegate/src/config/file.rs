@@ -85,17 +85,12 @@ impl Config {
         let Some(program) = self.browser.program.as_ref().filter(|it| it.iter().count() > 1) else {
             return Ok(());
         };
-        let program = self.folder().join(program);
-        let real = |path: &Path| dunce::canonicalize(path).ok();
-        let is_inside = real(&program)
-            .zip(real(self.folder()))
-            .is_some_and(|(it, folder)| it.starts_with(folder));
         ensure!(
-            is_named || !is_inside,
-            "browser.program lies in the config's own folder; to trust it, name the config with \
-             --config, or the program with CHROME_PATH"
+            is_named,
+            "browser.program is a path; to trust it, name the config with --config, or the \
+             program with CHROME_PATH"
         );
-        self.browser.program = Some(program);
+        self.browser.program = Some(self.folder().join(program));
         Ok(())
     }
 

@@ -39,15 +39,17 @@ fn no_browser_starts_at_another_level_or_for_a_page_that_has_failed() {
 
 #[test]
 fn a_config_that_came_with_the_pages_cannot_start_a_program_that_did() {
-    let project = Project::new("program = './browser'");
-    project.write("index.html", page(""));
-    project.write_program("browser", &format!("touch '{}'", project.path("started").display()));
-    let refused = project.command("check").output().unwrap();
-    assert!(String::from_utf8_lossy(&refused.stderr).contains("--config"));
-    assert!(refused.status.code() == Some(2) && !project.path("started").exists());
+    for program in ["./browser", "../browser"] {
+        let project = Project::new(&format!("program = '{program}'"));
+        project.write("index.html", page(""));
+        project.write_program(program, &format!("touch '{}'", project.path("started").display()));
+        let refused = project.command("check").output().unwrap();
+        assert!(String::from_utf8_lossy(&refused.stderr).contains("--config"));
+        assert!(refused.status.code() == Some(2) && !project.path("started").exists());
 
-    project.results("check --config pagegate.toml");
-    assert!(project.path("started").exists());
+        project.results("check --config pagegate.toml");
+        assert!(project.path("started").exists());
+    }
 }
 
 #[test]
