@@ -48,7 +48,7 @@ impl Args {
             eprintln!("\n==> {name}: cargo {command}");
             let started = Instant::now();
             let arguments = command.split(' ').map(PathBuf::from).chain(path);
-            let mut step = cargo::command(&root, arguments).env("NEXTEST_PROFILE", "ci");
+            let mut step = cargo::command(&root, arguments);
             // Clippy links nothing, so the C code of dependencies needs no compiler for that system.
             if let Some(target) = target.filter(|_| name != std::env::consts::OS) {
                 step = step.env(format!("CC_{target}"), "true").env(format!("AR_{target}"), "true");

@@ -1,79 +1,45 @@
-//! `test`: every test that needs only Rust, through nextest.
+//! `test`: `cargo test` for the whole workspace, with what its tests need to find.
 
-use std::{
-    env,
-    ffi::{OsStr, OsString},
-    path::Path,
-    process::ExitCode,
-};
+use std::{env, ffi::OsString, path::Path, process::ExitCode};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::{cargo, workspace};
 
-/// Installed where no nextest is found. It builds with the workspace's `rust-version`.
-const NEXTEST_VERSION: &str = "0.9.143";
-const TOOLS: &str = "target/tools";
-
-/// Run the tests and the doc tests. Installs nextest under target/ if it is missing.
+/// Run the tests, doc tests included.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// Run the tests that need outside programs, such as Chromium, in place of the others.
     #[arg(long)]
     outside: bool,
-    /// Passed to `cargo nextest run`, such as a part of a test's name. Doc tests are then left out.
+    /// Passed to each test program, such as a part of a test's name, or `--skip NAME`.
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
-    nextest_arguments: Vec<String>,
+    filters: Vec<String>,
 }
 
 impl Args {
     pub(crate) fn run(self) -> Result<ExitCode> {
         let root = workspace::root()?;
-        let search_path = search_path(&root)?;
-        install_nextest_if_missing(&root, &search_path)?;
-        // The harness's tests deploy this build, which nextest would make anyway.
+        // The harness's tests deploy this build, which the tests would make anyway.
         let product = cargo::build(&root, &["test", "--workspace", "--no-run"], "pagegate")?;
 
-        let mut arguments = vec!["nextest", "run", "--workspace"];
-        if self.outside {
-            arguments.extend(["--run-ignored", "only"]);
+        let mut arguments = vec!["test", "--workspace", "--no-fail-fast"];
+        if self.outside || !self.filters.is_empty() {
+            arguments.push("--tests");
         }
-        arguments.extend(self.nextest_arguments.iter().map(String::as_str));
+        arguments.push("--");
+        arguments.extend(self.outside.then_some("--ignored"));
+        arguments.extend(self.filters.iter().map(String::as_str));
         let tests = cargo::command(&root, arguments)
-            .env("PATH", search_path)
+            .env("PATH", search_path(&root)?)
             .env("PAGEGATE_TEST_BINARY", product);
-        let mut passed = tests.unchecked().run()?.status.success();
-
-        if !self.outside && self.nextest_arguments.is_empty() {
-            let doc_tests = cargo::command(&root, ["test", "--workspace", "--doc"]);
-            passed &= doc_tests.unchecked().run()?.status.success();
-        }
-        Ok(crate::exit_code(passed))
+        Ok(crate::exit_code(tests.unchecked().run()?.status.success()))
     }
 }
 
-fn install_nextest_if_missing(root: &Path, search_path: &OsStr) -> Result<()> {
-    let probe = cargo::command(root, ["nextest", "--version"]).env("PATH", search_path);
-    if probe.stdout_null().stderr_null().run().is_ok() {
-        return Ok(());
-    }
-    eprintln!("Installing nextest {NEXTEST_VERSION} into {TOOLS} (once)");
-    // Unoptimised and without its updater, it builds several times sooner and runs as well.
-    let install = format!(
-        "install cargo-nextest@{NEXTEST_VERSION} --locked --debug \
-         --no-default-features --features default-no-update"
-    );
-    cargo::command(root, install.split(' '))
-        .env("CARGO_PROFILE_DEV_DEBUG", "false")
-        .env("CARGO_INSTALL_ROOT", root.join(TOOLS))
-        .run()
-        .context("cannot install nextest")?;
-    Ok(())
-}
-
-/// The caller's `PATH`, after the folders in which this task and `.ci/install` put programs.
+/// The caller's `PATH`, after the folders in which `.ci/install` puts programs.
 fn search_path(root: &Path) -> Result<OsString> {
-    let own = ["bin", "python/bin", "conda/bin"].map(|folder| root.join(TOOLS).join(folder));
+    let own = ["python/bin", "conda/bin"].map(|folder| root.join("target/tools").join(folder));
     let callers = env::var_os("PATH").unwrap_or_default();
     Ok(env::join_paths(own.into_iter().chain(env::split_paths(&callers)))?)
 }

@@ -15,20 +15,20 @@
 
 #![warn(missing_docs)]
 
-#[cfg(unix)]
+#[cfg(not(all(unix, feature = "chromium")))]
+mod absent;
+#[cfg(all(unix, feature = "chromium"))]
 mod chromium;
-#[cfg(unix)]
+#[cfg(all(unix, feature = "chromium"))]
 mod faults;
-#[cfg(unix)]
+#[cfg(all(unix, feature = "chromium"))]
 mod pool;
-#[cfg(unix)]
+#[cfg(all(unix, feature = "chromium"))]
 mod serve;
-#[cfg(unix)]
+#[cfg(all(unix, feature = "chromium"))]
 mod visit;
-#[cfg(not(unix))]
-mod without_unix;
 
-#[cfg(unix)]
+#[cfg(not(all(unix, feature = "chromium")))]
+pub use absent::Chromium;
+#[cfg(all(unix, feature = "chromium"))]
 pub use pool::Chromium;
-#[cfg(not(unix))]
-pub use without_unix::Chromium;

@@ -1,11 +1,18 @@
 use std::time::Duration;
 
+use pagegate_contract::MAX_REPAIR_TIME;
+
 use crate::Browser;
 
 /// What the core needs of the program that it runs in.
 pub trait Host {
     /// A monotonic clock: the time since any fixed moment. It decides only the repair's second.
     fn now(&self) -> Duration;
+
+    /// How long a repair may take on that clock.
+    fn repair_time(&self) -> Duration {
+        MAX_REPAIR_TIME
+    }
 
     /// Milliseconds since the Unix epoch, for a result's `checkedAt`.
     fn epoch_millis(&self) -> u64;

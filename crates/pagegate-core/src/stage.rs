@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use pagegate_contract::{
     CheckReason, CheckResult, CheckStatus, Diagnostic, Level, MAX_EDITED_CHARACTERS, MAX_PATCHES,
-    MAX_REPAIR_TIME,
 };
 use pagegate_model::{Gatherer, PageFile};
 use pagegate_repair::{Objection, Patch, Proposal, Refusal};
@@ -79,7 +78,7 @@ impl<'a> Stage<'a> {
             deliberations: Vec::new(),
             visit: None,
         };
-        stage.deadline = stage.end_check(start).saturating_add(MAX_REPAIR_TIME);
+        stage.deadline = stage.end_check(start).saturating_add(host.repair_time());
         stage
     }
 

@@ -1,10 +1,10 @@
 //! The daemon's state. `runs` and `upkeep` hold what it does.
 
 use pagegate_outcomes::Telemetry;
-use pagegate_run::{Agents, Runner};
+use pagegate_run::{Agents, DaemonSettings, Runner};
 use tokio::runtime::Handle;
 
-use crate::{DaemonSettings, data_dir::DataDir, live::LiveRuns, store::Store, token::Token};
+use crate::{data_dir::DataDir, live::LiveRuns, store::Store, token::Token};
 
 /// What every request and every Run shares.
 pub(crate) struct Daemon {

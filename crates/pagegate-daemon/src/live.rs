@@ -7,12 +7,10 @@ use std::{
 };
 
 use pagegate_contract::api::Run;
-use pagegate_run::{Control, Controls};
+use pagegate_run::{Control, Controls, DaemonSettings};
 use tokio::sync::watch;
 
-use crate::{
-    DaemonSettings, prompt::Prompt, queue::Queue, store::RunKey, token::Token, tool::ToolAttempts,
-};
+use crate::{prompt::Prompt, queue::Queue, store::RunKey, token::Token, tool::ToolAttempts};
 
 /// The Runs that have no terminal yet. Their events are in the store, not here.
 pub(crate) struct LiveRuns(Mutex<Roster>);

@@ -2,7 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use crate::DaemonSettings;
+use pagegate_run::DaemonSettings;
 
 pub(crate) struct Queue<T> {
     max_parallel: usize,

@@ -4,7 +4,7 @@ use std::{net::Ipv4Addr, path::PathBuf, sync::Arc, time::Duration};
 
 use pagegate_contract::api::Listening;
 use pagegate_outcomes::Telemetry;
-use pagegate_run::{Agents, Runner};
+use pagegate_run::{Agents, DaemonSettings, Runner};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::{
     net::{TcpListener, TcpSocket},
@@ -13,9 +13,7 @@ use tokio::{
 };
 use tracing::{info, warn};
 
-use crate::{
-    DaemonSettings, Error, daemon::Daemon, data_dir::DataDir, http, live::LiveRuns, store::Store,
-};
+use crate::{Error, daemon::Daemon, data_dir::DataDir, http, live::LiveRuns, store::Store};
 
 /// How long clients have, at shutdown, to read the last of their responses.
 const FAREWELL_TIME: Duration = Duration::from_secs(2);

@@ -4,12 +4,15 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
-use pagegate_contract::CheckReason;
 use pagegate_contract::embed::{Answer, Input, Options, Verb};
+use pagegate_contract::{CheckReason, MAX_REPAIR_TIME};
 use pagegate_core::{Browser, Call, Engine, Goal, Host};
 
 use crate::temporary::sweep_in_passing;
 use crate::{Cache, Candidate, Misuse, Report, Settings, Submission};
+
+/// A debug build is many times slower, and should still come to the verdict of a release build.
+const SLOWNESS: u32 = if cfg!(debug_assertions) { 60 } else { 1 };
 
 /// Checks, repairs and commits candidates. Unless it is given a cache it keeps nothing between
 /// calls, and threads can share it either way.
@@ -24,6 +27,7 @@ pub struct Gate {
 #[derive(Clone)]
 struct System {
     clock: Arc<dyn Fn() -> Duration + Send + Sync>,
+    repair_time: Duration,
     browser: Option<Arc<dyn Browser>>,
 }
 
@@ -31,14 +35,16 @@ impl Gate {
     /// A gate on the system's monotonic clock.
     pub fn new(settings: Settings) -> Self {
         let origin = Instant::now();
-        let system = System { clock: Arc::new(move || origin.elapsed()), browser: None };
+        let (clock, repair_time) = (Arc::new(move || origin.elapsed()), MAX_REPAIR_TIME * SLOWNESS);
+        let system = System { clock, repair_time, browser: None };
         Self { settings, system, cache: None }
     }
 
     /// Measures the repair budget and the timings on `clock`, the time since any fixed moment.
     #[must_use]
     pub fn with_clock(self, clock: impl Fn() -> Duration + Send + Sync + 'static) -> Self {
-        Self { system: System { clock: Arc::new(clock), ..self.system }, ..self }
+        let (clock, repair_time) = (Arc::new(clock), MAX_REPAIR_TIME);
+        Self { system: System { clock, repair_time, ..self.system }, ..self }
     }
 
     /// What loads pages at the level `browser`, such as `pagegate_browser::Chromium`. At any other
@@ -132,6 +138,10 @@ pub fn new_id() -> String {
 impl Host for System {
     fn now(&self) -> Duration {
         (self.clock)()
+    }
+
+    fn repair_time(&self) -> Duration {
+        self.repair_time
     }
 
     fn epoch_millis(&self) -> u64 {

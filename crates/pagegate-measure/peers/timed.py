@@ -1,9 +1,10 @@
 """Does the work that each line of standard input names, and answers with its milliseconds.
 
-A line is `check`, `fix` or `many`, a space, and the path of a page. `many` gives the time for
-each of a hundred.
+A line is `check`, `fix` or `many`, a space, and the path of an input as JSON. `many` gives the
+time for each of a hundred.
 """
 
+import json
 import sys
 from pathlib import Path
 from time import perf_counter
@@ -13,9 +14,12 @@ import pagegate
 for line in sys.stdin:
     work, path = line.rstrip("\n").split(" ", 1)
     # New strings, since one keeps its UTF-8 once that has been made.
-    pages = [Path(path).read_bytes().decode() for _ in range(100 if work == "many" else 1)]
+    inputs = [json.loads(Path(path).read_bytes()) for _ in range(100 if work == "many" else 1)]
     start = perf_counter()
-    results = pagegate.check_many(pages) if work == "many" else [getattr(pagegate, work)(pages[0])]
+    if work == "many":
+        results = pagegate.check_many([each["html"] for each in inputs])
+    else:
+        results = [getattr(pagegate, work)(**inputs[0])]
     if not all(results):
         sys.exit(line)
-    print((perf_counter() - start) * 1e3 / len(pages), flush=True)
+    print((perf_counter() - start) * 1e3 / len(inputs), flush=True)

@@ -5,7 +5,6 @@ use std::io::{self, IsTerminal, Write};
 
 use annotate_snippets::renderer::{AnsiColor, Style};
 use pagegate_core::Repair;
-use similar::TextDiff;
 
 use crate::view::View;
 use crate::{Pipe, harmless};
@@ -22,12 +21,12 @@ impl Diff {
         // As in git, a tab ends a name that has a space in it.
         let end = if name.contains(' ') { "\t" } else { "" };
         let mut bytes = format!("--- a/{name}{end}\n+++ b/{name}{end}\n").into_bytes();
-        let (before, after) = (lines(&repair.before), lines(&repair.after));
-        let diff = TextDiff::configure().newline_terminated(true).diff_slices(&before, &after);
-        // Hunk by hunk, since the writer of a whole diff replaces bytes that are not UTF-8.
-        for hunk in diff.unified_diff().iter_hunks() {
-            hunk.to_writer(&mut bytes).expect("a vector takes any write");
-        }
+        let mut patch = Vec::new();
+        (diffy::PatchFormatter::new().suppress_blank_empty(false))
+            .write_patch_into(&diffy::create_patch_bytes(&repair.before, &repair.after), &mut patch)
+            .expect("a vector takes any write");
+        // Its own first lines would quote the names in a way of their own.
+        bytes.extend(patch.splitn(3, |&byte| byte == b'\n').last().unwrap_or_default());
         Self { path, bytes }
     }
 
@@ -55,9 +54,4 @@ impl Diff {
             writeln!(stdout, "{style}{}{style:#}", harmless(line))
         })
     }
-}
-
-/// Lines as `patch` counts them, whatever the encoding.
-fn lines(bytes: &[u8]) -> Vec<&[u8]> {
-    bytes.split_inclusive(|&byte| byte == b'\n').collect()
 }

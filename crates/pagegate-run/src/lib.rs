@@ -30,4 +30,4 @@ pub use host::{
     Control, Controls, Progress, RunEnd, RunRequest, Runner, Stop, control, end_lost_watch,
     epoch_millis, new_run, remove_temporaries, termination,
 };
-pub use settings::RunSettings;
+pub use settings::{DaemonSettings, RunSettings};

@@ -1,6 +1,5 @@
 use std::{
     env, fs,
-    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
     process::Output,
     sync::LazyLock,
@@ -105,9 +104,12 @@ impl Bench {
         Path::new(&self.path(name)).exists()
     }
 
+    /// A shell writes it: were this process to, a child that another test starts meanwhile would hold
+    /// the file open, and it could not be run.
     pub(crate) fn script(&self, name: &str, body: &str) -> String {
-        let path = self.write(name, format!("#!/bin/sh\n{body}\n"));
-        fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
+        let (text, path) = (format!("#!/bin/sh\n{body}\n"), self.path(name));
+        let write = r#"mkdir -p "${0%/*}" && cat > "$0" && chmod 755 "$0""#;
+        duct::cmd!("sh", "-c", write, &path).stdin_bytes(text).run().unwrap();
         path
     }
 

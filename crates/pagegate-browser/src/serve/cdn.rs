@@ -150,8 +150,11 @@ impl Cdns {
 /// The browser follows a redirect, so that the new address is judged like any other.
 fn agent() -> ureq::Agent {
     let config = ureq::Agent::config_builder().max_redirects(0).http_status_as_error(false);
+    #[allow(deprecated, reason = "for lacking post-quantum ciphers, which only aws-lc has")]
+    let ciphers = rustls::crypto::ring::default_provider().into();
+    let tls = ureq::tls::TlsConfig::builder().unversioned_rustls_crypto_provider(ciphers).build();
     let name = concat!("pagegate/", env!("CARGO_PKG_VERSION"));
-    config.timeout_connect(Some(LONGEST_CONNECT)).user_agent(name).build().into()
+    config.tls_config(tls).timeout_connect(Some(LONGEST_CONNECT)).user_agent(name).build().into()
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use axum::{
     http::HeaderMap,
     response::sse::{self, KeepAlive, Sse},
 };
-use futures::{Stream, TryStreamExt, stream};
+use futures_util::{Stream, TryStreamExt, stream};
 use pagegate_contract::api::ErrorBody;
 use tokio::sync::watch;
 

@@ -65,6 +65,33 @@ pub(super) fn page(kind: Kind, bytes: usize, seed: u64) -> String {
     page + close + "const STATUS = 'ready';\n</script>\n</body>\n</html>\n"
 }
 
+/// The files of a page that imports so many modules, and the same code as one page.
+pub(super) fn project(modules: usize, bytes_each: usize) -> (Vec<(String, String)>, String) {
+    let in_page = |code: &str| {
+        format!("<!doctype html>\n<body>\n<script type=\"module\">\n{code}</script>\n</body>\n")
+    };
+    let (mut files, mut imports, mut joined) = (Vec::new(), String::new(), String::new());
+    for index in 0..modules {
+        let code = script(bytes_each, index as u64);
+        imports += &format!("import {{ part{index} }} from './src/part{index}.js';\n");
+        joined += &format!("{{\n{code}}}\n");
+        files.push((
+            format!("src/part{index}.js"),
+            format!("{code}export const part{index} = 1;\n"),
+        ));
+    }
+    files.push(("index.html".to_owned(), in_page(&imports)));
+    (files, in_page(&joined))
+}
+
+pub(super) fn script(bytes: usize, seed: u64) -> String {
+    let (mut writer, mut code) = (Writer { random: Rng::with_seed(seed), names: 0 }, String::new());
+    while code.len() < bytes {
+        code += &writer.code();
+    }
+    code
+}
+
 /// The page with a mismatched quote in its last statement.
 pub(super) fn with_fault(page: &str) -> String {
     page.replace("STATUS = 'ready';", "STATUS = 'ready\";")

@@ -12,8 +12,11 @@ mod packages;
 mod process;
 mod report;
 mod row;
+mod samples;
+mod shared_script;
 mod subject;
 mod timing;
+mod tokenizer;
 mod warm;
 
 use std::fs;
@@ -22,7 +25,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValuesParser;
-use pagegate_contract::embed::{Input, Options, Verb};
 use pagegate_gate::{Candidate, Gate};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 use tempfile::TempDir;
@@ -41,6 +43,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("refusal", warm::refusal_rows),
     ("kinds", warm::kind_rows),
     ("cold", process::cold_rows),
+    ("shared-script", shared_script::rows),
     ("folder", process::folder_rows),
     ("data-set", data_set::rows),
     ("browser", browser::rows),
@@ -144,16 +147,6 @@ impl Bench {
         let [check] = race(self.budget(), [&mut || time(|| gate.check(&candidate))]);
         check
     }
-}
-
-/// The time of the call that a package or the daemon makes, in this process.
-fn bare_call(verb: Verb, page: &str) -> Duration {
-    time(|| {
-        let input = Input { html: Some(page.into()), ..Input::default() };
-        assert!(
-            Gate::default().answer(verb, input, Options::default()).is_ok_and(|it| it.verdict.ok)
-        );
-    })
 }
 
 fn machine() -> Result<String> {

@@ -7,11 +7,8 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use pagegate_contract::embed::Verb;
 
-use super::timing::size;
-use super::warm::INFLATED_BYTES;
-use super::{Bench, Row, bare_call, median, ms, race};
+use super::{Bench, Row, median, ms, race, samples};
 
 const TIMES_BASELINE: f64 = 5.0;
 const WITHIN_RUST: f64 = 1.2;
@@ -22,17 +19,13 @@ struct Timer(RefCell<(Child, BufReader<ChildStdout>)>);
 
 pub(super) fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let (node, python) = start(bench)?;
-    let inflated = bench.page.inflated(INFLATED_BYTES)?;
     let mut rows = Vec::new();
-    for (verb, name, page, has_goal) in [
-        (Verb::Check, "the page", &bench.page.reference, true),
-        (Verb::Check, "the page with large images", &inflated.reference, false),
-        (Verb::Fix, "the broken page", &bench.page.broken, false),
-    ] {
-        let file = bench.project("packages", page)?.join("index.html");
-        let working = if verb == Verb::Fix { &bench.page.reference } else { page };
-        let working = bench.project("packages", working)?.join("index.html");
-        let work = |language| format!("{language} `{verb}`, {name}, {}, warm", size(page.len()));
+    for (index, sample) in samples::all(bench)?.into_iter().enumerate() {
+        let (verb, has_goal) = (sample.verb, index == 0);
+        let working = bench.project("packages", sample.as_page.as_bytes())?.join("index.html");
+        let file = working.with_file_name("input.json");
+        std::fs::write(&file, sample.json())?;
+        let work = |language| format!("{language} `{verb}`, {}", sample.name);
 
         // The first race lets the engine optimise both.
         let in_node = || {
@@ -43,16 +36,11 @@ pub(super) fn rows(bench: &Bench) -> Result<Vec<Row>> {
         };
         let times = (in_node(), in_node()).1;
         let row = Row::new(work("JavaScript"), ms(times[0]));
-        rows.push(row.faster(
-            "a baseline check in the same process",
-            times,
-            has_goal.then_some(TIMES_BASELINE),
-        ));
+        rows.push(row.faster("a baseline check", times, has_goal.then_some(TIMES_BASELINE)));
 
-        let text = str::from_utf8(page)?;
         let times = race(
             bench.budget() * 2,
-            [&mut || python.time(verb.into(), &file), &mut || warm(|| bare_call(verb, text))],
+            [&mut || python.time(verb.into(), &file), &mut || warm(|| sample.bare_call())],
         );
         rows.push(Row::new(work("Python"), ms(times[0])).within(
             "Rust",

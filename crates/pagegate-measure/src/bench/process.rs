@@ -13,7 +13,8 @@ use super::timing::size;
 use super::{Bench, Row, ms, race, time};
 
 const MOST_MEGABYTES: f64 = 15.0;
-const TIMES_BIOME: Option<f64> = Some(4.0);
+const COLD_TIMES_BIOME: f64 = 4.9;
+const FOLDER_TIMES_BIOME: f64 = 4.4;
 
 /// A command, the file on its standard input, and the exit code that shows that it did its work.
 pub(super) struct Call {
@@ -28,13 +29,13 @@ pub(super) fn cold_rows(bench: &Bench) -> Result<Vec<Row>> {
     for mut call in tools(bench, &broken, "index.html", 1)? {
         call.run();
     }
-    hook(bench, &broken)?.run();
+    hook(bench, &broken.join("index.html"))?.run();
     let repaired = fs::read(broken.join("index.html"))?;
     ensure!(repaired == bench.page.reference, "the hook did not repair the broken page");
 
     let project = bench.project("cold", &bench.page.reference)?;
     let [mut check, mut biome, mut eslint] = tools(bench, &project, "index.html", 0)?;
-    let mut hook = hook(bench, &project)?;
+    let mut hook = hook(bench, &project.join("index.html"))?;
     let [check_time, hook_time, biome_time] =
         race(bench.budget() * 2, [&mut || check.run(), &mut || hook.run(), &mut || biome.run()]);
     let [eslint_time] = race(bench.budget(), [&mut || eslint.run()]);
@@ -45,7 +46,7 @@ pub(super) fn cold_rows(bench: &Bench) -> Result<Vec<Row>> {
             let megabytes = call.peak_megabytes()?;
             let work = format!("`pagegate {name}`, {}, cold", size(bench.page.reference.len()));
             Ok(Row::new(work, format!("{}, {megabytes:.1} MB", ms(ours)))
-                .faster("Biome", [ours, biome_time], TIMES_BIOME)
+                .faster("Biome", [ours, biome_time], (name == "check").then_some(COLD_TIMES_BIOME))
                 .faster("ESLint", [ours, eslint_time], None)
                 .beside(&biome_memory)
                 .goal(format!("under {MOST_MEGABYTES} MB"), megabytes < MOST_MEGABYTES))
@@ -99,7 +100,7 @@ fn folder(bench: &Bench, name: &str, pages: impl Iterator<Item = Vec<u8>>) -> Re
     let [ours, biome] = race(bench.budget(), [&mut || check.run(), &mut || biome.run()]);
     let work = format!("`pagegate check`, a folder of {count} {name} pages, {}", size(bytes));
     Ok(Row::new(work, format!("{}, {:.1} MB", ms(ours), check.peak_megabytes()?))
-        .faster("Biome", [ours, biome], TIMES_BIOME)
+        .faster("Biome", [ours, biome], Some(FOLDER_TIMES_BIOME))
         .faster("ESLint", [ours, eslint.run()], None))
 }
 
@@ -113,16 +114,17 @@ fn tools(bench: &Bench, project: &Path, path: &str, code: i32) -> Result<[Call; 
     }))
 }
 
-/// The hook that follows an agent's write of the page.
-fn hook(bench: &Bench, project: &Path) -> Result<Call> {
+/// The hook that follows an agent's write of `file`, at the top of its project.
+pub(super) fn hook(bench: &Bench, file: &Path) -> Result<Call> {
+    let project = file.parent().expect("it is in a folder");
     let payload = json!({
         "session_id": "bench",
         "cwd": project,
         "hook_event_name": "PostToolUse",
         "tool_name": "Write",
         "tool_input": {
-            "file_path": project.join("index.html"),
-            "content": String::from_utf8_lossy(&bench.page.reference),
+            "file_path": file,
+            "content": String::from_utf8_lossy(&fs::read(file)?),
         },
     });
     let state = bench.folder("hook")?;
@@ -142,6 +144,11 @@ impl Call {
             let code = self.command.status().map(|status| status.code());
             assert_eq!(code.ok(), Some(Some(self.code)), "{:?}", self.command);
         })
+    }
+
+    pub(super) fn output(&mut self) -> Result<String> {
+        let stdin = self.stdin();
+        Ok(String::from_utf8(self.command.stdin(stdin).stdout(Stdio::piped()).output()?.stdout)?)
     }
 
     /// Through GNU time, since a child of this large process would inherit its peak.

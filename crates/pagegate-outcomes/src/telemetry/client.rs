@@ -10,7 +10,7 @@ use ureq::{
     tls::{PemItem, RootCerts, TlsConfig},
 };
 
-use super::{TelemetryError, destination::Destination, variable};
+use super::{TelemetryError, destination::Destination, exporter::variable};
 
 /// OpenTelemetry's default for one export.
 const DEFAULT_TIMEOUT_MS: u64 = 10_000;
@@ -31,9 +31,12 @@ impl Client {
                 .map_err(|source| TelemetryError::Certificate { path: path.into(), source })?,
             None => RootCerts::WebPki,
         };
+        #[allow(deprecated, reason = "for lacking post-quantum ciphers, which only aws-lc has")]
+        let ciphers = rustls::crypto::ring::default_provider().into();
+        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(ciphers);
         let config = ureq::Agent::config_builder()
             .timeout_global(timeout.map(Duration::from_millis))
-            .tls_config(TlsConfig::builder().root_certs(roots).build())
+            .tls_config(tls.root_certs(roots).build())
             // The exporter reads the status to decide on a retry.
             .http_status_as_error(false)
             // Headers hold keys, which are for the configured host alone.

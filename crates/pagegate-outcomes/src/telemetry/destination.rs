@@ -1,34 +1,12 @@
 //! Decides whether spans are sent, where to, and with which headers.
 
-use std::collections::BTreeMap;
-
 use base64::{Engine as _, prelude::BASE64_STANDARD};
 use ureq::http::{HeaderMap, HeaderName, Uri};
 
-use super::TelemetryError;
-
-/// The variables that hold a collector's keys. An agent must not inherit them.
-pub const SECRET_VARIABLES: &[&str] = &[
-    "LANGFUSE_PUBLIC_KEY",
-    "LANGFUSE_SECRET_KEY",
-    "OTEL_EXPORTER_OTLP_HEADERS",
-    "OTEL_EXPORTER_OTLP_TRACES_HEADERS",
-];
+use super::{TelemetryError, TelemetrySettings};
 
 const TRACES_PATH: &str = "/v1/traces";
 const LANGFUSE_TRACES_PATH: &str = "/api/public/otel/v1/traces";
-
-/// `[telemetry]` in `pagegate.toml`. A misspelt key is an error, since it may be a refusal to send.
-#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct TelemetrySettings {
-    /// `false` stops all spans, whatever else is set.
-    pub metrics: Option<bool>,
-    /// The collector's base address, as in `OTEL_EXPORTER_OTLP_ENDPOINT`.
-    pub endpoint: Option<String>,
-    /// Further HTTP headers for the collector.
-    pub headers: BTreeMap<String, String>,
-}
 
 #[derive(Debug)]
 pub(super) struct Destination {

@@ -1,39 +1,41 @@
 //! Sends each record as one span to Langfuse or any OpenTelemetry collector, over OTLP/HTTP.
 
+#[cfg(not(feature = "telemetry"))]
+mod absent;
+#[cfg(feature = "telemetry")]
 mod attributes;
+#[cfg(feature = "telemetry")]
 mod client;
+#[cfg(feature = "telemetry")]
 mod destination;
+#[cfg(feature = "telemetry")]
+mod exporter;
 
-use std::{env, io, path::PathBuf, time::Duration};
+use std::{collections::BTreeMap, io, path::PathBuf};
 
-use opentelemetry::{
-    Context,
-    trace::{Span as _, SpanBuilder, TracerProvider as _},
-};
-use opentelemetry_otlp::{
-    ExporterBuildError, Protocol, SpanExporter, WithExportConfig as _, WithHttpConfig as _,
-};
-use opentelemetry_sdk::{
-    Resource,
-    resource::{EnvResourceDetector, ResourceDetector as _},
-    trace::{BatchConfigBuilder, BatchSpanProcessor, Sampler, SdkTracerProvider},
-};
-use pagegate_contract::record::Record;
+#[cfg(not(feature = "telemetry"))]
+pub use absent::Telemetry;
+#[cfg(feature = "telemetry")]
+pub use exporter::Telemetry;
 
-use self::{client::Client, destination::Destination};
-pub use destination::{SECRET_VARIABLES, TelemetrySettings};
+/// The variables that hold a collector's keys. An agent must not inherit them.
+pub const SECRET_VARIABLES: &[&str] = &[
+    "LANGFUSE_PUBLIC_KEY",
+    "LANGFUSE_SECRET_KEY",
+    "OTEL_EXPORTER_OTLP_HEADERS",
+    "OTEL_EXPORTER_OTLP_TRACES_HEADERS",
+];
 
-const PROTOCOL: &str = "http/protobuf";
-const SERVICE_NAME: &str = "pagegate";
-/// How long a span waits for others to share its request.
-const BATCH_DELAY: Duration = Duration::from_millis(500);
-/// How long a stopping daemon waits for the collector.
-const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(2);
-
-/// The span exporter. It does nothing unless an endpoint is configured and nothing forbids it.
-#[derive(Debug, Default)]
-pub struct Telemetry {
-    provider: Option<SdkTracerProvider>,
+/// `[telemetry]` in `pagegate.toml`. A misspelt key is an error, since it may be a refusal to send.
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TelemetrySettings {
+    /// `false` stops all spans, whatever else is set.
+    pub metrics: Option<bool>,
+    /// The collector's base address, as in `OTEL_EXPORTER_OTLP_ENDPOINT`.
+    pub endpoint: Option<String>,
+    /// Further HTTP headers for the collector.
+    pub headers: BTreeMap<String, String>,
 }
 
 /// Why the telemetry settings cannot be used.
@@ -45,72 +47,11 @@ pub enum TelemetryError {
     Header { name: String },
     #[error("cannot read the collector's certificates from {}", path.display())]
     Certificate { path: PathBuf, source: io::Error },
+    #[cfg(feature = "telemetry")]
     #[error("cannot set up the OTLP exporter")]
-    Exporter(#[from] ExporterBuildError),
-}
-
-impl Telemetry {
-    /// Starts the exporter's thread, if `settings` and the environment ask for spans.
-    pub fn start(settings: &TelemetrySettings) -> Result<Self, TelemetryError> {
-        let Some(destination) = Destination::choose(settings, &variable)? else {
-            return Ok(Self::default());
-        };
-        if let Some(protocol) = client::exporter_variable("PROTOCOL").filter(|it| it != PROTOCOL) {
-            tracing::warn!(
-                "OTEL_EXPORTER_OTLP_PROTOCOL asks for {protocol:?}, but spans are sent as \
-                 {PROTOCOL}. The address must take that; a collector does on port 4318"
-            );
-        }
-        let exporter = SpanExporter::builder()
-            .with_http()
-            .with_protocol(Protocol::HttpBinary)
-            .with_endpoint(&destination.url)
-            .with_http_client(Client::new(destination)?)
-            .build()?;
-        let mut batches = BatchConfigBuilder::default();
-        if variable("OTEL_BSP_SCHEDULE_DELAY").is_none() {
-            batches = batches.with_scheduled_delay(BATCH_DELAY);
-        }
-        let attribute = || EnvResourceDetector::new().detect().get(&"service.name".into());
-        let service = variable("OTEL_SERVICE_NAME").map(Into::into).or_else(attribute);
-        let service = service.unwrap_or(SERVICE_NAME.into());
-        let provider = SdkTracerProvider::builder()
-            .with_span_processor(
-                BatchSpanProcessor::builder(exporter).with_batch_config(batches.build()).build(),
-            )
-            // Dashboards count these spans, so a sampler meant for other programs must not apply.
-            .with_sampler(Sampler::AlwaysOn)
-            .with_resource(Resource::builder().with_service_name(service).build())
-            .build();
-        Ok(Self { provider: Some(provider) })
-    }
-
-    /// Whether spans are sent at all.
-    pub fn is_on(&self) -> bool {
-        self.provider.is_some()
-    }
-
-    /// Queues the span of `record`. It never blocks: with the queue full, the span is dropped.
-    pub fn send(&self, record: &Record) {
-        if let Some(provider) = &self.provider {
-            SpanBuilder::from_name(attributes::SPAN_NAME)
-                .with_attributes(attributes::of(record))
-                .start_with_context(&provider.tracer(SERVICE_NAME), &Context::new())
-                .end();
-        }
-    }
-
-    /// Sends what is queued, waiting at most two seconds.
-    pub fn shutdown(&self) {
-        if let Some(provider) = &self.provider
-            && let Err(error) = provider.shutdown_with_timeout(SHUTDOWN_TIMEOUT)
-        {
-            tracing::warn!("some spans may not have reached the collector: {error}");
-        }
-    }
-}
-
-/// An environment variable. As in OpenTelemetry's specification, an empty one is unset.
-fn variable(name: &str) -> Option<String> {
-    env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+    Exporter(#[from] opentelemetry_otlp::ExporterBuildError),
+    #[error(
+        "telemetry.endpoint is set, but this pagegate was built without the feature `telemetry`"
+    )]
+    Absent,
 }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use futures::future::select_all;
+use futures_util::future::select_all;
 use tokio::{
     signal::unix::{SignalKind, signal},
     sync::{mpsc, oneshot, watch},

@@ -4,7 +4,6 @@ mod acp;
 mod children;
 mod confinement;
 mod output;
-mod permission;
 mod turn;
 
 use std::{

@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use futures::FutureExt;
+use futures_util::FutureExt;
 use pagegate_contract::api::{AgentStream, ErrorCode, ErrorDetail};
 use tokio::{
     io::AsyncWriteExt,
@@ -59,7 +59,7 @@ pub(super) async fn take(
 
     let output = Output::new(job.output_limit);
     let mut pumps = pin!(
-        futures::future::join(
+        futures_util::future::join(
             output.pump(AgentStream::Stdout, stdout),
             output.pump(AgentStream::Stderr, stderr),
         )

@@ -94,7 +94,8 @@ pub(super) fn content_of(name: &[u8]) -> Next {
     })
 }
 
-pub(super) fn read(source: &[u8], listener: &mut impl Listener) -> Option<Unfinished> {
+/// The tokenizer is large, so all listeners share one copy of it.
+pub(super) fn read(source: &[u8], listener: &mut dyn Listener) -> Option<Unfinished> {
     let at = Cell::new(0);
     let cursor = Cursor { source, at: &at };
     let mut unfinished = None;
@@ -185,9 +186,9 @@ impl Reader for Cursor<'_> {
     }
 }
 
-struct Tags<'a, L> {
+struct Tags<'a> {
     cursor: Cursor<'a>,
-    listener: &'a mut L,
+    listener: &'a mut dyn Listener,
     tag: Tag<'a>,
     /// The name of the raw-text element that is open, if one is.
     text_element: Vec<u8>,
@@ -196,7 +197,7 @@ struct Tags<'a, L> {
     unfinished: &'a mut Option<Unfinished>,
 }
 
-impl<L: Listener> Tags<'_, L> {
+impl Tags<'_> {
     fn at(&self) -> usize {
         self.cursor.at.get()
     }
@@ -233,7 +234,7 @@ impl<L: Listener> Tags<'_, L> {
     }
 }
 
-impl<L: Listener> Emitter for Tags<'_, L> {
+impl Emitter for Tags<'_> {
     type Token = Infallible;
 
     fn start_open_tag(&mut self) {

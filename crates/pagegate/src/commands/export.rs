@@ -6,6 +6,8 @@ use anyhow::ensure;
 use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
 use pagegate_outcomes::Record;
 
+use crate::config::default_data_dir;
+
 /// Print the content-free record of each ended Run in a daemon's data folder
 ///
 /// One line of JSON for each Run, oldest first. The daemon may be running.
@@ -37,7 +39,7 @@ pub(super) struct Period {
 
 impl Args {
     pub(crate) fn run(self) -> anyhow::Result<crate::exit::Exit> {
-        let data_dir = self.data_dir.unwrap_or_else(pagegate_daemon::default_data_dir);
+        let data_dir = self.data_dir.unwrap_or_else(default_data_dir);
         let mut out = BufWriter::new(io::stdout().lock());
         self.period.read(&data_dir, |record| {
             serde_json::to_writer(&mut out, &record)?;
@@ -65,12 +67,12 @@ impl Period {
         each: impl FnMut(Record) -> io::Result<()>,
     ) -> anyhow::Result<()> {
         let (since, until) = self.bounds()?;
-        #[cfg(unix)]
+        #[cfg(all(unix, feature = "daemon"))]
         return Ok(pagegate_daemon::read_records(data_dir, since, until, each)?);
-        #[cfg(not(unix))]
+        #[cfg(not(all(unix, feature = "daemon")))]
         {
             drop((each, since, until));
-            anyhow::bail!("reading the data folder {} needs Linux or macOS", data_dir.display())
+            anyhow::bail!("cannot read {}: {}", data_dir.display(), super::absent::CAUSE)
         }
     }
 }

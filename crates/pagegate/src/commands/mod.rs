@@ -1,5 +1,7 @@
 //! One module for each subcommand, each with its arguments and a `run`.
 
+#[cfg(not(all(unix, feature = "daemon")))]
+mod absent;
 mod check;
 mod completions;
 mod explain;
@@ -10,16 +12,16 @@ mod report;
 mod rules;
 #[cfg(unix)]
 mod run;
-#[cfg(unix)]
+#[cfg(all(unix, feature = "daemon"))]
 mod serve;
 mod trust;
-#[cfg(not(unix))]
-mod unix_only;
 #[cfg(unix)]
 mod worker;
 
+#[cfg(not(all(unix, feature = "daemon")))]
+use self::absent as serve;
 #[cfg(not(unix))]
-use self::{unix_only as run, unix_only as serve, unix_only as worker};
+use self::{absent as run, absent as worker};
 use crate::exit::Exit;
 
 /// Checks AI-written HTML pages as a browser would, repairs what has exactly one right repair,

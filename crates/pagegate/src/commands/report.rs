@@ -116,7 +116,7 @@ impl Args {
             let has_no_input = || io::stdin().lock().fill_buf().is_ok_and(<[u8]>::is_empty);
             let wants_daemon =
                 io::stdin().is_terminal() || self.period.is_limited() && has_no_input();
-            let daemon = || Source::DataDir(pagegate_daemon::default_data_dir());
+            let daemon = || Source::DataDir(crate::config::default_data_dir());
             sources.push(if wants_daemon { daemon() } else { Source::Stdin });
         }
         sources

@@ -5,12 +5,12 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use pagegate_daemon::{Options, Server, default_data_dir};
+use pagegate_daemon::{Options, Server};
 use pagegate_outcomes::Telemetry;
 use tracing_subscriber::{filter::Targets, prelude::*};
 
 use crate::{
-    config::{Finder, LevelArg},
+    config::{Finder, LevelArg, default_data_dir},
     exit::Exit,
 };
 

@@ -9,16 +9,15 @@ use anyhow::{Context, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use pagegate_contract::Level;
-use pagegate_daemon::DaemonSettings;
 use pagegate_gate::{BrowserSettings, Codes, Limits, OnBroken, Settings};
 use pagegate_outcomes::TelemetrySettings;
-use pagegate_run::{AgentSettings, Agents, RunSettings};
+use pagegate_run::{AgentSettings, Agents, DaemonSettings, RunSettings};
 use serde::Deserialize;
 use strum::VariantArray;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-#[cfg_attr(not(unix), allow(dead_code, reason = "some tables are for `run` and `serve`"))]
+#[cfg_attr(not(all(unix, feature = "daemon")), allow(dead_code, reason = "tables for `serve`"))]
 pub(crate) struct Config {
     level: Level,
     codes: Codes,

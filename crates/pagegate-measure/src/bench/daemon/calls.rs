@@ -2,30 +2,23 @@
 
 use anyhow::Result;
 use pagegate_contract::embed::Verb;
-use serde_json::json;
 
 use super::served::Served;
-use crate::bench::timing::size;
-use crate::bench::{Bench, Row, bare_call, ms, race, time};
+use crate::bench::samples::{self, Sample};
+use crate::bench::{Bench, Row, ms, race, time};
 
 pub(in crate::bench) fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let daemon = Served::start(bench, &["true"], "")?;
-    let row = |(verb, name, page): (Verb, &str, &[u8])| {
-        let page = str::from_utf8(page)?;
-        let body = json!({"html": page}).to_string();
+    let row = |sample: &Sample| {
+        let (Sample { verb, name, .. }, body) = (sample, sample.json());
         let mut post = || {
             time(|| {
                 assert!(daemon.post_text(verb.into(), &body).unwrap().starts_with("{\"ok\":true"))
             })
         };
-        let times = race(bench.budget(), [&mut post, &mut || bare_call(verb, page)]);
-        let row =
-            Row::new(format!("`POST /api/{verb}`, {name}, {}", size(page.len())), ms(times[0]));
-        Ok(row.within("the bare call", times, (verb == Verb::Fix).then_some(3.0)))
+        let times = race(bench.budget(), [&mut post, &mut || sample.bare_call()]);
+        let row = Row::new(format!("`POST /api/{verb}`, {name}"), ms(times[0]));
+        row.within("Rust", times, (*verb == Verb::Fix).then_some(3.0))
     };
-    let page = &bench.page;
-    [(Verb::Check, "the page", &*page.reference), (Verb::Fix, "the broken page", &page.broken)]
-        .into_iter()
-        .map(row)
-        .collect()
+    Ok(samples::all(bench)?.iter().map(row).collect())
 }

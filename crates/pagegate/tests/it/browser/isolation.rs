@@ -170,7 +170,8 @@ fn the_sandbox_is_on_unless_it_is_waived() {
         let program = project.home.path().join("pagegate");
         fs::copy(PAGEGATE, &program).unwrap();
         for folder in [project.home.path(), &project.temporary()] {
-            fs::set_permissions(folder, fs::Permissions::from_mode(0o777)).unwrap();
+            fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o777))
+                .unwrap();
         }
         command = isolated(program.to_str().unwrap(), &project.path(""));
         command

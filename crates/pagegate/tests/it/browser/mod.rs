@@ -9,14 +9,13 @@ mod lifetime;
 mod setup;
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::daemon::harness::{PAGEGATE, eventually, file_names, isolated, read};
+use crate::daemon::harness::{PAGEGATE, eventually, file_names, isolated, read, write_program};
 
 /// Only a browser sees this fail.
 pub(crate) const THROWS: &str = "const rows = JSON.parse('[]'); rows[rows.length - 1].total = 1;";
@@ -73,8 +72,7 @@ impl Project {
     }
 
     fn write_program(&self, name: &str, script: &str) -> PathBuf {
-        self.write(name, format!("#!/bin/sh\n{script}\n"));
-        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+        write_program(&self.path(name), script);
         self.path(name)
     }
 

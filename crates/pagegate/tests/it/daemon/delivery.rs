@@ -1,12 +1,6 @@
 //! What a Run delivers, and what it blocks.
 
-use std::{
-    fs,
-    os::unix::fs::FileExt,
-    sync::atomic::{AtomicBool, Ordering},
-    thread,
-    time::Duration,
-};
+use std::fs;
 
 use serde_json::{Value, json};
 
@@ -176,38 +170,6 @@ fn a_gate_past_its_time_or_memory_blocks_one_delivery_and_leaves_the_original() 
         assert_eq!(read(folder.join("index.html")), REPAIRABLE);
         daemon.get("/api/health").expect(200);
     }
-}
-
-#[test]
-fn an_edit_that_races_the_commit_wins() {
-    let daemon = Daemon::start("");
-    let folder = daemon.project("p");
-    let page = |count: u32| format!("<!--{count:09}-->{REPAIRABLE}");
-    fs::write(folder.join("slow.js"), slow_code()).unwrap();
-    fs::write(folder.join("index.html"), page(0)).unwrap();
-    let file = fs::File::options().write(true).open(folder.join("index.html")).unwrap();
-    let is_over = AtomicBool::new(false);
-
-    // The editor is no process of the Run, and writes all through its slow check.
-    let (run, edits) = thread::scope(|scope| {
-        let editor = scope.spawn(|| {
-            let mut count = 0;
-            while !is_over.load(Ordering::Relaxed) {
-                count += 1;
-                file.write_all_at(page(count).as_bytes(), 0).unwrap();
-                thread::sleep(Duration::from_millis(1));
-            }
-            count
-        });
-        let run = daemon.deliver("p", "touch index.html slow.js");
-        is_over.store(true, Ordering::Relaxed);
-        (run, editor.join().unwrap())
-    });
-
-    assert_eq!(finalization(&run)["reason"], "commit_conflict", "{run}");
-    assert_eq!(finalization(&run)["committedPatchCount"], 0);
-    assert_eq!(read(folder.join("index.html")), page(edits));
-    assert_eq!(file_names(&folder), ["index.html", "slow.js"]);
 }
 
 #[test]

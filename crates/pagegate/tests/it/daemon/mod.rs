@@ -7,6 +7,8 @@ mod calls;
 mod config;
 mod connections;
 mod delivery;
+#[cfg(target_os = "linux")]
+mod disk;
 mod erasure;
 mod full_disk;
 pub(crate) mod harness;
@@ -14,6 +16,8 @@ mod migration;
 mod presets;
 mod processes;
 mod queue;
+#[cfg(target_os = "linux")]
+mod races;
 mod run_command;
 mod store;
 mod tool;

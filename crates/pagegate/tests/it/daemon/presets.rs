@@ -1,15 +1,13 @@
 //! What the presets add to a program. `cargo xtask agents` does this with the real ones.
 
-use std::{fs, os::unix::fs::PermissionsExt, path::Path, process::Output};
+use std::{fs, path::Path, process::Output};
 
 use super::harness::*;
 
 /// Runs a preset in `home/project`, with `script` in the place of its program.
 fn run_preset(home: &Path, name: &str, script: &str, message: &str) -> Output {
     ["bin", "project"].iter().for_each(|it| fs::create_dir_all(home.join(it)).unwrap());
-    let program = home.join("bin").join(name);
-    fs::write(&program, format!("#!/bin/sh\n{script}")).unwrap();
-    fs::set_permissions(program, fs::Permissions::from_mode(0o755)).unwrap();
+    write_program(&home.join("bin").join(name), script);
     let path = format!("{}:{}", home.join("bin").display(), std::env::var("PATH").unwrap());
     let mut command = isolated(PAGEGATE, home);
     command.env("PATH", path).args(["run", "-C", "project", "--agent", name, "-m", message]);

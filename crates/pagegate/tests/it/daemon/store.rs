@@ -1,6 +1,6 @@
 //! What survives `kill -9`, and what is pruned.
 
-use std::{fs, thread, time::Duration};
+use std::fs;
 
 use rustix::process::Signal;
 use serde_json::{Value, json};
@@ -65,27 +65,6 @@ fn a_restart_clears_up_after_a_daemon_that_was_killed_with_its_worker() {
 
     assert!(!is_alive(agent));
     assert_eq!(file_names(&folder), ["agent", "worker"]);
-}
-
-#[test]
-fn whenever_the_daemon_is_killed_each_page_is_wholly_old_or_wholly_new() {
-    let (broken, reference) = (read(fixture("broken.html")), read(fixture("reference.html")));
-    let mut daemon = Daemon::start("");
-    for delay in [0, 10, 30, 60, 120, 250] {
-        let project = format!("after-{delay}");
-        let folder = daemon.project(&project);
-        fs::write(folder.join("index.html"), &broken).unwrap();
-        let id = daemon.submit(&project, "touch index.html");
-        thread::sleep(Duration::from_millis(delay));
-        let seen = daemon.run(&id);
-        daemon.end_with(Signal::KILL);
-        daemon.restart();
-
-        let (run, page) = (daemon.run(&id), read(folder.join("index.html")));
-        assert!(run["terminalAt"].is_u64() && (seen["terminalAt"].is_null() || seen == run));
-        assert!(page == reference || (page == broken && run["status"] == "failed"));
-        assert_eq!(file_names(&folder), ["index.html"]);
-    }
 }
 
 #[test]

@@ -143,6 +143,17 @@ fn a_collector_that_never_answers_holds_up_no_delivery_and_no_shutdown() {
 }
 
 #[test]
+fn a_collector_behind_https_is_greeted_with_a_handshake() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("https://{}", listener.local_addr().unwrap());
+    let daemon = daemon_with("", &[(ENDPOINT, &url)]);
+    daemon.deliver("p", "true");
+    let mut start = [0; 2];
+    std::io::Read::read_exact(&mut listener.accept().unwrap().0, &mut start).unwrap();
+    assert_eq!(start, [0x16, 3], "a TLS handshake record");
+}
+
+#[test]
 fn a_collector_that_hangs_up_is_logged_and_fails_no_delivery() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let daemon =

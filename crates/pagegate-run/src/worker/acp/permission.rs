@@ -3,13 +3,9 @@
 use std::{
     collections::VecDeque,
     path::{Component, Path, PathBuf},
-    sync::{
-        Mutex, PoisonError,
-        atomic::{AtomicBool, Ordering},
-    },
 };
 
-use agent_client_protocol::v1::schema::{
+use agent_client_protocol_schema::v1::{
     PermissionOptionKind, RequestPermissionOutcome, RequestPermissionRequest,
     RequestPermissionResponse, SelectedPermissionOutcome, SessionUpdate, ToolCallContent,
     ToolCallId, ToolCallUpdate, ToolKind,
@@ -24,8 +20,8 @@ pub(super) struct Policy<'a> {
     /// Free of symbolic links.
     root: &'a Path,
     permissions: Permissions,
-    calls: Mutex<VecDeque<Call>>,
-    is_cancelled: AtomicBool,
+    calls: VecDeque<Call>,
+    is_cancelled: bool,
 }
 
 #[derive(Clone)]
@@ -38,15 +34,15 @@ struct Call {
 
 impl<'a> Policy<'a> {
     pub(super) fn new(root: &'a Path, permissions: Permissions) -> Self {
-        Self { root, permissions, calls: Mutex::default(), is_cancelled: false.into() }
+        Self { root, permissions, calls: VecDeque::new(), is_cancelled: false }
     }
 
     /// The protocol has every request after `session/cancel` answered as cancelled.
-    pub(super) fn cancel(&self) {
-        self.is_cancelled.store(true, Ordering::Relaxed);
+    pub(super) fn cancel(&mut self) {
+        self.is_cancelled = true;
     }
 
-    pub(super) fn observe(&self, update: &SessionUpdate) {
+    pub(super) fn observe(&mut self, update: &SessionUpdate) {
         match update {
             SessionUpdate::ToolCall(call) => drop(self.learn(call.clone().into())),
             SessionUpdate::ToolCallUpdate(update) => drop(self.learn(update.clone())),
@@ -57,10 +53,10 @@ impl<'a> Policy<'a> {
     /// The response, and for a refusal a sentence for the user. Nothing is granted for good,
     /// because agents store that beyond the Run.
     pub(super) fn answer(
-        &self,
+        &mut self,
         request: RequestPermissionRequest,
     ) -> (RequestPermissionResponse, Option<String>) {
-        if self.is_cancelled.load(Ordering::Relaxed) {
+        if self.is_cancelled {
             return (RequestPermissionResponse::new(RequestPermissionOutcome::Cancelled), None);
         }
         let call = self.learn(request.tool_call);
@@ -78,8 +74,8 @@ impl<'a> Policy<'a> {
         (RequestPermissionResponse::new(outcome), refusal)
     }
 
-    fn learn(&self, update: ToolCallUpdate) -> Call {
-        let mut calls = self.calls.lock().unwrap_or_else(PoisonError::into_inner);
+    fn learn(&mut self, update: ToolCallUpdate) -> Call {
+        let calls = &mut self.calls;
         let (id, fields) = (update.tool_call_id, update.fields);
         let known = calls.iter().position(|call| call.id == id).and_then(|at| calls.remove(at));
         let mut call = known.unwrap_or(Call {

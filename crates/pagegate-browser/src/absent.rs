@@ -1,4 +1,4 @@
-//! Stands in where pagegate has no way to give Chromium its pipe.
+//! Stands in for a build that leaves the browser out, or has no way to give it its pipe.
 
 use std::sync::Arc;
 
@@ -26,6 +26,10 @@ impl Chromium {
 
 impl Browser for Chromium {
     fn load(&self, _: &Site<'_>, _: &Settings) -> Result<Observation, String> {
-        Err("the level `browser` needs Linux or macOS; on Windows, run pagegate in WSL".to_owned())
+        Err(String::from(if cfg!(unix) {
+            "this pagegate was built without the feature `browser`"
+        } else {
+            "the level `browser` needs Linux or macOS; on Windows, run pagegate in WSL"
+        }))
     }
 }
