@@ -16,7 +16,7 @@ use crate::{cargo, workspace};
 /// Every step runs, even after one has failed. Receipts go to target/receipts.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// Also build the packages, and run the tests and the quick bench, which need the programs that .ci/install provides.
+    /// Also build the packages, and run the tests that need the programs that .ci/install provides.
     #[arg(long)]
     outside: bool,
     /// Also accept and score the product on this folder of outside data.
@@ -74,6 +74,10 @@ fn steps(outside: bool, data: Option<&Path>) -> Vec<Step> {
         step("format", "fmt --all --check"),
         step("clippy", "clippy --workspace --all-targets --locked -- --deny warnings"),
         step(
+            "no features",
+            "clippy --package pagegate --no-default-features --locked -- --deny warnings",
+        ),
+        step(
             "wasm",
             "clippy --package pagegate-core --package pagegate-wasm --target wasm32-unknown-unknown --locked -- --deny warnings",
         ),
@@ -112,8 +116,6 @@ fn steps(outside: bool, data: Option<&Path>) -> Vec<Step> {
     if outside {
         steps.push(step("packages", "xtask package"));
         steps.push(step("outside tests", "xtask test --outside"));
-        // Only to show that the bench still runs: CI's timings mean nothing.
-        steps.push(step("bench", "xtask bench --quick"));
     }
     if let Some(data) = data {
         steps.extend([

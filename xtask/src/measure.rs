@@ -18,13 +18,15 @@ impl Args {
     /// `beside` names the packages whose programs the subcommand looks for next to its own.
     pub(crate) fn run(self, subcommand: &str, beside: &[&str]) -> Result<ExitCode> {
         let root = workspace::root()?;
-        let build = |name: &str| cargo::build(&root, &["build", "--release", "-p", name], name);
-        // One build each, so that the product has the features that it ships with.
+        // A build each, so that the product has the features that it ships with.
         for name in beside {
-            build(name)?;
+            cargo::build(&root, &["build", "--release", "-p", name], name)?;
         }
+        // With the product's features too, it can use most of what was compiled for that.
+        let build = ["build", "--release", "-p", "pagegate", "-p", PROGRAM, "--bin", PROGRAM];
         let arguments = [subcommand.into()].into_iter().chain(self.arguments);
-        let status = duct::cmd(build(PROGRAM)?, arguments).unchecked().run()?.status;
+        let program = cargo::build(&root, &build, PROGRAM)?;
+        let status = duct::cmd(program, arguments).unchecked().run()?.status;
         Ok(ExitCode::from(status.code().and_then(|code| u8::try_from(code).ok()).unwrap_or(2)))
     }
 }

@@ -135,3 +135,10 @@ wire_struct! {
         pub column: u32,
     }
 }
+
+impl Answer {
+    /// `files` has the verdict's entry, if there is one.
+    pub fn new(verdict: Verdict, files: BTreeMap<String, Content>) -> Self {
+        Self { page: verdict.entry.as_ref().map(|entry| files[entry].clone()), verdict, files }
+    }
+}

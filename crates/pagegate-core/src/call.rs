@@ -118,7 +118,6 @@ impl Call {
                 column: it.column,
             })
         });
-        let page = entry.as_ref().map(|entry| files[entry].clone());
         let verdict = Verdict {
             ok: report.is_deliverable(),
             outcome: report.outcome().name(),
@@ -130,6 +129,6 @@ impl Call {
             record: report.record(run_id, &self.attribution),
             validation: report.validation,
         };
-        Answer { verdict, page, files }
+        Answer::new(verdict, files)
     }
 }

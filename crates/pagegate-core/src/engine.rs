@@ -2,23 +2,22 @@
 
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
 
 use pagegate_contract::embed::Verb;
 use pagegate_contract::{
-    CheckReason, CheckResult, CheckStatus, Diagnostic, DiagnosticCode, Level, Metrics, Validation,
+    CheckReason, CheckResult, CheckStatus, Diagnostic, DiagnosticCode, Metrics, Validation,
     ValidationSchema, ValidationSource,
 };
 use pagegate_model::{Gatherer, PageKind};
 
-use crate::check::{Checked, Findings};
+use crate::check::Findings;
 use crate::commit::InMemory;
 use crate::ledger::Ledger;
 use crate::stage::Stage;
 use crate::submission::PagelessReply;
 use crate::{
-    Cache, CommitError, Destination, Files, Host, Obstacle, Outcome, Report, Selection, Settings,
-    Severity, SkipReason, Submission, name_of, wire,
+    Cache, CommitError, Destination, Files, Host, Obstacle, Outcome, Outline, Report, Selection,
+    Settings, Severity, SkipReason, Submission, name_of, wire,
 };
 
 /// The gate, over any files.
@@ -101,26 +100,18 @@ impl Engine<'_> {
         self.unchecked(Outcome::Blocked(Obstacle::Incomplete), result, true)
     }
 
-    /// The real paths of the files that the candidate is made of, with those that it asks for in
-    /// vain. `None` if there may be more, since one of them could not be read.
-    pub fn parts(&self, files: &dyn Files, selection: &Selection) -> Option<Vec<PathBuf>> {
-        let outline = || self.with_gatherer(files, selection, |mut gatherer| gatherer.outline());
-        let model = catch_unwind(AssertUnwindSafe(outline)).ok()?;
-        model.problems.is_empty().then(|| model.paths().map(PathBuf::from).collect())
-    }
-
-    /// Whether a check would find nothing at all. It spares the hash, which no two pages can share.
-    pub fn is_spotless(&self, files: &dyn Files, selection: &Selection) -> bool {
-        if self.settings.level == Level::Browser {
-            let report = self.run(files, selection, Goal::Check);
-            return report.outcome().is_sound() && report.warnings().is_empty();
-        }
-        let check = |mut gatherer: Gatherer<'_>| {
-            let checked = Checked::anew(&mut gatherer, self.settings);
-            !checked.model.is_judged() || checked.findings.is_empty()
+    /// Finds the candidate's files, and hands them to `look`. `None` if pagegate failed on them.
+    pub fn outline<T>(
+        &self,
+        files: &dyn Files,
+        selection: &Selection,
+        look: impl FnOnce(Outline<'_>) -> T,
+    ) -> Option<T> {
+        let outline = |mut gatherer: Gatherer<'_>| {
+            let (model, check) = (gatherer.outline(), || self.run(files, selection, Goal::Check));
+            look(Outline { model, gatherer, settings: self.settings, check: &check })
         };
-        catch_unwind(AssertUnwindSafe(|| self.with_gatherer(files, selection, check)))
-            .unwrap_or(false)
+        catch_unwind(AssertUnwindSafe(|| self.with_gatherer(files, selection, outline))).ok()
     }
 
     fn with_gatherer<T>(

@@ -35,6 +35,7 @@ mod feedback;
 mod host;
 mod ledger;
 mod outcome;
+mod outline;
 mod record;
 mod report;
 mod revision;
@@ -53,6 +54,7 @@ pub use engine::{Engine, Goal};
 pub use feedback::{Excerpt, Lines, MAX_FEEDBACK_CHARACTERS, Told, feedback, harmless};
 pub use host::{Host, StoppedClock};
 pub use outcome::{AppliedPatch, Obstacle, Outcome, Repair, Replacement, SkipReason};
+pub use outline::Outline;
 pub use pagegate_contract::{OnBroken, Severity};
 pub use pagegate_model::{
     FileError, Files, Found, Limits, MemoryFiles, Selection, name_of, normalize,

@@ -1,5 +1,4 @@
 use std::fmt::{self, Display};
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
@@ -9,7 +8,7 @@ use pagegate_contract::{CheckReason, MAX_REPAIR_TIME};
 use pagegate_core::{Browser, Call, Engine, Goal, Host};
 
 use crate::temporary::sweep_in_passing;
-use crate::{Cache, Candidate, Misuse, Report, Settings, Submission};
+use crate::{Cache, Candidate, Misuse, Outline, Report, Settings, Submission};
 
 /// A debug build is many times slower, and should still come to the verdict of a release build.
 const SLOWNESS: u32 = if cfg!(debug_assertions) { 60 } else { 1 };
@@ -109,15 +108,19 @@ impl Gate {
         self.with_engine(|engine| engine.withhold(reason, message))
     }
 
-    /// The files that a check would judge, and those that it would look for in vain, from the
-    /// candidate's root. `None` if there may be more, since one of them could not be read.
-    pub fn parts(&self, candidate: &Candidate) -> Option<Vec<PathBuf>> {
-        self.with_engine(|engine| engine.parts(&candidate.project, &candidate.selection))
+    /// Finds the candidate's files, which costs less than a report does, and hands them to `look`.
+    /// `None` if pagegate failed on them.
+    pub fn outline<T>(
+        &self,
+        candidate: &Candidate,
+        look: impl FnOnce(Outline<'_>) -> T,
+    ) -> Option<T> {
+        self.with_engine(|engine| engine.outline(&candidate.project, &candidate.selection, look))
     }
 
-    /// Whether a check would find no error and no warning. It costs less than a report does.
+    /// Whether a check would find no error and no warning.
     pub fn is_spotless(&self, candidate: &Candidate) -> bool {
-        self.with_engine(|engine| engine.is_spotless(&candidate.project, &candidate.selection))
+        self.outline(candidate, |it| it.is_spotless()).unwrap_or(false)
     }
 
     fn run(&self, candidate: &Candidate, goal: Goal<'_>) -> Report {

@@ -65,7 +65,7 @@ pub use gate::{Gate, new_id};
 pub use pagegate_contract as contract;
 pub use pagegate_core::{
     AppliedPatch, Browser, BrowserSettings, Cache, Codes, Deliberation, Fate, Limits, Misuse,
-    Obstacle, OnBroken, Outcome, Refusal, Repair, Replacement, Report, Settings, Severity,
+    Obstacle, OnBroken, Outcome, Outline, Refusal, Repair, Replacement, Report, Settings, Severity,
     SkipReason, Submission, Told, WeighedReading, canonical_entry, feedback, is_code_file,
     is_page_file, read_options, record_of_run,
 };

@@ -42,8 +42,9 @@ impl Deliverable {
     pub(crate) fn validation(&self, root: &Path, gate: Option<&Gate>) -> DeliverableValidation {
         let Some(entry) = &self.entry else { return DeliverableValidation::EntryMissing };
         let has_touched_part = |gate: &Gate| {
-            let parts = gate.parts(&Candidate::on_disk(root, entry));
-            parts.is_none_or(|parts| parts.iter().any(|it| self.touched.contains(it.as_os_str())))
+            let is_touched = |part: &Path| self.touched.contains(part.as_os_str());
+            let candidate = Candidate::on_disk(root, entry);
+            gate.outline(&candidate, |it| it.may_have(is_touched)).unwrap_or(true)
         };
         let is_touched = self.touched.contains(entry)
             || (!self.touched.is_empty() && gate.is_some_and(has_touched_part));

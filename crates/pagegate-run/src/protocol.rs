@@ -2,12 +2,16 @@
 //! worker's standard output. Its standard input is left for the agent. Both sides are the same
 //! binary, so nothing here is versioned.
 
-use std::{ffi::OsString, time::Duration};
+use std::{
+    collections::{BTreeMap, HashMap},
+    ffi::OsString,
+    time::Duration,
+};
 
 use pagegate_contract::{
-    Validation,
+    Content, Validation,
     api::{AgentOutput, DeliverableValidation, ErrorDetail},
-    embed::{Answer, Input, Options, Verb},
+    embed::{Answer, Input, Options, Verb, Verdict},
 };
 use pagegate_gate::Report;
 use rustix::time::{ClockId, clock_gettime};
@@ -77,7 +81,44 @@ pub(crate) enum Message {
     },
     GateResult(Box<GateResult>),
     /// The error says which argument is wrong.
-    Answered(Result<Box<Answer>, String>),
+    Answered(Result<Box<Answered>, String>),
+}
+
+/// An [`Answer`] without the files that the host has already, which may be megabytes of JSON.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Answered {
+    verdict: Verdict,
+    files: BTreeMap<String, File>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+enum File {
+    /// Its place among the input's files.
+    Given(usize),
+    Made(Content),
+}
+
+impl Answered {
+    pub(crate) fn of(Answer { verdict, files, .. }: Answer, input: &Input) -> Self {
+        let given: HashMap<_, _> = contents(input).map(Content::address).zip(0..).collect();
+        let files = files.into_iter().map(|(name, content)| {
+            (name, given.get(&content.address()).map_or(File::Made(content), |&at| File::Given(at)))
+        });
+        Self { verdict, files: files.collect() }
+    }
+
+    pub(crate) fn into_answer(self, input: &Input) -> Answer {
+        let given: Vec<_> = contents(input).collect();
+        let files = self.files.into_iter().map(|(name, file)| match file {
+            File::Given(at) => (name, given[at].clone()),
+            File::Made(content) => (name, content),
+        });
+        Answer::new(self.verdict, files.collect())
+    }
+}
+
+fn contents(input: &Input) -> impl Iterator<Item = &Content> {
+    input.html.iter().chain(input.files.iter().flat_map(BTreeMap::values))
 }
 
 /// A gate's report without the page's text, which stays in the worker.

@@ -82,10 +82,10 @@ impl SourceFile {
 
     /// This file after `edits`; `None` where [`Text::patched`] gives none.
     pub fn patched(&self, edits: &[Edit]) -> Option<Self> {
-        let bytes = self.text.patched(edits)?;
+        let text = self.text.patched(edits)?;
         Some(match self.markup {
-            Some(_) => Self::page_of(self.name(), Text::decode(bytes, self.text.encoding())),
-            None => Self::code(self.name(), bytes, Some(self.text.encoding())),
+            Some(_) => Self::page_of(self.name(), text),
+            None => Self { name: self.name.clone(), text, markup: None },
         })
     }
 }

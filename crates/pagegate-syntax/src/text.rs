@@ -2,7 +2,7 @@ use std::sync::{Arc, OnceLock};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use crate::scan::line_start;
+use crate::scan::{line_start, line_starts};
 use crate::{Edit, html};
 
 /// A file's bytes and their decoded text. Cloning shares them.
@@ -17,6 +17,7 @@ struct DecodedFile {
     /// `None` where the bytes are those of `text`.
     bytes: Option<Vec<u8>>,
     digest: OnceLock<u128>,
+    line_starts: OnceLock<Vec<u32>>,
 }
 
 impl Text {
@@ -46,7 +47,12 @@ impl Text {
             Ok(text) => (text, None),
             Err(bytes) => (encoding.decode_without_bom_handling(&bytes).0.into(), Some(bytes)),
         };
-        Self(Arc::new(DecodedFile { encoding, text, bytes, digest: OnceLock::new() }))
+        Self::new(encoding, text, bytes)
+    }
+
+    fn new(encoding: &'static Encoding, text: String, bytes: Option<Vec<u8>>) -> Self {
+        let (digest, line_starts) = Default::default();
+        Self(Arc::new(DecodedFile { encoding, text, bytes, digest, line_starts }))
     }
 
     /// The text, without its byte-order mark.
@@ -72,25 +78,25 @@ impl Text {
     pub fn position(&self, offset: usize) -> (u32, u32) {
         let text = self.as_str();
         let offset = text.floor_char_boundary(offset);
-        let (lines, last_line) = text[..offset].split_at(line_start(text, offset));
-        let feeds = memchr::memchr_iter(b'\n', lines.as_bytes()).count();
-        let lone_returns = memchr::memchr_iter(b'\r', lines.as_bytes())
-            .filter(|&at| lines.as_bytes().get(at + 1) != Some(&b'\n'))
-            .count();
+        let starts = self.0.line_starts.get_or_init(|| line_starts(text));
+        let line = starts.partition_point(|&start| start as usize <= offset);
+        let last_line = &text[line_start(text, offset)..offset];
         let units =
             if last_line.is_ascii() { last_line.len() } else { last_line.encode_utf16().count() };
-        ((feeds + lone_returns + 1) as u32, (units + 1) as u32)
+        (line as u32, (units + 1) as u32)
     }
 
-    /// The file's bytes after `edits`, with every other byte kept. `None` if the encoding cannot
-    /// hold the edits, or if the text does not encode back to the bytes that it came from.
-    pub fn patched(&self, edits: &[Edit]) -> Option<Vec<u8>> {
+    /// The file after `edits`, with every other byte kept. `None` if the encoding cannot hold the
+    /// edits, or if the text does not encode back to the bytes that it came from.
+    pub fn patched(&self, edits: &[Edit]) -> Option<Self> {
         let DecodedFile { encoding, text, bytes, .. } = &*self.0;
         let mut patched = Edit::apply_all(self.as_str(), edits);
         patched.insert_str(0, &text[..text.len() - self.as_str().len()]);
         match bytes {
-            None => Some(patched.into_bytes()),
-            Some(bytes) if encode(text, encoding)? == *bytes => encode(&patched, encoding),
+            None => Some(Self::new(encoding, patched, None)),
+            Some(bytes) if encode(text, encoding)? == *bytes => {
+                Some(Self::decode(encode(&patched, encoding)?, encoding))
+            }
             Some(_) => None,
         }
     }
@@ -120,6 +126,7 @@ mod tests {
     fn replace(text: &Text, from: &str, to: &str) -> Option<Vec<u8>> {
         let start = text.as_str().find(from).unwrap();
         text.patched(&[Edit { range: start..start + from.len(), text: to.into() }])
+            .map(|it| it.bytes().to_vec())
     }
 
     #[test]

@@ -2,12 +2,16 @@
 
 use std::ops::Range;
 
+use pagegate_syntax::scan::{line_end, line_starts};
 use pagegate_syntax::{end_of_word, start_of_word};
 
 use super::harmless;
 
 /// A file's lines, which end as in a diagnostic's position: at LF, CRLF or CR.
-pub struct Lines<'a>(Vec<&'a str>);
+pub struct Lines<'a> {
+    text: &'a str,
+    starts: Vec<u32>,
+}
 
 /// A part of one line.
 pub struct Excerpt<'a> {
@@ -20,13 +24,13 @@ pub struct Excerpt<'a> {
 impl<'a> Lines<'a> {
     /// Divides `text`.
     pub fn new(text: &'a str) -> Self {
-        let lines = text.split('\n').map(|line| line.strip_suffix('\r').unwrap_or(line));
-        Self(lines.flat_map(|line| line.split('\r')).collect())
+        Self { text, starts: line_starts(text) }
     }
 
     /// The line, or about `reach` characters on each side of `column`.
     pub fn around(&self, (number, column): (u32, u32), reach: usize) -> Option<Excerpt<'a>> {
-        let line = *self.0.get((number as usize).checked_sub(1)?)?;
+        let start = *self.starts.get((number as usize).checked_sub(1)?)? as usize;
+        let line = &self.text[start..line_end(self.text, start)];
         let at = offset_of(line, column);
         let back = |from: usize, characters: usize| {
             line[..from].char_indices().rev().nth(characters - 1).map_or(0, |(start, _)| start)

@@ -197,7 +197,9 @@ impl<'a> Hook<'a> {
             let faults = report.diagnostics().iter().chain(report.warnings());
             faults.map(|it| fingerprint(it, &report)).collect()
         };
-        let baseline = baseline.advance(self.survey(), |it| self.loaders(policy, it), faults);
+        let loaders =
+            |scripts: &BTreeSet<&Path>| self.loaders(scripts, |it| self.gate(policy, it), |_| true);
+        let baseline = baseline.advance(self.survey(), loaders, faults);
         self.keep(self.session.restart(&baseline));
     }
 

@@ -9,7 +9,7 @@ use std::{
 };
 
 use pagegate_contract::{CheckStatus, Diagnostic, DiagnosticCode, Level};
-use pagegate_gate::{Candidate, Gate, OnBroken, Outcome, Report, with_real_folder};
+use pagegate_gate::{Candidate, Gate, OnBroken, Outcome, Outline, Report, with_real_folder};
 use rayon::prelude::*;
 
 use super::{Hook, Policy, recorder::Recorder, written};
@@ -47,16 +47,18 @@ impl Hook<'_> {
     ) -> Findings {
         let (mut pages, scripts): (BTreeSet<&Path>, _) =
             touched.iter().map(PathBuf::as_path).partition(|file| is_page(file));
-        let loaders = self.loaders(policy, &scripts);
-        pages.extend(loaders.iter().map(PathBuf::as_path));
+        // Without records, there is nothing to say of a spotless page.
+        let gate_of =
+            |page: &Path| Some(self.gate_with(policy, (policy.settings_for)(page)?, writing(page)));
         if pages.len() > MANY_PAGES && policy.attribution.is_none() {
             let needs_word = |page: &&Path| {
-                let gate =
-                    (policy.settings_for)(page).map(|it| self.gate_with(policy, it, writing(page)));
-                gate.is_some_and(|gate| !gate.is_spotless(&self.candidate(page)))
+                gate_of(page).is_some_and(|gate| !gate.is_spotless(&self.candidate(page)))
             };
             pages = pages.into_par_iter().filter(needs_word).collect();
         }
+        let loaders =
+            self.loaders(&scripts, gate_of, |it| policy.attribution.is_some() || !it.is_spotless());
+        pages.extend(loaders.iter().map(PathBuf::as_path));
         let attribution = policy.attribution.filter(|_| !pages.is_empty());
         let recorder = attribution.map(|it| Recorder::new(it, self.session.journal()));
 
@@ -165,9 +167,14 @@ impl Hook<'_> {
         report
     }
 
-    /// The pages that load or import one of `scripts`. A survey leaves out ignored files, so the pages beside
-    /// each script and those that the agent wrote are tried too.
-    pub(super) fn loaders(&self, policy: Policy<'_>, scripts: &BTreeSet<&Path>) -> Vec<PathBuf> {
+    /// The pages that load or import one of `scripts`, and that pass `keep`. A survey leaves out
+    /// ignored files, so the pages beside each script and those that the agent wrote are tried too.
+    pub(super) fn loaders(
+        &self,
+        scripts: &BTreeSet<&Path>,
+        gate_of: impl Fn(&Path) -> Option<Gate> + Sync,
+        keep: impl Fn(Outline<'_>) -> bool + Sync,
+    ) -> Vec<PathBuf> {
         if scripts.is_empty() {
             return Vec::new();
         }
@@ -184,11 +191,12 @@ impl Hook<'_> {
         let needs_one = |page: &&Path| {
             let candidate = self.candidate(page);
             let root = candidate.root().expect("the page is on disk");
-            let Some(gate) = self.gate(policy, page) else { return false };
-            gate.parts(&candidate).is_none_or(|parts| {
-                let mut named =
-                    parts.iter().filter(|it| it.file_name().is_some_and(|it| names.contains(it)));
-                named.any(|part| scripts.contains(&with_real_folder(&root.join(part))))
+            let is_one = |part: &Path| {
+                part.file_name().is_some_and(|it| names.contains(it))
+                    && scripts.contains(&with_real_folder(&root.join(part)))
+            };
+            gate_of(page).is_some_and(|gate| {
+                gate.outline(&candidate, |it| it.may_have(is_one) && keep(it)).unwrap_or(true)
             })
         };
         pages.into_par_iter().filter(needs_one).map(Path::to_owned).collect()

@@ -24,7 +24,7 @@ impl Runner {
         let _slot = self.gate_slots.acquire().await;
         let order = Order::Call(Box::new((verb, input.clone(), options.clone())));
         let problem = match self.ask(&order, options.level.unwrap_or(self.gate.level)).await {
-            Ok(Message::Answered(answer)) => return answer.map(|answer| *answer),
+            Ok(Message::Answered(answer)) => return answer.map(|it| it.into_answer(&input)),
             other => problem_of(other),
         };
         // The host reads no reply, since that may be what stopped the worker.

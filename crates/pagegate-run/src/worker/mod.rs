@@ -26,7 +26,7 @@ use tokio::sync::mpsc;
 
 use crate::{
     deliverable::Snapshot,
-    protocol::{self, GateResult, Job, Message, Order, RunJob},
+    protocol::{self, Answered, GateResult, Job, Message, Order, RunJob},
 };
 
 /// Does the one job that the host sends. `render` turns a report into text for
@@ -62,8 +62,9 @@ pub fn main(render: fn(&Report) -> String) -> io::Result<()> {
                 let (verb, input, options) = *call;
                 // No browser outlives its call.
                 let answer =
-                    gate.clone().with_browser(Chromium::new()).answer(verb, input, options);
-                send(&Message::Answered(answer.map(Box::new).map_err(|it| it.to_string())));
+                    gate.clone().with_browser(Chromium::new()).answer(verb, input.clone(), options);
+                let answer = answer.map(|it| Box::new(Answered::of(it, &input)));
+                send(&Message::Answered(answer.map_err(|it| it.to_string())));
             }
             Ok(())
         }

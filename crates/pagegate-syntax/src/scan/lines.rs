@@ -23,3 +23,11 @@ pub fn indent_at(text: &str, offset: usize) -> usize {
         })
         .sum()
 }
+
+/// The start of each line.
+pub fn line_starts(text: &str) -> Vec<u32> {
+    let bytes = text.as_bytes();
+    let ends =
+        memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+    [0].into_iter().chain(ends.map(|at| at as u32 + 1)).collect()
+}

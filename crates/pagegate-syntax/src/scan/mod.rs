@@ -16,7 +16,7 @@ mod token;
 pub use brackets::{Brackets, Imbalance, imbalance};
 pub(crate) use exact::ExactScanner;
 pub use layout::{Flaw, FlawKind, Layout};
-pub use lines::{indent_at, line_end, line_start};
+pub use lines::{indent_at, line_end, line_start, line_starts};
 pub use scanner::{Scanner, is_word_character};
 pub use token::{Bracket, Kind, Token, is_reserved_word};
 

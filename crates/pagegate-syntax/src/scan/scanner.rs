@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use oxc_syntax::identifier::{is_identifier_part, is_identifier_part_ascii};
+use oxc_syntax::identifier::is_identifier_part;
 
 use super::{Bracket, Kind, Token, line_end};
 
@@ -33,12 +33,15 @@ pub(super) enum Nest {
     TypeArguments(usize),
 }
 
-/// Operators of more than one character, longest first.
-const OPERATORS: [&str; 33] = [
-    ">>>=", "...", "===", "!==", "**=", "<<=", ">>=", ">>>", "&&=", "||=", "??=", "=>", "==", "!=",
-    "<=", ">=", "&&", "||", "??", "?.", "++", "--", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",
-    "<<", ">>", "**",
-];
+/// The ASCII bytes that can be part of a name or a number.
+const IN_WORDS: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+        byte += 1;
+    }
+    table
+};
 
 /// Whether `character` can be part of a name or a number.
 pub fn is_word_character(character: char) -> bool {
@@ -76,89 +79,95 @@ impl<'a> Scanner<'a> {
         (kind, false)
     }
 
+    #[inline]
     pub(super) fn skip_space(&mut self) {
+        match self.rest() {
+            [b'!'..=b'~', ..] => {}
+            [b' ', b'!'..=b'~', ..] => self.at += 1,
+            _ => self.skip_any_space(),
+        }
+    }
+
+    fn skip_any_space(&mut self) {
         loop {
-            for &byte in self.rest() {
+            let (mut length, mut breaks_line) = (0, false);
+            for byte in self.rest() {
                 match byte {
                     b' ' | b'\t' | 0x0b | 0x0c => {}
-                    b'\n' | b'\r' => self.after_line_break = true,
-                    0x80.. => break,
-                    _ => return,
+                    b'\n' | b'\r' => breaks_line = true,
+                    _ => break,
                 }
-                self.at += 1;
+                length += 1;
             }
-            match self.character() {
-                Some(space)
-                    if (space.is_whitespace() && space != '\u{85}') || space == '\u{feff}' =>
-                {
-                    self.at += space.len_utf8();
-                }
-                _ => return,
+            self.at += length;
+            self.after_line_break |= breaks_line;
+            let is_space = |it: char| (it.is_whitespace() && it != '\u{85}') || it == '\u{feff}';
+            if !self.skip_beyond_ascii(is_space) {
+                return;
             }
         }
     }
 
+    #[inline]
     pub(super) fn skip_word(&mut self) {
         loop {
-            for &byte in self.rest() {
-                match byte {
-                    0x80.. => break,
-                    _ if is_identifier_part_ascii(char::from(byte)) => self.at += 1,
-                    _ => return,
-                }
-            }
-            match self.character().filter(|&character| is_word_character(character)) {
-                Some(character) => self.at += character.len_utf8(),
-                None => return,
+            self.at += self.rest().iter().take_while(|&&it| IN_WORDS[usize::from(it)]).count();
+            if !self.skip_beyond_ascii(is_word_character) {
+                return;
             }
         }
     }
 
+    /// Steps over the next character, if it is not ASCII and `fits`.
+    #[inline(always)]
+    fn skip_beyond_ascii(&mut self, fits: fn(char) -> bool) -> bool {
+        matches!(self.rest(), [0x80..=0xff, ..])
+            && self.character().filter(|&it| fits(it)).map(|it| self.at += it.len_utf8()).is_some()
+    }
+
+    /// The first byte alone chooses the arm, so that this compiles to one jump.
+    #[inline(always)]
     fn code_token(&mut self) -> (Kind, bool) {
-        match *self.rest() {
-            [b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' | b'#', ..] | [b'\\', b'u', ..] => {
-                self.at += 1;
-                self.skip_word();
-                (Kind::Word, false)
+        let rest = self.rest();
+        let second = rest.get(1).copied().unwrap_or_default();
+        match rest[0] {
+            b'(' => self.take(1, Kind::Open(Bracket::Round)),
+            b')' => self.take(1, Kind::Close(Bracket::Round)),
+            b'[' => self.take(1, Kind::Open(Bracket::Square)),
+            b']' => self.take(1, Kind::Close(Bracket::Square)),
+            b'{' => self.open_braces(1),
+            b'}' => {
+                self.nesting.pop();
+                self.take(1, Kind::Close(Bracket::Curly))
             }
-            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => self.number(),
-            [quote @ (b'\'' | b'"'), ..] => self.string(quote),
-            [b'`', ..] => {
+            b';' | b',' | b':' | b'~' => self.take(1, Kind::Punctuation),
+            quote @ (b'\'' | b'"') => self.string(quote),
+            b'`' => {
                 self.nesting.push(Nest::Template);
                 self.take(1, Kind::TemplateStart)
             }
-            [b'/', b'/' | b'*', ..] | [b'<', b'!', b'-', b'-', ..] => self.comment(),
-            [b'-', b'-', b'>', ..] if self.after_line_break => self.comment(),
-            [b'/', ..] if self.expects_operand => self.regex(),
-            [b'<', next, ..]
-                if self.jsx
-                    && self.expects_operand
-                    && (next.is_ascii_alphabetic() || next == b'>') =>
+            b'.' if second.is_ascii_digit() => self.number(),
+            b'/' if matches!(second, b'/' | b'*') => self.comment(),
+            b'/' if self.expects_operand => self.regex(),
+            b'<' if rest.starts_with(b"<!--") => self.comment(),
+            b'-' if self.after_line_break && rest.starts_with(b"-->") => self.comment(),
+            b'<' if self.jsx
+                && self.expects_operand
+                && (second.is_ascii_alphabetic() || second == b'>') =>
             {
                 self.nesting.push(Nest::JsxOpeningTag);
                 self.take(1, Kind::JsxMarkup)
             }
-            [b'(', ..] => self.take(1, Kind::Open(Bracket::Round)),
-            [b')', ..] => self.take(1, Kind::Close(Bracket::Round)),
-            [b'[', ..] => self.take(1, Kind::Open(Bracket::Square)),
-            [b']', ..] => self.take(1, Kind::Close(Bracket::Square)),
-            [b'{', ..] => self.open_braces(1),
-            [b'}', ..] => {
-                self.nesting.pop();
-                self.take(1, Kind::Close(Bracket::Curly))
+            b'.' | b'/' | b'<' | b'-' | b'=' | b'>' | b'!' | b'?' | b'+' | b'*' | b'%' | b'&'
+            | b'|' | b'^' => self.take(operator_length(rest), Kind::Punctuation),
+            b'\\' if second != b'u' => self.take(1, Kind::Stray),
+            b'@' => self.take(1, Kind::Stray),
+            b'_' | b'$' | b'#' | b'\\' | b'a'..=b'z' | b'A'..=b'Z' => {
+                self.at += 1;
+                self.skip_word();
+                (Kind::Word, false)
             }
-            [b';' | b',' | b':' | b'~', ..] | [b'?', b'.', b'0'..=b'9', ..] => {
-                self.take(1, Kind::Punctuation)
-            }
-            [b'\\' | b'@', ..] => self.take(1, Kind::Stray),
-            [byte, b'=' | b'>' | b'<' | b'&' | b'|' | b'?' | b'.' | b'+' | b'-' | b'*', ..]
-                if byte.is_ascii_punctuation() =>
-            {
-                let operator =
-                    OPERATORS.iter().find(|operator| self.rest().starts_with(operator.as_bytes()));
-                self.take(operator.map_or(1, |operator| operator.len()), Kind::Punctuation)
-            }
-            [byte, ..] if byte.is_ascii_punctuation() => self.take(1, Kind::Punctuation),
+            b'0'..=b'9' => self.number(),
             _ => self.word_or_stray(Kind::Word),
         }
     }
@@ -309,7 +318,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Ends the token that began at `start`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn emit(&mut self, kind: Kind, start: usize, unterminated: bool) -> Token {
         let token =
             Token { kind, start, end: self.at, leads_line: self.after_line_break, unterminated };
@@ -321,19 +330,37 @@ impl<'a> Scanner<'a> {
         token
     }
 
+    #[inline(always)]
     fn operand_can_follow(&mut self, token: Token) -> bool {
-        let text = &self.code.as_bytes()[token.range()];
+        let text = || &self.code.as_bytes()[token.range()];
         match token.kind {
-            Kind::Word => is_operator_word(text) && !matches!(self.previous_text(), b"." | b"?."),
+            Kind::Word => is_operator_word(text()) && !matches!(self.previous_text(), b"." | b"?."),
             Kind::Open(Bracket::Round) => {
                 self.parentheses.push(matches!(self.previous_text(), b"if" | b"for" | b"while"));
                 true
             }
             Kind::Close(Bracket::Round) => self.parentheses.pop().unwrap_or(false),
             Kind::Open(_) | Kind::Close(Bracket::Curly) | Kind::Stray => true,
-            Kind::Punctuation => !matches!(text, b"++" | b"--"),
+            Kind::Punctuation => !matches!(text(), b"++" | b"--"),
             _ => false,
         }
+    }
+}
+
+/// That of the longest operator with which `code` starts.
+#[inline]
+fn operator_length(code: &[u8]) -> usize {
+    match *code {
+        [b'.', b'.', b'.', ..] | [b'=' | b'!', b'=', b'=', ..] => 3,
+        [b'.', ..] | [b'?', b'.', b'0'..=b'9', ..] => 1,
+        [b'>', b'>', b'>', b'=', ..] => 4,
+        [b'>', b'>', b'>', ..] => 3,
+        [b'=', b'>', ..] | [b'?', b'.', ..] | [b'+', b'+', ..] | [b'-', b'-', ..] => 2,
+        [first @ (b'*' | b'<' | b'>' | b'&' | b'|' | b'?'), second, ..] if first == second => {
+            2 + usize::from(code.get(2) == Some(&b'='))
+        }
+        [first, b'=', ..] if first != b'?' => 2,
+        _ => 1,
     }
 }
 
@@ -350,6 +377,7 @@ fn is_operator_word(word: &[u8]) -> bool {
 impl Iterator for Scanner<'_> {
     type Item = Token;
 
+    #[inline]
     fn next(&mut self) -> Option<Token> {
         let nest = self.nesting.last().copied();
         if nest != Some(Nest::Template) {

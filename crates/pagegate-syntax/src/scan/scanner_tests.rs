@@ -56,3 +56,20 @@ proptest! {
         imbalance(&code, jsx);
     }
 }
+
+#[test]
+fn an_operator_is_the_longest_that_javascript_has() {
+    const LONG: &str = ">>>= ... === !== **= <<= >>= >>> &&= ||= ??= => == != <= >= && || ?? ?. ++ -- += -= \
+        *= /= %= &= |= ^= << >> **";
+    let signs = || ".<-=>!?+*%&|^ ".chars();
+    for (a, b) in signs().chain(['/']).flat_map(|a| signs().map(move |b| (a, b))) {
+        for (c, d) in signs().flat_map(|c| signs().map(move |d| (c, d))) {
+            let text = String::from_iter([a, b, c, d]);
+            if a != ' ' && !text.starts_with("/*") && text != "<!--" {
+                let longest = LONG.split(' ').find(|it| text.starts_with(it)).map_or(1, str::len);
+                let token = super::tokens(&format!("x{text}"), false)[1];
+                assert_eq!(token.range().len(), longest, "{text}");
+            }
+        }
+    }
+}
