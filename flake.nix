@@ -23,7 +23,7 @@
             overlays = [ rust-overlay.overlays.default ];
           };
           # The default profile has rustfmt and clippy.
-          toolchain = pkgs.rust-bin.stable."1.95.0".default.override {
+          toolchain = pkgs.rust-bin.stable."1.100.1".default.override {
             targets = [
               "aarch64-apple-darwin"
               "wasm32-unknown-unknown"
@@ -92,7 +92,6 @@
           devShells.default = pkgs.mkShell {
             packages = [
               toolchain
-              pkgs.cargo-nextest
               pkgs.git
               pkgs.gnutar
               # For `cargo xtask test --outside`, `package` and `bench`.
@@ -101,7 +100,7 @@
               pkgs.deadnix
               pkgs.jre_headless
               pkgs.mypy
-              pkgs.nodejs
+              pkgs.nodejs_26
               pkgs.pre-commit
               (pkgs.python3.withPackages (python: [ python.pip python.pyspark ]))
               pkgs.ruff

@@ -13,7 +13,7 @@ concurrency:
   cancel-in-progress: ${{ github.event_name == 'pull_request' }}
 
 env:
-  RUSTUP_TOOLCHAIN: 1.95.0
+  RUSTUP_TOOLCHAIN: 1.100.1
 
 jobs:
   xtask:
@@ -29,13 +29,7 @@ jobs:
           persist-credentials: false
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile default --target wasm32-unknown-unknown,aarch64-apple-darwin,x86_64-pc-windows-gnu
       - uses: Swatinem/rust-cache@v2
-      - uses: taiki-e/install-action@v2
-        with:
-          tool: cargo-nextest
-      # This selects nextest's `ci` profile itself.
       - run: cargo xtask ci
-      - name: Run the harness's tests that need only git
-        run: cargo xtask test --outside -E 'package(xtask) and not test(repository::)'
       - name: Show the receipts
         if: ${{ !cancelled() }}
         run: cat target/receipts/*/report.md >> "$GITHUB_STEP_SUMMARY"
@@ -43,10 +37,30 @@ jobs:
         if: ${{ !cancelled() }}
         with:
           name: receipts-${{ matrix.os }}
-          path: |
-            target/receipts
-            target/nextest/ci/junit.xml
+          path: target/receipts
           if-no-files-found: error
+
+  # The packages, the browser, the other languages' linters and all else that needs outside programs.
+  outside:
+    runs-on: ubuntu-latest
+    container:
+      image: node:26-bookworm
+      options: --init
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: dtolnay/rust-toolchain@master
+        with:
+          toolchain: ${{ env.RUSTUP_TOOLCHAIN }}
+          components: clippy, rustfmt
+      - uses: Swatinem/rust-cache@v2
+      - uses: mamba-org/setup-micromamba@v2
+      - run: .ci/install
+      - run: cargo xtask package
+      - run: cargo xtask test --outside
 
   flake:
     runs-on: ubuntu-latest
@@ -58,4 +72,4 @@ jobs:
       - uses: cachix/install-nix-action@v31
       - run: nix build --no-update-lock-file --print-build-logs
       - run: nix flake check --no-update-lock-file --print-build-logs
-      - run: nix develop --no-update-lock-file --command cargo nextest --version
+      - run: nix develop --no-update-lock-file --command cargo clippy --version

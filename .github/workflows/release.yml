@@ -8,7 +8,7 @@ permissions:
   contents: read
 
 env:
-  RUSTUP_TOOLCHAIN: 1.95.0
+  RUSTUP_TOOLCHAIN: 1.100.1
 
 jobs:
   # Each binary is built on its own platform, so that the one that ships is the one accepted.
@@ -43,7 +43,7 @@ jobs:
           tar -czf "dist/$name-receipts.tar.gz" -C target receipts
       - uses: actions/setup-node@v6
         with:
-          node-version: 22
+          node-version: 26
       - uses: actions/setup-python@v6
         with:
           python-version: "3.10"

@@ -57,7 +57,8 @@ wire_struct! {
 
 wire_struct! {
     CreateProject {
-        /// Names the project's folder: letters, digits, `.`, `_` and `-`, with no leading dot.
+        /// Names the project's folder: 1 to 128 letters, digits, `.`, `_` and `-`, with no leading
+        /// dot. It is unique in any letter case.
         pub id: String,
         pub name: String,
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -88,6 +89,7 @@ wire_struct! {
 wire_struct! {
     ProjectCreated {
         pub project: Project,
+        /// For clients that expect one. Runs share only their project's files.
         pub conversation_id: String,
     }
 }
@@ -96,11 +98,11 @@ wire_struct! {
     #[derive(Default)]
     CreateRun {
         pub project_id: String,
-        /// One of the config file's agents. A request cannot name a program.
+        /// One of the config file's agents; by default the app config's, else `default_agent`.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub agent_id: Option<String>,
         pub message: String,
-        /// Makes the request safe to repeat: the same id gives the same Run.
+        /// Makes the request safe to repeat: the same id gives the same Run, while that is kept.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub client_request_id: Option<String>,
         /// The evaluated task that this Run belongs to.
@@ -136,8 +138,9 @@ wire_struct! {
         pub status: RunStatus,
         pub created_at: u64,
         pub terminal_at: Option<u64>,
-        /// The agent's. Null if it never started or a signal ended it.
+        /// The agent's, and 0 if it ended its turn over ACP. Null if it never started or a signal ended it.
         pub exit_code: Option<i32>,
+        /// Why it failed. For a blocked page it is `file:line:column: message (reason)`.
         pub error: Option<String>,
         pub error_code: Option<ErrorCode>,
         pub deliverable_validation: Option<DeliverableValidation>,
@@ -250,8 +253,24 @@ wire_struct! {
 }
 
 wire_enum! { ToolStatus { Pass, Repairable, Incomplete, Skipped, Exhausted } }
-wire_enum! { ToolAction { None, Repair, Stop } }
-wire_enum! { ToolStopReason { AttemptLimitReached, NoProgress } }
+wire_enum! {
+    ToolAction {
+        /// The page is not broken, or there is none yet.
+        None,
+        /// It is one of the first three broken pages.
+        Repair,
+        Stop,
+    }
+}
+
+wire_enum! {
+    ToolStopReason {
+        /// It is the fourth broken page.
+        AttemptLimitReached,
+        /// The same broken page was shown before.
+        NoProgress,
+    }
+}
 
 wire_struct! {
     /// The body of every response that is not a success.
@@ -268,19 +287,33 @@ wire_struct! {
 wire_enum! {
     /// Why a request or a Run failed.
     ErrorCode {
+        /// 400.
         BadRequest = "BAD_REQUEST",
+        /// 401: the token is missing or wrong.
         Unauthorized = "UNAUTHORIZED",
+        /// 403: the `Host` or the `Origin` is foreign.
         Forbidden = "FORBIDDEN",
+        /// 404.
         NotFound = "NOT_FOUND",
+        /// 405.
         MethodNotAllowed = "METHOD_NOT_ALLOWED",
+        /// 409.
         ProjectExists = "PROJECT_EXISTS",
+        /// 409: the project has an open Run.
         ProjectBusy = "PROJECT_BUSY",
+        /// 409: another request had this `clientRequestId`.
         IdempotencyConflict = "IDEMPOTENCY_CONFLICT",
+        /// 409: the Run has not ended.
         RunNotTerminal = "RUN_NOT_TERMINAL",
+        /// 408.
         RequestTimeout = "REQUEST_TIMEOUT",
+        /// 413.
         PayloadTooLarge = "PAYLOAD_TOO_LARGE",
+        /// 429.
         QueueFull = "QUEUE_FULL",
+        /// 503.
         ShuttingDown = "SHUTTING_DOWN",
+        /// 507: the disk is full, or the store failed.
         StorageFailed = "STORAGE_FAILED",
         InternalError = "INTERNAL_ERROR",
         /// The agent failed, or the gate blocked its page.

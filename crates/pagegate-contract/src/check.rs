@@ -25,6 +25,7 @@ wire_enum! {
         FileUnreadable,
         PathOutsideProject,
         CheckerError,
+        /// A process of the agent could not be stopped.
         ProcessTreeNotQuiescent,
         NonWebDeliverable,
         /// A server has yet to fill the file in.
@@ -58,10 +59,13 @@ wire_struct! {
         pub status: CheckStatus,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub reason: Option<CheckReason>,
-        /// `sha256:` and the digest of every checked path and its bytes.
+        /// `sha256:` and the digest of `web-syntax@1`, and then for each file of `file`, its name,
+        /// `bytes`, its length and its bytes, with a NUL after each. If a repair has passed its check,
+        /// it is that of the repair.
         pub candidate_hash: String,
+        /// Names from the project root, in path order.
         pub checked_files: Vec<String>,
-        /// The errors, each of which blocks the page.
+        /// Every error, those with a safe patch included, at its place in the file as it was read.
         pub diagnostics: Vec<Diagnostic>,
         /// Likely faults that block nothing. Absent in results that 0.1.0 stored, as is `level`.
         #[serde(default, skip_serializing_if = "Option::is_none")]

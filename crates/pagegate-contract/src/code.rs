@@ -1,6 +1,6 @@
 use crate::CheckReason;
 
-/// The kind of a diagnostic. The names are stable, and `docs/codes.md` lists them.
+/// The kind of a diagnostic. The names are stable, and `docs/reference/codes.md` lists them.
 #[derive(
     Debug,
     Clone,

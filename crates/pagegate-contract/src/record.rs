@@ -16,15 +16,16 @@ wire_struct! {
         /// When it ended, in milliseconds since the Unix epoch. Absent in records of 0.1.0.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub at: Option<u64>,
-        /// The caller's own.
+        /// The caller's own: at most 64, with names of up to 64 bytes and values of up to 256. None
+        /// may be named `day` or `week`.
         #[serde(default, skip_serializing_if = "Labels::is_empty")]
         #[cfg_attr(feature = "openapi", schema(value_type = std::collections::BTreeMap<String, String>))]
         pub labels: Labels,
-        /// The evaluated task that the Run belongs to.
+        /// The task that the Run belongs to, in 1 to 256 bytes. A hook makes one for each page and turn.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub case_id: Option<String>,
         /// How that task ended, if that is known. A page that is gated on its own is the whole task,
-        /// which succeeds when the page is delivered.
+        /// which succeeds when the page is delivered. For an agent's Run, whoever evaluates adds it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub case_status: Option<CaseStatus>,
         /// Shared by the pages of one call, which are one attempt at their task and not its retries.

@@ -6,7 +6,8 @@ use std::{fmt, str::FromStr};
 use crate::{CheckResult, CheckStatus, DiagnosticCode, RepairRule};
 
 wire_struct! {
-    /// `deliverableSyntaxValidation`: the last check's result and how the gate got there.
+    /// `deliverableSyntaxValidation`: the last check's result and how the gate got there. Decide on
+    /// `outcome` or `finalization.action`, since `status` is `pass` for a repair that could not be written.
     Validation {
         pub schema: ValidationSchema,
         pub source: ValidationSource,
@@ -30,12 +31,14 @@ wire_struct! {
 wire_struct! {
     /// The gate's decision on a delivery.
     Finalization {
+        /// With the next two, it lets reports compare like with like.
         pub summary_version: u32,
         pub repair_engine: RepairEngine,
         /// Absent in records of Open Design's gate.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[cfg_attr(feature = "openapi", schema(value_type = Option<String>))]
         pub gate_version: Option<GateVersion>,
+        /// The first check's verdict.
         pub initial_status: CheckStatus,
         pub action: Action,
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -55,9 +58,13 @@ wire_struct! {
     Metrics {
         pub schema: MetricsSchema,
         pub check_count: u32,
+        /// The checks that found an error.
         pub repairable_check_count: u32,
+        /// The faults in the first check.
         pub initial_diagnostic_count: u32,
+        /// The faults in the last check.
         pub latest_diagnostic_count: u32,
+        /// The faults for which a repair was sought.
         pub safe_fix_proposal_count: u32,
         /// May be absent in results of Open Design's gate.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -76,7 +83,7 @@ wire_struct! {
     /// Fractional milliseconds from a monotonic clock, absent where they do not apply.
     #[derive(Copy, Default)]
     Timings {
-        /// The sum of all checks.
+        /// The sum of all checks, with their reading and hashing.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub checker_duration_ms: Option<f64>,
         /// Evaluating proposals, refusals included.
@@ -116,11 +123,15 @@ wire_enum! { RunStatus { Queued, Running, Succeeded, Failed, Canceled } }
 wire_enum! {
     /// What became of a page, in one word.
     OutcomeName {
+        /// It passed as it was.
         Clean,
+        /// A repair was committed.
         Repaired,
         /// A safe repair exists, and was only asked for.
         Fixable,
+        /// It is broken, or its check is incomplete.
         Blocked,
+        /// It is a server's template, or no web page.
         Skipped,
     }
 }
@@ -138,16 +149,23 @@ wire_enum! {
 wire_enum! {
     /// Why a page was not allowed.
     FinalizationReason {
-        /// It needs more than [`MAX_PATCHES`](crate::MAX_PATCHES).
+        /// It needs a ninth patch.
         AttemptLimitReached,
         /// It needs more characters or time than the budget has.
         RepairBudgetExceeded,
+        /// `refusal` says why.
         NoSafeFix,
+        /// A patch led back to bytes that had been checked.
         NoProgress,
+        /// The check of the patched page was incomplete.
         VerificationFailed,
+        /// Another program changed, replaced or deleted the file. Its change stays.
         CommitConflict,
+        /// The file or its folder is not writable, its owner cannot be kept, or the disk is full.
         CommitFailed,
+        /// Part of the page was never checked.
         CheckIncomplete,
+        /// pagegate panicked.
         InternalError,
     }
 }
@@ -155,10 +173,11 @@ wire_enum! {
 wire_enum! {
     /// Why there is no safe fix.
     Refusal {
-        /// No rule offers a safe patch, or the fault has rival readings.
+        /// No rule offers a safe patch, the fault has rival readings, or the Run did not touch its file.
         UnsupportedSyntaxError,
         /// An `HTML_` fault that no rule repairs.
         AmbiguousDiagnostic,
+        /// The faults are in more than one file.
         MultipleFiles,
         FileUnreadable,
         PathOutsideProject,

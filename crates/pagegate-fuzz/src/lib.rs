@@ -1,4 +1,14 @@
 //! What must hold for the check and the repair of any file.
+//!
+//! `page` and `code` take any bytes. `repair` damages the rules' own examples, so that most of its
+//! inputs reach the judge. They need a nightly toolchain and `cargo install cargo-fuzz --locked`.
+//! The parser runs on a stack of its own, which AddressSanitizer cannot follow. In this folder:
+//!
+//! ```sh
+//! cargo +nightly fuzz run --fuzz-dir . --sanitizer none page -- -dict=tokens.dict -max_total_time=300
+//! cargo +nightly fuzz run --fuzz-dir . --sanitizer none code -- -dict=tokens.dict -max_total_time=300
+//! cargo +nightly fuzz run --fuzz-dir . --sanitizer none repair -- -max_len=27 -max_total_time=300
+//! ```
 
 use pagegate_core::{
     Cache, Engine, Goal, MAX_FEEDBACK_CHARACTERS, MemoryFiles, Obstacle, Report, Selection,

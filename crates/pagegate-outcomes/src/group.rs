@@ -1,4 +1,8 @@
-//! Open Design's figures, which count Runs. `docs/outcomes.md` defines each of them.
+//! Open Design's figures, which count Runs.
+//!
+//! A Run is eligible if its record has a known schema and check status, a terminal status and a
+//! complete summary, and its entry is a web page. Any other is `skipped` or `unobserved`, and is in
+//! no figure: missing evidence is not zero.
 
 use std::collections::BTreeMap;
 
@@ -18,11 +22,15 @@ pub struct Group {
     pub gate_version: Option<String>,
     /// `clean`, `incomplete` and `initially_broken` together.
     pub eligible_observed: u64,
+    /// Passed at once.
     pub clean: u64,
+    /// Had an incomplete first check.
     pub incomplete: u64,
     /// The five counts below together.
     pub initially_broken: u64,
+    /// Had a patch committed, passed, were allowed and succeeded, as did their case if they have one.
     pub recovered: u64,
+    /// Ended with the action `fail`.
     pub blocked: u64,
     /// Delivered broken, with a warning.
     pub warned: u64,
@@ -33,16 +41,22 @@ pub struct Group {
     /// Cases whose first Run, which is in this group, was blocked and whose last was delivered. It
     /// is no part of `recovered`.
     pub saved_by_retry: u64,
+    /// `recovered` over `initially_broken`.
     pub coverage: Option<f64>,
+    /// `recovered` over `eligible_observed`.
     pub contribution: Option<f64>,
+    /// A name from a later version counts as `unknown`: to drop its Run would raise the coverage.
     pub reasons: BTreeMap<&'static str, u64>,
     pub refusals: BTreeMap<&'static str, u64>,
     /// For each rule, the recovered deliveries that used it.
     pub rule_hits: BTreeMap<&'static str, u64>,
     /// For each code, the initially broken Runs that had it.
     pub fault_codes: BTreeMap<&'static str, u64>,
+    /// `checkerDurationMs` of the clean Runs. The three timings are never pooled.
     pub clean_checker_ms: Timing,
+    /// `repairToTerminalDurationMs`, or its older name, of the recovered Runs.
     pub recovered_window_ms: Timing,
+    /// The same of the blocked Runs.
     pub blocked_window_ms: Timing,
 }
 

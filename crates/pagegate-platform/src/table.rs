@@ -2,6 +2,22 @@
 //!
 //! The lines are sorted, so they are searched where they stand, and a process that checks one page
 //! pays only for what that page asks.
+//!
+//! In `browser.txt` a value is a kind. In a library's table it is a list of runs, such as
+//! `function:0.100.0-0.124.0`, over the versions in its `versions` line. A version in no run lacks
+//! the thing.
+//!
+//! | Key | Kind |
+//! |---|---|
+//! | `file PATH` | `script` if it loaded as a classic script, `module` if its imports are known, else `other` |
+//! | `covers FOLDER/` | `yes`: each `.js` and `.mjs` file in the folder has a `file` line |
+//! | `default unpkg`, `default jsdelivr` | The path that the package's bare name serves |
+//! | `imports PATH SPECIFIER` | `yes`: the module imports this bare specifier, itself or through others |
+//! | `defines PATH NAME` | `function`, `primitive` or `other`, for a global that the script adds |
+//! | `patches NAME` | `yes`: the library adds this member to one of the browser's objects |
+//! | `shape SHAPE` | `yes`, for a kind of object such as `Math`, `<canvas>` or `sketch.createSlider()` |
+//! | `member SHAPE NAME` | As for `defines`. What every object has is listed only under `{}` |
+//! | `extends SHAPE` | The shape whose members it inherits |
 
 use std::sync::{PoisonError, RwLock};
 

@@ -188,8 +188,12 @@ pub(crate) fn in_tags(text: &str) -> Option<Tagged<'_>> {
         let key = key.trim().trim_end_matches('=').replace(['_', '-'], "");
         PATH_ATTRIBUTES.iter().any(|it| it.eq_ignore_ascii_case(&key))
     };
-    if let Some(name) =
-        parts.chunks_exact(2).filter(|it| names_a_file(it[0])).find_map(|it| Name::of(it[1]))
+    if let Some(name) = parts
+        .as_chunks()
+        .0
+        .iter()
+        .filter(|[key, _]| names_a_file(key))
+        .find_map(|[_, value]| Name::of(value))
     {
         return Some(Tagged { name, tag, start: head.len() - rest.len() });
     }

@@ -23,11 +23,12 @@ export type CheckReason =
 
 /** The verdict on one entry page and its related code files. */
 export interface CheckResult {
-  /** `sha256:` and the digest of every checked path and its bytes. */
+  /** `sha256:` and the digest of `web-syntax@1`, and then for each file of `file`, its name, `bytes`, its length and its bytes, with a NUL after each. If a repair has passed its check, it is that of the repair. */
   candidateHash: string;
+  /** Names from the project root, in path order. */
   checkedFiles: string[];
   checker: Checker;
-  /** The errors, each of which blocks the page. */
+  /** Every error, those with a safe patch included, at its place in the file as it was read. */
   diagnostics: Diagnostic[];
   /** The errors with lines of the page around them, as plain text to give a model. */
   feedback?: string | undefined;
@@ -49,11 +50,11 @@ export type CheckStatus =
 
 /** The checker's name and version, which also seeds the candidate hash. */
 export type Checker =
-  | "web_syntax1";
+  | "web-syntax@1";
 
 /** What the gate found and did in one Run. */
 export interface DeliverableSyntax {
-  /** The sum of all checks. */
+  /** The sum of all checks, with their reading and hashing. */
   checkerDurationMs?: number | undefined;
   /** Accepted proposals plus the commit. It overlaps the proposal time: never add them. */
   repairDurationMs?: number | undefined;
@@ -109,7 +110,7 @@ export interface Diagnostic {
   source: DiagnosticSource;
 }
 
-/** The kind of a diagnostic. The names are stable, and `docs/codes.md` lists them. */
+/** The kind of a diagnostic. The names are stable, and `docs/reference/codes.md` lists them. */
 export type DiagnosticCode =
   | "JS_UNEXPECTED_TOKEN"
   | "JS_UNEXPECTED_END"
@@ -188,12 +189,14 @@ export interface Finalization {
   committedRepairRules: RepairRule[];
   /** Absent in records of Open Design's gate. */
   gateVersion?: string | undefined;
+  /** The first check's verdict. */
   initialStatus: CheckStatus;
   reason?: FinalizationReason | undefined;
   refusal?: Refusal | undefined;
   repairEngine: RepairEngine;
   /** Includes patches that were later discarded. */
   stagedPatchCount: number;
+  /** With the next two, it lets reports compare like with like. */
   summaryVersion: number;
 }
 
@@ -237,7 +240,7 @@ export interface LimitOptions {
 
 /** The work that the gate did. */
 export interface Metrics {
-  /** The sum of all checks. */
+  /** The sum of all checks, with their reading and hashing. */
   checkerDurationMs?: number | undefined;
   /** Accepted proposals plus the commit. It overlaps the proposal time: never add them. */
   repairDurationMs?: number | undefined;
@@ -254,17 +257,21 @@ export interface Metrics {
   checkCount: number;
   /** The codes of the errors that the page arrived with. Absent in results that 0.1.0 stored. */
   faultCodes?: DiagnosticCode[] | undefined;
+  /** The faults in the first check. */
   initialDiagnosticCount: number;
+  /** The faults in the last check. */
   latestDiagnosticCount: number;
   /** May be absent in results of Open Design's gate. */
   repairExecutor?: RepairMode | undefined;
+  /** The checks that found an error. */
   repairableCheckCount: number;
+  /** The faults for which a repair was sought. */
   safeFixProposalCount: number;
   schema: MetricsSchema;
 }
 
 export type MetricsSchema =
-  | "v1";
+  | "open-design.deliverable-syntax-metrics/v1";
 
 /** A script that is missing, lies outside the project, is a template or is no code. */
 export interface NotInspected {
@@ -318,19 +325,19 @@ export interface OutcomeRecord {
   at?: number | undefined;
   /** Shared by the pages of one call, which are one attempt at their task and not its retries. */
   attemptId?: string | undefined;
-  /** The evaluated task that the Run belongs to. */
+  /** The task that the Run belongs to, in 1 to 256 bytes. A hook makes one for each page and turn. */
   caseId?: string | undefined;
-  /** How that task ended, if that is known. A page that is gated on its own is the whole task, which succeeds when the page is delivered. */
+  /** How that task ended, if that is known. A page that is gated on its own is the whole task, which succeeds when the page is delivered. For an agent's Run, whoever evaluates adds it. */
   caseStatus?: CaseStatus | undefined;
   /** Absent when the gate did not run. */
   deliverableSyntax?: DeliverableSyntax | undefined;
-  /** The caller's own. */
+  /** The caller's own: at most 64, with names of up to 64 bytes and values of up to 256. None may be named `day` or `week`. */
   labels?: Record<string, string> | undefined;
   runId: string;
 }
 
 export type RecordSchema =
-  | "v1";
+  | "deliverable-syntax-telemetry-v1";
 
 /** Why there is no safe fix. */
 export type Refusal =
@@ -341,7 +348,7 @@ export type Refusal =
   | "path_outside_project";
 
 export type RepairEngine =
-  | "host_safe_fixer2";
+  | "host-safe-fixer@2";
 
 export type RepairMode =
   | "host_safe_fixer";
@@ -405,7 +412,7 @@ export type Severity =
 
 /** Fractional milliseconds from a monotonic clock, absent where they do not apply. */
 export interface Timings {
-  /** The sum of all checks. */
+  /** The sum of all checks, with their reading and hashing. */
   checkerDurationMs?: number | undefined;
   /** Accepted proposals plus the commit. It overlaps the proposal time: never add them. */
   repairDurationMs?: number | undefined;
@@ -419,13 +426,14 @@ export interface Timings {
   safeFixProposalDurationMs?: number | undefined;
 }
 
-/** `deliverableSyntaxValidation`: the last check's result and how the gate got there. */
+/** `deliverableSyntaxValidation`: the last check's result and how the gate got there. Decide on `outcome` or `finalization.action`, since `status` is `pass` for a repair that could not be written. */
 export interface Validation {
-  /** `sha256:` and the digest of every checked path and its bytes. */
+  /** `sha256:` and the digest of `web-syntax@1`, and then for each file of `file`, its name, `bytes`, its length and its bytes, with a NUL after each. If a repair has passed its check, it is that of the repair. */
   candidateHash: string;
+  /** Names from the project root, in path order. */
   checkedFiles: string[];
   checker: Checker;
-  /** The errors, each of which blocks the page. */
+  /** Every error, those with a safe patch included, at its place in the file as it was read. */
   diagnostics: Diagnostic[];
   /** The errors with lines of the page around them, as plain text to give a model. */
   feedback?: string | undefined;
@@ -450,7 +458,7 @@ export interface Validation {
 }
 
 export type ValidationSchema =
-  | "v1";
+  | "open-design.deliverable-syntax-tool/v1";
 
 export type ValidationSource =
   | "run_finalizer";

@@ -39,11 +39,12 @@ CheckReason = Literal[
 class CheckResult(TypedDict):
     """The verdict on one entry page and its related code files."""
     candidateHash: str
-    """`sha256:` and the digest of every checked path and its bytes."""
+    """`sha256:` and the digest of `web-syntax@1`, and then for each file of `file`, its name, `bytes`, its length and its bytes, with a NUL after each. If a repair has passed its check, it is that of the repair."""
     checkedFiles: list[str]
+    """Names from the project root, in path order."""
     checker: Checker
     diagnostics: list[Diagnostic]
-    """The errors, each of which blocks the page."""
+    """Every error, those with a safe patch included, at its place in the file as it was read."""
     feedback: NotRequired[str]
     """The errors with lines of the page around them, as plain text to give a model."""
     level: NotRequired[Level]
@@ -65,7 +66,7 @@ CheckStatus = Literal[
 
 
 Checker = Literal[
-    "web_syntax1",
+    "web-syntax@1",
 ]
 """The checker's name and version, which also seeds the candidate hash."""
 
@@ -73,7 +74,7 @@ Checker = Literal[
 class DeliverableSyntax(TypedDict):
     """What the gate found and did in one Run."""
     checkerDurationMs: NotRequired[float]
-    """The sum of all checks."""
+    """The sum of all checks, with their reading and hashing."""
     repairDurationMs: NotRequired[float]
     """Accepted proposals plus the commit. It overlaps the proposal time: never add them."""
     repairToDeliveryDurationMs: NotRequired[float]
@@ -192,7 +193,7 @@ DiagnosticCode = Literal[
     "FILE_NOT_COMMITTED",
     "PATH_OUTSIDE_PROJECT",
 ]
-"""The kind of a diagnostic. The names are stable, and `docs/codes.md` lists them."""
+"""The kind of a diagnostic. The names are stable, and `docs/reference/codes.md` lists them."""
 
 
 DiagnosticSource = Literal[
@@ -212,12 +213,14 @@ class Finalization(TypedDict):
     gateVersion: NotRequired[str]
     """Absent in records of Open Design's gate."""
     initialStatus: CheckStatus
+    """The first check's verdict."""
     reason: NotRequired[FinalizationReason]
     refusal: NotRequired[Refusal]
     repairEngine: RepairEngine
     stagedPatchCount: int
     """Includes patches that were later discarded."""
     summaryVersion: int
+    """With the next two, it lets reports compare like with like."""
 
 
 FinalizationReason = Literal[
@@ -265,7 +268,7 @@ class LimitOptions(TypedDict):
 class Metrics(TypedDict):
     """The work that the gate did."""
     checkerDurationMs: NotRequired[float]
-    """The sum of all checks."""
+    """The sum of all checks, with their reading and hashing."""
     repairDurationMs: NotRequired[float]
     """Accepted proposals plus the commit. It overlaps the proposal time: never add them."""
     repairToDeliveryDurationMs: NotRequired[float]
@@ -282,16 +285,20 @@ class Metrics(TypedDict):
     faultCodes: NotRequired[list[DiagnosticCode]]
     """The codes of the errors that the page arrived with. Absent in results that 0.1.0 stored."""
     initialDiagnosticCount: int
+    """The faults in the first check."""
     latestDiagnosticCount: int
+    """The faults in the last check."""
     repairExecutor: NotRequired[RepairMode]
     """May be absent in results of Open Design's gate."""
     repairableCheckCount: int
+    """The checks that found an error."""
     safeFixProposalCount: int
+    """The faults for which a repair was sought."""
     schema: MetricsSchema
 
 
 MetricsSchema = Literal[
-    "v1",
+    "open-design.deliverable-syntax-metrics/v1",
 ]
 
 
@@ -352,18 +359,18 @@ class Record(TypedDict):
     attemptId: NotRequired[str]
     """Shared by the pages of one call, which are one attempt at their task and not its retries."""
     caseId: NotRequired[str]
-    """The evaluated task that the Run belongs to."""
+    """The task that the Run belongs to, in 1 to 256 bytes. A hook makes one for each page and turn."""
     caseStatus: NotRequired[CaseStatus]
-    """How that task ended, if that is known. A page that is gated on its own is the whole task, which succeeds when the page is delivered."""
+    """How that task ended, if that is known. A page that is gated on its own is the whole task, which succeeds when the page is delivered. For an agent's Run, whoever evaluates adds it."""
     deliverableSyntax: NotRequired[DeliverableSyntax]
     """Absent when the gate did not run."""
     labels: NotRequired[dict[str, str]]
-    """The caller's own."""
+    """The caller's own: at most 64, with names of up to 64 bytes and values of up to 256. None may be named `day` or `week`."""
     runId: str
 
 
 RecordSchema = Literal[
-    "v1",
+    "deliverable-syntax-telemetry-v1",
 ]
 
 
@@ -378,7 +385,7 @@ Refusal = Literal[
 
 
 RepairEngine = Literal[
-    "host_safe_fixer2",
+    "host-safe-fixer@2",
 ]
 
 
@@ -455,7 +462,7 @@ Severity = Literal[
 class Timings(TypedDict):
     """Fractional milliseconds from a monotonic clock, absent where they do not apply."""
     checkerDurationMs: NotRequired[float]
-    """The sum of all checks."""
+    """The sum of all checks, with their reading and hashing."""
     repairDurationMs: NotRequired[float]
     """Accepted proposals plus the commit. It overlaps the proposal time: never add them."""
     repairToDeliveryDurationMs: NotRequired[float]
@@ -469,13 +476,14 @@ class Timings(TypedDict):
 
 
 class Validation(TypedDict):
-    """`deliverableSyntaxValidation`: the last check's result and how the gate got there."""
+    """`deliverableSyntaxValidation`: the last check's result and how the gate got there. Decide on `outcome` or `finalization.action`, since `status` is `pass` for a repair that could not be written."""
     candidateHash: str
-    """`sha256:` and the digest of every checked path and its bytes."""
+    """`sha256:` and the digest of `web-syntax@1`, and then for each file of `file`, its name, `bytes`, its length and its bytes, with a NUL after each. If a repair has passed its check, it is that of the repair."""
     checkedFiles: list[str]
+    """Names from the project root, in path order."""
     checker: Checker
     diagnostics: list[Diagnostic]
-    """The errors, each of which blocks the page."""
+    """Every error, those with a safe patch included, at its place in the file as it was read."""
     feedback: NotRequired[str]
     """The errors with lines of the page around them, as plain text to give a model."""
     level: NotRequired[Level]
@@ -499,7 +507,7 @@ class Validation(TypedDict):
 
 
 ValidationSchema = Literal[
-    "v1",
+    "open-design.deliverable-syntax-tool/v1",
 ]
 
 

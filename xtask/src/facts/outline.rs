@@ -2,7 +2,7 @@
 
 use oxc_allocator::Allocator;
 use oxc_ast::ast::Statement;
-use oxc_parser::Parser;
+use oxc_parser::{ParseOptions, Parser};
 use oxc_span::SourceType;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -20,14 +20,17 @@ impl Outline {
     /// `None` if the source has a syntax error.
     pub(super) fn of(source: &str) -> Option<Self> {
         let allocator = Allocator::default();
-        let parsed = Parser::new(&allocator, source, SourceType::unambiguous()).parse();
+        let options = ParseOptions { build_module_record: true, ..ParseOptions::default() };
+        let parsed = Parser::new(&allocator, source, SourceType::unambiguous())
+            .with_options(options)
+            .parse();
         if !parsed.diagnostics.is_empty() {
             return None;
         }
         let statements = &parsed.program.body;
         Some(if statements.iter().any(Statement::is_module_declaration) {
-            let requested = parsed.module_record.requested_modules.keys();
-            let mut specifiers: Vec<_> = requested.map(ToString::to_string).collect();
+            let requested = parsed.module_record?.requested_modules;
+            let mut specifiers: Vec<_> = requested.keys().map(ToString::to_string).collect();
             specifiers.sort();
             Self::Module { specifiers }
         } else {

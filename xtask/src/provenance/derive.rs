@@ -24,6 +24,11 @@ const BROKEN: &str = "broken.html";
 const REFERENCE: &str = "reference.html";
 
 /// Make a publishable fixture from a private page and its repaired reference.
+///
+/// Embedded images become one pixel. Long runs of base64, e-mail addresses, phone numbers and the
+/// strings that you list are masked, so that lines and columns hold. Nothing is written unless
+/// pagegate finds the same first error and the new reference passes. Names, addresses and keys are
+/// found only if you list them, so read the result before you publish it.
 #[derive(Debug, clap::Args)]
 pub(super) struct Args {
     /// The private, broken page. Git must ignore it.

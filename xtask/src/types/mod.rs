@@ -1,5 +1,6 @@
-//! `types`: writes the packages' types from the Rust ones, by way of their JSON schemas.
+//! `types`: writes the packages' types and their reference from the Rust ones, by way of their JSON schemas.
 
+mod markdown;
 mod python;
 mod shape;
 mod typescript;
@@ -12,7 +13,7 @@ use crate::{files, workspace};
 
 const NOTICE: &str = "Generated from crates/pagegate-contract by `cargo xtask types`. Do not edit.";
 
-/// Generate the TypeScript and Python types of the packages.
+/// Generate the TypeScript and Python types of the packages, and the reference of all wire types.
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// Write nothing, and fail if they are not current.
@@ -22,10 +23,14 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Result<ExitCode> {
-        let (root, definitions) = (workspace::root()?, shape::definitions()?);
+        let (root, definitions) = (workspace::root()?, shape::definitions::<shape::Calls>()?);
         let outputs = [
             ("packages/npm/src/types.d.ts", typescript::write(&definitions)),
             ("packages/python/pagegate/types.py", python::write(&definitions)),
+            (
+                "docs/reference/types.md",
+                markdown::write(&shape::definitions::<shape::Everything>()?),
+            ),
         ];
         let mut are_current = true;
         for (path, text) in outputs {

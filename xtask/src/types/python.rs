@@ -16,7 +16,7 @@ pub(super) fn write(definitions: &[Definition]) -> String {
     let mut text = format!("\"\"\"{NOTICE}\"\"\"\n\n{IMPORTS}");
     for Definition { name, about, body } in definitions {
         text += &match body {
-            Body::Names(names) => {
+            Body::Names(names, _) => {
                 let names: String = names.iter().map(|it| format!("    {it:?},\n")).collect();
                 format!("\n\n{name} = Literal[\n{names}]\n{}", comment("", about))
             }

@@ -1,15 +1,36 @@
-//! The wire types of a call, in terms that both languages have.
+//! The wire types, in terms that both languages have.
 
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
-use pagegate_contract::embed::{Options, Verdict};
+use pagegate_contract::api::{
+    AgentOutput, AppConfig, CreateProject, CreateRun, ErrorBody, EventKind, Run, ToolCheck,
+};
+use pagegate_contract::embed::{Input, Options, Verdict};
 use serde_json::Value;
 use utoipa::OpenApi;
 
+/// What the packages take and give.
 #[derive(OpenApi)]
 #[openapi(components(schemas(Options, Verdict)))]
-struct Document;
+pub(super) struct Calls;
+
+/// The same, and the daemon's own types.
+#[derive(OpenApi)]
+#[openapi(components(schemas(
+    AgentOutput,
+    AppConfig,
+    CreateProject,
+    CreateRun,
+    ErrorBody,
+    EventKind,
+    Input,
+    Options,
+    Run,
+    ToolCheck,
+    Verdict
+)))]
+pub(super) struct Everything;
 
 pub(super) struct Definition {
     pub(super) name: String,
@@ -18,7 +39,8 @@ pub(super) struct Definition {
 }
 
 pub(super) enum Body {
-    Names(Vec<String>),
+    /// With what each means, where that is said.
+    Names(Vec<String>, Vec<String>),
     Fields(Vec<Field>),
 }
 
@@ -44,12 +66,15 @@ pub(super) enum Shape {
 
 type Schemas = BTreeMap<String, Value>;
 
-pub(super) fn definitions() -> Result<Vec<Definition>> {
+pub(super) fn definitions<Document: OpenApi>() -> Result<Vec<Definition>> {
     let mut document = serde_json::to_value(Document::openapi())?;
     let schemas: Schemas = serde_json::from_value(document["components"]["schemas"].take())?;
     let define = |(name, schema): (&String, &Value)| {
         let body = match schema.get("enum") {
-            Some(names) => Body::Names(serde_json::from_value(names.clone())?),
+            Some(names) => Body::Names(
+                serde_json::from_value(names.clone())?,
+                serde_json::from_value(schema["x-enum-descriptions"].clone()).unwrap_or_default(),
+            ),
             None => Body::Fields(fields(schema, &schemas).with_context(|| name.clone())?),
         };
         Ok(Definition { name: name.clone(), about: about(schema), body })

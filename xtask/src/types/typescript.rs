@@ -6,7 +6,7 @@ pub(super) fn write(definitions: &[Definition]) -> String {
     for Definition { name, about, body } in definitions {
         text += &format!("\n{}", comment("", about));
         text += &match body {
-            Body::Names(names) => {
+            Body::Names(names, _) => {
                 let names: String = names.iter().map(|it| format!("\n  | {it:?}")).collect();
                 format!("export type {} ={names};\n", renamed(name))
             }

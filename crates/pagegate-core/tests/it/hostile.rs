@@ -58,10 +58,11 @@ fn a_whole_file_of_nesting_is_refused() {
 fn what_makes_oxc_repeat_itself_is_refused() {
     let array = format!("[{}]", filled("1,", 200_000));
     for (name, code) in [
-        ("index.html", nested("(a=", "1", ")", 4000)),
-        ("index.html", nested("(a=", &array, ")", 128)),
-        ("index.html", nested("(a=')',", "1", ")", 4000)),
-        ("index.html", format!("a = {{}} / {} / 1", nested("(a=", &array, ")", 128))),
+        ("index.html", nested("async(", "await @", ")", 40)),
+        ("index.html", nested("async(a=function(){", "await", "})=>1", 40)),
+        ("index.html", nested("async /**/(')',", "await @", ")", 40)),
+        ("index.html", nested("\\u0061sync(", "await @", ")", 40)),
+        ("index.html", format!("a = {{}} / {} / 1", nested("async(", &array, ")", 5))),
         ("index.html", nested("{var a;", "", "}", 9000)),
         ("index.html", format!("function f({}) {{}}", filled("a,", 100_000))),
         ("index.html", format!("/{}/", filled("(?<a>)|", 50_000))),
@@ -80,7 +81,7 @@ fn what_makes_oxc_repeat_itself_is_refused() {
 #[test]
 fn no_slash_or_comment_hides_such_code() {
     let exponential = nested("f<(a=\")\",b=", "1", ")", 27);
-    let quadratic = nested("(a=\")\",b=", "1", ")", 4000);
+    let without_types = nested("async(\")\",", "await @", ")", 40);
     let deep = nested("[", "", "]", FULL_SIZE / 2);
     for (before, after) in [
         ("x=function(){}/", "/1"),
@@ -91,7 +92,7 @@ fn no_slash_or_comment_hides_such_code() {
         ("a\\',", "//'"),
     ] {
         for (name, code) in
-            [("a.ts", &exponential), ("index.html", &quadratic), ("index.html", &deep)]
+            [("a.ts", &exponential), ("index.html", &without_types), ("index.html", &deep)]
         {
             assert_eq!(
                 status(file(name, &format!("{before}{code}{after}"))),
@@ -124,9 +125,10 @@ fn flat_code_is_never_too_complex() {
 
 #[test]
 fn costly_scripts_share_one_budget() {
-    let script = format!("<script>{}</script>", nested("(a=", "1", ")", 500));
-    assert_eq!(status(page(&script)), Pass);
-    assert_eq!(status(page(&script.repeat(50))), Incomplete);
+    let script = format!("<script>{}</script>", nested("async(", "1", ")", 11));
+    let status_of = |text: &str| status(page(text).with_globals(&["async"]));
+    assert_eq!(status_of(&script), Pass);
+    assert_eq!(status_of(&script.repeat(50)), Incomplete);
 }
 
 #[test]
@@ -135,6 +137,8 @@ fn code_that_is_only_long_or_fairly_deep_passes() {
         (0..30_000).map(|n| format!("function f{n}(a){{return[a]}}\n")).collect();
     for code in [
         nested("[", "", "]", 2000),
+        nested("(a=", "1", ")", 2000),
+        nested("a(async (b = 1) => {", "", "})", 100),
         nested("(function(){", "", "})()", 500),
         filled("a+", 40_000) + "a",
         filled("if(a);else ", 20_000) + ";",

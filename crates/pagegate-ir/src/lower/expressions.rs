@@ -1,8 +1,8 @@
 use oxc_ast::ast::{
     Argument, ArrayExpressionElement, AssignmentExpression, AssignmentOperator, BinaryExpression,
     BinaryOperator, CallExpression, ChainElement, Expression, LogicalOperator, MemberExpression,
-    ObjectPropertyKind, PropertyKey, PropertyKind, SpreadElement, TemplateLiteral, UnaryExpression,
-    UnaryOperator, UpdateOperator,
+    ObjectMethodKind, ObjectPropertyKind, PropertyKey, SpreadElement, TemplateLiteral,
+    UnaryExpression, UnaryOperator, UpdateOperator,
 };
 use oxc_span::{GetSpan, Span};
 
@@ -27,7 +27,7 @@ impl Lowering<'_> {
         match expression {
             E::Identifier(name) => self.reference(name),
             E::NumericLiteral(number) => self.number(number.value, span),
-            E::StringLiteral(string) => self.text(&string.value, span.shrink(1)),
+            E::StringLiteral(string) => self.text(string.value, span.shrink(1)),
             E::BooleanLiteral(boolean) => self.leaf(Kind::Boolean(boolean.value), span),
             E::NullLiteral(_) => self.leaf(Kind::Null, span),
             E::ThisExpression(_) => self.leaf(Kind::This, span),
@@ -138,23 +138,36 @@ impl Lowering<'_> {
 
     pub(super) fn key(&mut self, key: &PropertyKey<'_>) {
         self.with_role(Role::Key, |it| match key {
-            PropertyKey::StaticIdentifier(name) => it.text(&name.name, name.span),
+            PropertyKey::StaticIdentifier(name) => it.text(name.name, name.span),
+            PropertyKey::StaticStringLiteral(string) => {
+                it.text(string.value, string.span.shrink(1))
+            }
+            PropertyKey::StaticNumericLiteral(number) => it.number(number.value, number.span),
+            PropertyKey::StaticBigIntLiteral(number) => it.leaf(Kind::Opaque, number.span),
             PropertyKey::PrivateIdentifier(name) => it.leaf(Kind::Text, name.span),
             computed => it.value(computed.to_expression()),
         });
     }
 
     fn property(&mut self, property: &ObjectPropertyKind<'_>) {
-        let property = match property {
-            ObjectPropertyKind::ObjectProperty(property) => property,
-            ObjectPropertyKind::SpreadProperty(spread) => return self.spread(spread),
-        };
-        let member =
-            if property.kind == PropertyKind::Init { Member::Data } else { Member::Accessor };
-        self.node(Kind::Property(member), property.span, |it| {
-            it.key(&property.key);
-            it.value(&property.value);
-        });
+        let span = property.span();
+        match property {
+            ObjectPropertyKind::ObjectProperty(data) => {
+                self.node(Kind::Property(Member::Data), span, |it| {
+                    it.key(&data.key);
+                    it.value(&data.value);
+                });
+            }
+            ObjectPropertyKind::MethodProperty(method) => {
+                let is_plain = method.kind == ObjectMethodKind::Method;
+                let member = if is_plain { Member::Data } else { Member::Accessor };
+                self.node(Kind::Property(member), span, |it| {
+                    it.key(&method.key);
+                    it.function_expression(&method.value);
+                });
+            }
+            ObjectPropertyKind::SpreadProperty(spread) => self.spread(spread),
+        }
     }
 
     fn spread(&mut self, spread: &SpreadElement<'_>) {
@@ -164,7 +177,7 @@ impl Lowering<'_> {
     fn template(&mut self, kind: Kind, template: &TemplateLiteral<'_>) {
         let text = |it: &mut Self, index: usize| {
             let piece = &template.quasis[index];
-            it.text(piece.value.cooked.as_deref().unwrap_or("\\"), piece.span);
+            it.text(piece.value.cooked.unwrap_or("\\".into()), piece.span);
         };
         if template.expressions.is_empty() {
             return text(self, 0);

@@ -104,8 +104,9 @@ impl Lowering<'_> {
     }
 
     /// An escape is longer than what it stands for.
-    fn text(&mut self, value: &str, span: Span) {
-        let is_literal = value.len() == span.size() as usize && !value.contains('\\');
+    fn text<'t>(&mut self, value: impl Into<oxc_str::JSStr<'t>>, span: Span) {
+        let value = value.into().as_bytes();
+        let is_literal = value.len() == span.size() as usize && !value.contains(&b'\\');
         self.leaf(if is_literal { Kind::Text } else { Kind::EscapedText }, span);
     }
 

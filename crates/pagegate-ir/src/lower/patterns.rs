@@ -23,7 +23,7 @@ impl Lowering<'_> {
             }
             BindingPattern::ArrayPattern(array) => self.node(Kind::ArrayPattern, span, |it| {
                 for element in &array.elements {
-                    match element {
+                    match element.as_binding_pattern() {
                         Some(element) => it.pattern(element),
                         None => it.leaf(Kind::Undefined, span),
                     }
@@ -67,7 +67,7 @@ impl Lowering<'_> {
             AssignmentTarget::ArrayAssignmentTarget(array) => {
                 self.node(Kind::ArrayPattern, span, |it| {
                     for element in &array.elements {
-                        match element {
+                        match element.as_assignment_target_maybe_default() {
                             Some(element) => it.target_with_default(element),
                             None => it.leaf(Kind::Undefined, span),
                         }
@@ -96,7 +96,7 @@ impl Lowering<'_> {
     fn property_target(&mut self, property: &AssignmentTargetProperty<'_>) {
         self.node(PROPERTY, property.span(), |it| match property {
             AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(short) => {
-                it.text(&short.binding.name, short.binding.span);
+                it.text(short.binding.name, short.binding.span);
                 it.with_default(short.init.as_ref(), short.span, |it| {
                     it.with_role(Role::Target, |it| it.reference(&short.binding));
                 });

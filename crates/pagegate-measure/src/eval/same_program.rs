@@ -82,11 +82,13 @@ impl<'a> VisitMut<'a> for Normalizer<'a> {
     }
 
     fn visit_template_element(&mut self, element: &mut TemplateElement<'a>) {
-        element.value.raw = element.value.cooked.unwrap_or(element.value.raw);
+        let cooked = element.value.cooked.and_then(|it| it.as_arena_str());
+        element.value.raw = cooked.unwrap_or(element.value.raw);
     }
 
     fn visit_directive(&mut self, directive: &mut Directive<'a>) {
-        directive.directive = directive.expression.value;
+        directive.directive =
+            directive.expression.value.as_arena_str().unwrap_or(directive.directive);
     }
 }
 

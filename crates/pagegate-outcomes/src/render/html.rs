@@ -1,6 +1,6 @@
 //! A report as one HTML page. It has no script and loads nothing; its charts are tables with bars.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 use pagegate_core::harmless;
 
 use super::answer::{Ending, TaskRow, TaskTable};
@@ -20,7 +20,7 @@ impl Report {
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     link rel="icon" href="data:,";
                     title { "pagegate outcomes" }
-                    style { (PreEscaped(STYLE)) }
+                    style { (Html::from_already_escaped_const(STYLE)) }
                 }
                 body { (self.body()) }
             }
@@ -28,7 +28,7 @@ impl Report {
         page.into_string() + "\n"
     }
 
-    fn body(&self) -> Markup {
+    fn body(&self) -> Html {
         let (answer, endings) = (self.answer(), self.breakdown.endings());
         html! {
             main {
@@ -52,7 +52,7 @@ impl Report {
 }
 
 /// A row's bar is the share of its tasks that arrived broken or, where all did, their number.
-fn tasks(table: &TaskTable, endings: &[Ending]) -> Markup {
+fn tasks(table: &TaskTable, endings: &[Ending]) -> Html {
     let whole = |tasks: &Tasks| if table.is_of_broken { 1.0 } else { tasks.total as f64 };
     let length = |tasks: &Tasks| tasks.arrived_broken as f64 / whole(tasks);
     let longest = table.rows.iter().map(|row| length(&row.tasks)).fold(0.0, f64::max);
@@ -90,7 +90,7 @@ fn tasks(table: &TaskTable, endings: &[Ending]) -> Markup {
     }
 }
 
-fn group(group: &Group) -> Markup {
+fn group(group: &Group) -> Html {
     let rules_caption = "Recovered deliveries that used the rule, not errors repaired.";
     html! {
         section.group {
@@ -110,7 +110,7 @@ fn group(group: &Group) -> Markup {
     }
 }
 
-fn outcomes(group: &Group) -> Markup {
+fn outcomes(group: &Group) -> Html {
     let (rows, whole) = (group.outcomes(), group.eligible_observed);
     let body = html! {
         table {
@@ -127,7 +127,7 @@ fn outcomes(group: &Group) -> Markup {
     panel("outcomes", "Outcomes", &format!("Eligible Runs: {}.", number(whole)), body)
 }
 
-fn latency(group: &Group) -> Markup {
+fn latency(group: &Group) -> Html {
     let timings = group.timings();
     let longest = timings.iter().filter_map(|(_, timing)| timing.p95).fold(0.0, f64::max);
     let body = html! {
@@ -151,7 +151,7 @@ fn latency(group: &Group) -> Markup {
     html! { @if !timings.is_empty() { (panel("latency", "Latency", "Separate timings, on one scale.", body)) } }
 }
 
-fn bars(kind: &str, title: &str, caption: &str, rows: &[(&str, u64)]) -> Markup {
+fn bars(kind: &str, title: &str, caption: &str, rows: &[(&str, u64)]) -> Html {
     let most = rows.iter().map(|(_, count)| *count).max().unwrap_or_default();
     let body = html! {
         table {
@@ -168,11 +168,11 @@ fn bars(kind: &str, title: &str, caption: &str, rows: &[(&str, u64)]) -> Markup 
 }
 
 /// A narrow window may break it after each `_`.
-fn breakable(name: &str) -> Markup {
+fn breakable(name: &str) -> Html {
     html! { @for word in name.split_inclusive('_') { (word) wbr; } }
 }
 
-fn track(value: f64, full: f64) -> Markup {
+fn track(value: f64, full: f64) -> Html {
     html! {
         td.track {
             @if value > 0.0 { span.bar style=(format!("width:{:.2}%", value / full * 100.0)) {} }
@@ -180,6 +180,6 @@ fn track(value: f64, full: f64) -> Markup {
     }
 }
 
-fn panel(kind: &str, title: &str, caption: &str, body: Markup) -> Markup {
+fn panel(kind: &str, title: &str, caption: &str, body: Html) -> Html {
     html! { div class={ "panel " (kind) } { h4 { (title) } p.caption { (caption) } (body) } }
 }

@@ -1,4 +1,4 @@
-//! What each code means. `pagegate explain`, `docs/codes.md` and SARIF's help all come from here.
+//! What each code means. `pagegate explain`, `docs/reference/codes.md` and SARIF's help all come from here.
 
 mod entries;
 

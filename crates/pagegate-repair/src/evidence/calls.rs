@@ -20,7 +20,9 @@ pub(super) fn of_call(
     }
     // p5's `map` takes a value and two ranges, and has only its name from an array's.
     if matches!(count, Some(5 | 6))
-        && callee.as_member_expression().is_some_and(|it| it.static_property_name() == Some("map"))
+        && callee
+            .as_member_expression()
+            .is_some_and(|it| it.static_property_name() == Some("map".into()))
     {
         return Finding::None;
     }

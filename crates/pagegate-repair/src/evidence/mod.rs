@@ -1,4 +1,7 @@
 //! Reasons to drop or doubt a reading. Each can be stated in a sentence.
+//!
+//! To rule out a rival can let a wrong reading win, so that takes something which practically
+//! nobody writes. A doubt only costs a refusal, so anything unusual will do.
 
 mod calls;
 mod indentation;

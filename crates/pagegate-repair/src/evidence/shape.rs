@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use oxc_ast::AstKind;
 use oxc_ast::ast::{
-    Argument, ArrayExpressionElement, Expression, ObjectPropertyKind, Program, PropertyKind,
+    Argument, ArrayExpressionElement, Expression, ObjectMethodKind, ObjectPropertyKind, Program,
     SequenceExpression, Statement,
 };
 use oxc_ast_visit::{Visit, walk};
@@ -150,10 +150,14 @@ impl<'a> Visit<'a> for Search<'_, '_> {
             ),
             AstKind::ObjectExpression(object) => {
                 let mut keys = HashSet::new();
-                let named = object.properties.iter().filter_map(ObjectPropertyKind::as_property);
-                let mut named = named.filter(|it| it.kind == PropertyKind::Init);
-                let is_repeated =
-                    named.any(|it| it.key.static_name().is_some_and(|key| !keys.insert(key)));
+                let mut names = object.properties.iter().filter_map(|property| match property {
+                    ObjectPropertyKind::ObjectProperty(data) => data.key.static_name(),
+                    ObjectPropertyKind::MethodProperty(method) => {
+                        method.key.static_name().filter(|_| method.kind == ObjectMethodKind::Method)
+                    }
+                    ObjectPropertyKind::SpreadProperty(_) => None,
+                });
+                let is_repeated = names.any(|name| !keys.insert(name));
                 Finding::doubts_if(is_repeated, Objection::RepeatedKey)
             }
             AstKind::ForStatement(node) => {

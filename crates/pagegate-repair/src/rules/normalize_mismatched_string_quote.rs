@@ -126,7 +126,7 @@ fn may_have_wrong_opener(broken: &BrokenScript<'_>, string: usize) -> bool {
 fn is_text(text: &str, quote: char) -> bool {
     let pieces: Vec<&str> = text.split(quote).collect();
     let are_attributes =
-        pieces.len() % 2 == 1 && pieces.chunks_exact(2).all(|pair| pair[0].ends_with('='));
+        pieces.len() % 2 == 1 && pieces.as_chunks().0.iter().all(|[name, _]| name.ends_with('='));
     are_attributes
         || pieces.windows(2).all(|pair| {
             pair[0].ends_with(char::is_alphabetic) && pair[1].starts_with(char::is_alphabetic)

@@ -39,7 +39,7 @@ impl<'a> Visit<'a> for Visitor {
             AstKind::IdentifierName(node) => node.name.as_str().hash(hasher),
             AstKind::IdentifierReference(node) => node.name.as_str().hash(hasher),
             AstKind::BindingIdentifier(node) => node.name.as_str().hash(hasher),
-            AstKind::StringLiteral(node) => node.value.as_str().hash(hasher),
+            AstKind::StringLiteral(node) => node.value.as_bytes().hash(hasher),
             AstKind::NumericLiteral(node) => node.value.to_bits().hash(hasher),
             AstKind::RegExpLiteral(node) => node.regex.pattern.text.as_str().hash(hasher),
             AstKind::TemplateElement(node) => node.value.raw.as_str().hash(hasher),

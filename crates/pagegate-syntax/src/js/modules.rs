@@ -47,7 +47,7 @@ pub(super) fn of_call(call: &ImportExpression<'_>) -> Option<Import> {
         Expression::TemplateLiteral(template) => template.single_quasi()?,
         _ => return None,
     };
-    let (specifier, span) = (specifier.as_str().into(), range_of(call.source.span()));
+    let (specifier, span) = (specifier.display().to_string().into(), range_of(call.source.span()));
     call.options.is_none().then(|| Import {
         specifier,
         span,
@@ -112,7 +112,7 @@ pub(super) fn exports(program: &Program<'_>, scoping: &Scoping, is_compiled: boo
 /// One with attributes names JSON or CSS.
 fn of_code(source: &StringLiteral<'_>, attributes: Option<&WithClause<'_>>) -> Option<Import> {
     let is_data = attributes.is_some_and(|it| !it.with_entries.is_empty());
-    let (specifier, span) = (source.value.as_str().into(), range_of(source.span));
+    let (specifier, span) = (source.value.display().to_string().into(), range_of(source.span));
     (!is_data).then(|| Import { specifier, span, ..Import::default() })
 }
 

@@ -73,7 +73,7 @@ fn with_arena<T>(work: impl FnOnce(&Allocator) -> T) -> T {
 }
 
 fn first_error(parsed: &ParserReturn<'_>, dialect: Dialect, code: &str) -> Option<Rejection> {
-    let errors = parsed.diagnostics.errors().filter(|it| parsed.panicked || dialect.counts(it));
+    let errors = parsed.diagnostics.errors().filter(|it| parsed.fatal_error || dialect.counts(it));
     let error = Rejection::earliest(errors, Cause::Syntax, code);
     // oxc takes a zero-width space or a next-line character for white space. Nothing else does.
     let mut spaces = parsed.irregular_whitespaces.iter().map(|&span| range_of(span));

@@ -311,7 +311,7 @@ mod tests {
             for dialect in [script, script.with_jsx(true), SourceType::mjs(), SourceType::ts(), SourceType::tsx()] {
                 let arena = Allocator::default();
                 let parsed = Parser::new(&arena, &code, dialect).with_config(TokensParserConfig).parse();
-                if parsed.panicked {
+                if parsed.fatal_error {
                     continue;
                 }
                 let openers = parsed.tokens.iter().filter(|it| it.kind() == ParserKind::LParen);

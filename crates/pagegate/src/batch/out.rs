@@ -21,7 +21,7 @@ pub(super) struct Out {
 impl Out {
     pub(super) fn new(folder: &Path, choice: &Choice) -> Result<Self> {
         let has_several_inputs = choice.pages.len() > 1 || !choice.folders.is_empty();
-        let has_several_folders = choice.folders.len() > 1;
+        let has_several_folders = choice.named_folders > 1;
         let mut taken = HashSet::new();
         for name in choice.pages.iter().map(|it| name_of(it, has_several_folders)) {
             ensure!(

@@ -28,8 +28,10 @@ pub(super) struct ChosenPage {
 pub(super) struct Choice {
     /// In the order of the arguments, and in path order within a folder.
     pub(super) pages: Vec<ChosenPage>,
-    /// The folders that were searched.
+    /// The folders that were searched, those inside others included.
     pub(super) folders: Vec<PathBuf>,
+    /// How many of them were named.
+    pub(super) named_folders: usize,
     /// Folders that could not be read.
     pub(super) failures: Vec<String>,
 }
@@ -144,6 +146,7 @@ impl Selector<'_> {
                 walked.files.sort_unstable();
                 walked.failures.sort_unstable();
                 self.choice.folders.extend(walked.folders);
+                self.choice.named_folders += 1;
                 self.choice.failures.extend(walked.failures);
                 walked.files.iter().try_for_each(|page| {
                     let inside = page.strip_prefix(path).unwrap_or(page);

@@ -1,4 +1,15 @@
 //! The form in which Open Design's evaluation runner drives the daemon, with Vela as the agent.
+//!
+//! Both programs are private, so this has met only stand-ins that follow their protocol:
+//!
+//! 1. `RUNNER --version` must print `[od-evals ][v]X.Y.Z` and equal the pin. `node` runs a runner
+//!    that is a script.
+//! 2. `vela whoami` must succeed. Vela alone gets the user's `HOME`, for its login.
+//! 3. The daemon starts without a token, which the runner cannot send. Its agent `amr` is
+//!    `vela agent run`, over ACP.
+//! 4. `RUNNER node-job` runs on a copy of the dataset. A case passes if it `succeeded` on the
+//!    expected route, agent and model, and its page passed. A case that is missing, extra, repeated
+//!    or unfinished blocks the receipt, as do more passes than the daemon has passing Runs.
 
 use std::{
     ffi::OsString,

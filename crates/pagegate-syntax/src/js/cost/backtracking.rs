@@ -1,8 +1,9 @@
 //! How often oxc reads the same code.
 //!
-//! At `(a = ...` it first tries the parameters of an arrow function, and reads the code again if
-//! no `=>` follows; nested, that is quadratic. In TypeScript it also tries type arguments at each
-//! `<`, and nested, that is exponential. It frees nothing that a failed attempt built.
+//! It reads what follows `async (` up to three times: as arguments, as parameters if `await` is
+//! among them, and as arguments again if that fails. In types it tries type arguments at each `<`,
+//! and a function's parameters at `(a = ...`. Nested, each of these is exponential, and it frees
+//! nothing that a failed attempt built.
 
 use memchr::memchr_iter;
 use memchr::memmem::find_iter;
@@ -16,24 +17,53 @@ const BYTES_FOR_A_TOKEN: usize = 32;
 /// Past this many steps for each byte, a walk over all the tokens is both cheaper and closer.
 const MOST_STEPS_FOR_A_BYTE: u64 = 20;
 
-/// A quick bound for JavaScript: one more reading of each attempt, up to its closer. Some may be
-/// in strings, so `None` proves nothing.
+/// How often the arguments of `async` may be read.
+pub(super) const READS_AFTER_ASYNC: u64 = 3;
+
+/// A quick bound for JavaScript, as long as no attempt holds another. Some may be in strings, so
+/// `None` proves nothing.
 pub(super) fn few_steps(code: &str, jsx: bool) -> Option<u64> {
-    if may_infer(code) {
+    let bytes = code.as_bytes();
+    let after = |text: &'static str| find_iter(bytes, text).map(move |at| &code[at + text.len()..]);
+    let has_word = |word| after(word).any(|rest| !rest.starts_with(is_word_character));
+    if after("\\u")
+        .any(|rest| ["006", "007", "{0", "{6", "{7"].iter().any(|it| rest.starts_with(it)))
+    {
         return None;
     }
-    let bytes = code.as_bytes();
+    let (mut attempts, mut has_cast) = (Vec::new(), has_word("satisfies"));
+    for at in find_iter(bytes, "as") {
+        match &bytes[at + "as".len()..] {
+            [b'y', b'n', b'c', rest @ ..] => match rest.trim_ascii_start() {
+                list @ [b'(', ..] => attempts.push(bytes.len() - list.len()),
+                [b'/' | 0x0b | 0x80..=0xff, ..] => return None,
+                _ => {}
+            },
+            [b'a'..=b'z' | b'A'..=b'Z', ..] => {}
+            _ => has_cast |= !bytes[..at].last().is_some_and(u8::is_ascii_alphabetic),
+        }
+    }
+    if has_cast {
+        // `infer` starts an attempt of its own.
+        if has_word("infer") {
+            return None;
+        }
+        attempts.extend(memchr_iter(b'(', bytes).filter(|&at| may_be_read_twice(bytes, at, false)));
+    }
+
     let most = (bytes.len() as u64 + 1000) * MOST_STEPS_FOR_A_BYTE;
     let mut steps = 0;
-    for at in memchr_iter(b'(', bytes).filter(|&at| may_be_read_twice(bytes, at, false)) {
+    for at in attempts {
         let mut scanner = ExactScanner::new(&code[at..], jsx);
         let mut depth = 0;
         while let Some(token) = scanner.next() {
             depth += i32::from(matches!(token.kind, Kind::Open(_)));
             depth -= i32::from(matches!(token.kind, Kind::Close(_)));
-            steps += price_to_reread(scanner.position() - token.start);
+            steps += (READS_AFTER_ASYNC - 1) * price_to_reread(scanner.position() - token.start);
+            let word = if token.kind == Kind::Word { token.text(&code[at..]) } else { "" };
             if steps > most
-                || (token.kind == Kind::Word && starts_type(token.text(&code[at..])))
+                || starts_type(word)
+                || word == "async"
                 || (depth > 0 && scanner.rival().is_some())
             {
                 return None;
@@ -53,16 +83,6 @@ pub(super) fn starts_type(word: &str) -> bool {
 /// oxc takes a keyword that has escapes in it for that keyword, and reports that later too.
 pub(super) fn may_spell(word: &str, keyword: &str) -> bool {
     word == keyword || word.contains('\\')
-}
-
-/// Whether the word `infer`, which starts an attempt of its own, may stand anywhere.
-fn may_infer(code: &str) -> bool {
-    let after = |text: &'static str| {
-        find_iter(code.as_bytes(), text).map(move |at| &code[at + text.len()..])
-    };
-    after("infer").any(|rest| !rest.starts_with(is_word_character))
-        || after("\\u")
-            .any(|rest| ["006", "007", "{0", "{6", "{7"].iter().any(|it| rest.starts_with(it)))
 }
 
 /// For a token that takes up so many `bytes`, with what follows it.

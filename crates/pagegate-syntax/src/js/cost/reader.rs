@@ -1,6 +1,8 @@
 //! One way of cutting code into tokens, with the stack and the rereading that it would cost.
 
-use super::backtracking::{is_call, may_be_read_twice, may_spell, price_to_reread, starts_type};
+use super::backtracking::{
+    READS_AFTER_ASYNC, is_call, may_be_read_twice, may_spell, price_to_reread, starts_type,
+};
 use super::memory;
 use super::stack::{self, BYTE_PRICE, OPENER_PRICE};
 use crate::scan::{Bracket, ExactScanner, Kind, Token, is_reserved_word};
@@ -155,13 +157,19 @@ impl<'a> Reader<'a> {
 
     fn enter(&mut self, bracket: Bracket, token: Token) {
         let is_condition = is_reserved_word(self.previous) && is_call(self.previous.as_bytes());
-        let is_attempt = bracket == Bracket::Round
-            && !is_condition
-            && may_be_read_twice(self.code.as_bytes(), token.start, self.frame.may_be_type());
+        let is_list = bracket == Bracket::Round;
+        let readings = if is_list && may_spell(self.previous, "async") {
+            READS_AFTER_ASYNC
+        } else {
+            let may_be_parameters = is_list && self.frame.may_be_type() && !is_condition;
+            1 + u64::from(
+                may_be_parameters && may_be_read_twice(self.code.as_bytes(), token.start, true),
+            )
+        };
         let is_key = bracket == Bracket::Square
             && self.frame.bracket == Some(Bracket::Curly)
             && !matches!(self.previous, ":" | "<" | "|" | "&" | "=>");
-        let holds_types = !is_attempt
+        let holds_types = readings == 1
             && !is_key
             && (self.frame.conditionals, self.frame.infers) == (0, 0)
             && self.previous != "import";
@@ -169,7 +177,6 @@ impl<'a> Reader<'a> {
             true => (self.frame.reads, self.frame.outer_angles + self.frame.angles),
             false => (self.frame.reads_here(), 0),
         };
-        let again = if self.frame.may_be_type() { reads } else { 1 };
         let open = self.frame.open + BYTE_PRICE + OPENER_PRICE;
         let inner = Frame {
             bracket: Some(bracket),
@@ -178,7 +185,7 @@ impl<'a> Reader<'a> {
             at_item: open,
             outer_angles,
             has_types: self.frame.may_be_type(),
-            reads: reads.saturating_add(if is_attempt { again } else { 0 }),
+            reads: reads.saturating_mul(readings),
             ..Frame::default()
         };
         self.outer_frames.push(std::mem::replace(&mut self.frame, inner));

@@ -46,10 +46,10 @@ fn a_code_is_taken_in_any_case_and_an_unknown_one_is_wrong_use() {
 #[test]
 fn the_docs_and_sarif_say_what_the_command_does() {
     let folder = Folder::with(&[("index.html", BROKEN)]);
-    let docs = include_str!("../../../../../docs/codes.md");
+    let docs = include_str!("../../../../../docs/reference/codes.md");
     assert!(
         docs.ends_with(&folder.run("explain --all").stdout),
-        "put `pagegate explain --all` in docs/codes.md"
+        "put `pagegate explain --all` in docs/reference/codes.md"
     );
     let log: Value = serde_json::from_str(&folder.run("check --format sarif").stdout).unwrap();
     let help = &log["runs"][0]["tool"]["driver"]["rules"][0]["help"]["markdown"];

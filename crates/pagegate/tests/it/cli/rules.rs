@@ -9,7 +9,7 @@ fn rules(arguments: &[&str]) -> String {
 
 #[test]
 fn the_docs_page_holds_what_the_command_prints() {
-    let page = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/repair-rules.md");
+    let page = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/reference/repair-rules.md");
     let page = std::fs::read_to_string(page).unwrap();
     let from_first_rule = &page[page.find("## ").unwrap()..];
     assert_eq!(

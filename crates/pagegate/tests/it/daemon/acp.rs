@@ -9,7 +9,7 @@ use super::harness::*;
 /// The start of every scripted agent. It keeps all that it hears in `heard`.
 const PRELUDE: &str = r#"
 hear() { read -r line; printf '%s\n' "$line" >> heard; }
-expect() { hear; id=$(printf '%s' "$line" | sed 's/.*"id":\("[^"]*"\).*/\1/'); }
+expect() { hear; id=$(printf '%s' "$line" | sed 's/.*"id":\([0-9]*\).*/\1/'); }
 send() { printf '{"jsonrpc":"2.0",%s}\n' "$1"; }
 reply() { send "\"id\":$id,\"result\":$1"; }
 update() { send '"method":"session/update","params":{"sessionId":"s","update":'"$1}"; }

@@ -182,6 +182,10 @@ fn the_openapi_document_is_whole_and_its_routes_exist() {
     for reference in references(&document) {
         assert!(document.pointer(&reference[1..]).is_some(), "{reference}");
     }
+    let names_of = |name: &str| document["components"]["schemas"][name]["enum"].as_array().unwrap();
+    assert!(names_of("ErrorCode").contains(&daemon.get("/api/none").expect(404)["error"]["code"]));
+    let checked = daemon.call("POST /api/check", json!({"html": GOOD})).expect(200);
+    assert_eq!(*names_of("Checker"), [checked["validation"]["checker"].clone()]);
     let paths = document["paths"].as_object().unwrap();
     assert!(
         paths.contains_key("/api/projects/{id}/raw/{path}"),

@@ -43,13 +43,13 @@ fn an_edit_that_races_the_commit_wins() {
     disk.hold(TEMPORARY);
     let id = daemon.submit("p", &write("index.html", REPAIRABLE));
     disk.await_sync();
-    fs::write(folder.join("index.html"), GOOD).unwrap();
+    fs::write(folder.join("index.html"), HOPELESS).unwrap();
     disk.release();
 
     let run = daemon.terminal(&id);
     assert_eq!(finalization(&run)["reason"], "commit_conflict", "{run}");
     assert_eq!(finalization(&run)["committedPatchCount"], 0);
-    assert_eq!(read(folder.join("index.html")), GOOD);
+    assert_eq!(read(folder.join("index.html")), HOPELESS);
     assert_eq!(file_names(&folder), ["index.html"]);
 }
 
