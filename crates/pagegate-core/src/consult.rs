@@ -1,11 +1,12 @@
 //! Asks the judge about one fault of a page.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use pagegate_model::{PageModel, PageScript};
 use pagegate_repair::{Context, Proposal, Recovery};
-use pagegate_syntax::scan::Scanner;
-use pagegate_syntax::{Fault, Grammar, SourceFile};
+use pagegate_syntax::scan::{Rescanner, Scanner, Token};
+use pagegate_syntax::{Fault, Grammar};
 
 use crate::Cache;
 
@@ -17,51 +18,75 @@ pub(crate) struct Consultation {
     names: Vec<(String, bool)>,
 }
 
+/// The judge, with what it keeps from one fault of a page to the next.
+pub(crate) struct Consultant<'a> {
+    cache: &'a Cache,
+    rescanner: RefCell<Rescanner>,
+}
+
 struct PageContext<'a> {
     model: &'a PageModel,
     fault: &'a Fault,
     is_out_of_time: &'a dyn Fn() -> bool,
+    rescanner: &'a RefCell<Rescanner>,
     asked: RefCell<Vec<(String, bool)>>,
 }
 
-/// `None` if time ran out. Pages that share a broken script share the work on it, as long as their
-/// other scripts make no difference to it.
-pub(crate) fn propose(
-    model: &PageModel,
-    fault: &Fault,
-    file: &SourceFile,
-    cache: &Cache,
-    is_out_of_time: &dyn Fn() -> bool,
-) -> Option<Proposal> {
-    let context = PageContext { model, fault, is_out_of_time, asked: RefCell::default() };
-    let consult = || {
-        let proposal = pagegate_repair::propose(file.text().as_str(), fault, &context);
-        (!is_out_of_time()).then(|| Consultation { proposal, names: context.asked.take() })
-    };
-    let consultation = match &fault.script {
-        Some(script) if file.markup().is_none() && fault.error.is_some() => {
-            let shared = cache.proposals.get_or((file.text().digest(), script.grammar), consult)?;
-            let fits = shared.names.iter().all(|(name, answer)| context.declares(name) == *answer);
-            if fits { shared } else { consult()? }
-        }
-        _ => consult()?,
-    };
-    Some(consultation.proposal)
-}
+impl<'a> Consultant<'a> {
+    pub(crate) fn new(cache: &'a Cache) -> Self {
+        Self { cache, rescanner: RefCell::default() }
+    }
 
-/// A way past the fault, which does not depend on the time. `known` is its proposal, if there has
-/// been one.
-pub(crate) fn recover(
-    model: &PageModel,
-    fault: &Fault,
-    cache: &Cache,
-    known: Option<Proposal>,
-) -> Recovery {
-    let (file, never) = (&model.files[fault.file].source, || false);
-    let proposal =
-        known.or_else(|| propose(model, fault, file, cache, &never)).expect("time never runs out");
-    let context = PageContext { model, fault, is_out_of_time: &never, asked: RefCell::default() };
-    pagegate_repair::recover(file.text().as_str(), fault, proposal, &context)
+    /// `None` if time ran out. Pages that share a broken script share the work on it, as long as
+    /// their other scripts make no difference to it.
+    pub(crate) fn propose(
+        &self,
+        model: &PageModel,
+        fault: &Fault,
+        is_out_of_time: &dyn Fn() -> bool,
+    ) -> Option<Proposal> {
+        let (file, context) =
+            (&model.files[fault.file].source, self.context(model, fault, is_out_of_time));
+        let consult = || {
+            let proposal = pagegate_repair::propose(file.text().as_str(), fault, &context);
+            (!is_out_of_time()).then(|| Consultation { proposal, names: context.asked.take() })
+        };
+        let consultation = match &fault.script {
+            Some(script) if file.markup().is_none() && fault.error.is_some() => {
+                let shared =
+                    self.cache.proposals.get_or((file.text().digest(), script.grammar), consult)?;
+                let fits =
+                    shared.names.iter().all(|(name, answer)| context.declares(name) == *answer);
+                if fits { shared } else { consult()? }
+            }
+            _ => consult()?,
+        };
+        Some(consultation.proposal)
+    }
+
+    /// A way past the fault, which does not depend on the time. `known` is its proposal, if there
+    /// has been one.
+    pub(crate) fn recover(
+        &self,
+        model: &PageModel,
+        fault: &Fault,
+        known: Option<Proposal>,
+    ) -> Recovery {
+        let (text, never) = (model.files[fault.file].source.text().as_str(), || false);
+        let proposal =
+            known.or_else(|| self.propose(model, fault, &never)).expect("time never runs out");
+        pagegate_repair::recover(text, fault, proposal, &self.context(model, fault, &never))
+    }
+
+    fn context<'c>(
+        &'c self,
+        model: &'c PageModel,
+        fault: &'c Fault,
+        is_out_of_time: &'c dyn Fn() -> bool,
+    ) -> PageContext<'c> {
+        let (rescanner, asked) = (&self.rescanner, RefCell::default());
+        PageContext { model, fault, is_out_of_time, rescanner, asked }
+    }
 }
 
 impl Context for PageContext<'_> {
@@ -88,6 +113,14 @@ impl Context for PageContext<'_> {
 
     fn is_out_of_time(&self) -> bool {
         (self.is_out_of_time)()
+    }
+
+    /// Should the scanner panic, nothing half changed is left.
+    fn tokens(&self, code: &str, jsx: bool) -> Rc<Vec<Token>> {
+        let mut rescanner = self.rescanner.take();
+        let tokens = rescanner.tokens(code, jsx);
+        self.rescanner.replace(rescanner);
+        tokens
     }
 }
 

@@ -12,11 +12,12 @@ use pagegate_repair::{Objection, Patch, Proposal, Refusal};
 use pagegate_syntax::{Fault, SourceFile};
 
 use crate::check::{Checked, Findings};
+use crate::consult::Consultant;
 use crate::diagnosis::{Diagnosis, Pass};
 use crate::draft::Draft;
 use crate::ledger::Ledger;
 use crate::visit::Visit;
-use crate::{Cache, Deliberation, Host, Obstacle, Repair, Settings, Verified, consult, wire};
+use crate::{Cache, Deliberation, Host, Obstacle, Repair, Settings, Verified, wire};
 
 /// From this many bytes on, hashing costs several times what starting a thread does.
 const WORTH_A_THREAD: usize = 512 << 10;
@@ -24,7 +25,7 @@ const WORTH_A_THREAD: usize = 512 << 10;
 /// One delivery's checks and patches.
 pub(crate) struct Stage<'a> {
     host: &'a dyn Host,
-    cache: &'a Cache,
+    consultant: Consultant<'a>,
     settings: &'a Settings,
     gatherer: Gatherer<'a>,
     deadline: Duration,
@@ -64,7 +65,7 @@ impl<'a> Stage<'a> {
         let (checked, ledger) = (Checked::of(model, &gatherer, settings), Ledger::default());
         let mut stage = Self {
             host,
-            cache,
+            consultant: Consultant::new(cache),
             settings,
             gatherer,
             deadline: Duration::ZERO,
@@ -148,8 +149,11 @@ impl<'a> Stage<'a> {
     /// Every fault, those that have been patched included. This ends the stage's work.
     pub(crate) fn diagnose(mut self) -> Diagnosis {
         let mut diagnosis = self.diagnosis;
-        let pass =
-            Pass { gatherer: &mut self.gatherer, settings: self.settings, cache: self.cache };
+        let pass = Pass {
+            gatherer: &mut self.gatherer,
+            settings: self.settings,
+            consultant: &self.consultant,
+        };
         pass.go_on(&mut diagnosis, self.checked, self.proposal, self.hindrance);
         diagnosis
     }
@@ -225,7 +229,7 @@ impl<'a> Stage<'a> {
         self.diagnosis.note(
             model,
             &fault,
-            Some(&consult::recover(model, &fault, self.cache, self.proposal.take())),
+            Some(&self.consultant.recover(model, &fault, self.proposal.take())),
         );
         self.diagnosis.edited(&model.files[fault.file], &patch.edits);
         self.gatherer.stage(&real, patched.clone());
@@ -260,8 +264,7 @@ impl<'a> Stage<'a> {
 
     fn propose(&mut self, fault: &Fault, file: &SourceFile) -> Result<Patch, Obstacle> {
         let is_out_of_time = || self.in_time().is_err();
-        let proposal =
-            consult::propose(&self.checked.model, fault, file, self.cache, &is_out_of_time);
+        let proposal = self.consultant.propose(&self.checked.model, fault, &is_out_of_time);
         let proposal = proposal.ok_or(Obstacle::OverBudget)?;
         let to_original =
             |offset| self.draft.as_ref().map_or(offset, |it| it.original_offset(offset));

@@ -4,7 +4,6 @@ use std::cell::Cell;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 
@@ -24,13 +23,6 @@ impl Peers {
     pub(crate) fn fault_lines(&self, files: &[PathBuf]) -> Result<[Vec<Vec<Vec<usize>>>; 2]> {
         let arguments = [self.file("faults.mjs")?].into_iter().chain(files.iter().cloned());
         Ok(serde_json::from_str(&duct::cmd("node", arguments).read().context("the peers failed")?)?)
-    }
-
-    /// The median time of one warm check of `page` by the Node baseline.
-    pub(crate) fn baseline(&self, page: &Path, budget: Duration) -> Result<Duration> {
-        let (script, budget) = (self.file("baseline.mjs")?, budget.as_millis().to_string());
-        let ms = duct::cmd!("node", script, budget, page).read().context("the baseline failed")?;
-        Ok(Duration::from_secs_f64(ms.parse::<f64>()? / 1e3))
     }
 
     /// Biome's native binary, without its Node launcher and with no rules, to run in `folder`.

@@ -1,5 +1,6 @@
 use std::cell::OnceCell;
 use std::ops::Range;
+use std::rc::Rc;
 
 use pagegate_syntax::scan::{self, Bracket, Brackets, Kind, Layout, Scanner, Token};
 use pagegate_syntax::{Grammar, ParseError, ParseErrorKind, with_program};
@@ -17,7 +18,7 @@ pub(crate) struct BrokenScript<'a> {
     pub(crate) code: &'a str,
     pub(crate) grammar: Grammar,
     pub(crate) context: &'a dyn Context,
-    pub(crate) tokens: Vec<Token>,
+    pub(crate) tokens: Rc<Vec<Token>>,
     pub(crate) brackets: Brackets,
     /// The offset of the token at which the parser stopped, or the code's length.
     pub(crate) error: usize,
@@ -47,7 +48,7 @@ impl<'a> BrokenScript<'a> {
         if error.kind != ParseErrorKind::Syntax || grammar == Grammar::ImportMap {
             return None;
         }
-        let tokens = scan::tokens(code, grammar.has_jsx());
+        let tokens = context.tokens(code, grammar.has_jsx());
         let error_token = token_of_error(code, &tokens, error.offset);
         let error = tokens.get(error_token).map_or(code.len(), |token| token.start);
         let on_line = tokens.get(error_token).or(tokens.last()).map_or(0, |token| token.start);

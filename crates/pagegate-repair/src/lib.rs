@@ -33,8 +33,10 @@ mod sites;
 mod trial;
 mod window;
 
+use std::rc::Rc;
+
 use pagegate_syntax::Fault;
-use pagegate_syntax::scan::Bracket;
+use pagegate_syntax::scan::{self, Bracket, Token};
 
 use crate::broken_script::BrokenScript;
 use crate::scene::Scene;
@@ -52,6 +54,11 @@ pub trait Context {
     fn declares(&self, name: &str) -> bool;
 
     fn is_out_of_time(&self) -> bool;
+
+    /// A caller that has one script judged after each patch can spare reading all of it again.
+    fn tokens(&self, code: &str, jsx: bool) -> Rc<Vec<Token>> {
+        scan::tokens(code, jsx).into()
+    }
 }
 
 /// Judges `fault`, the first of the file whose decoded text is `file_text`.

@@ -5,8 +5,9 @@ use pagegate_repair::Proposal;
 use pagegate_syntax::Edit;
 
 use super::Diagnosis;
+use crate::Settings;
 use crate::check::Checked;
-use crate::{Cache, Settings, consult};
+use crate::consult::Consultant;
 
 /// The bytes that may be scanned and parsed in all: some tenths of a second's work, or a few
 /// checks of a page of any size. A bound by size gives the same list on every machine.
@@ -18,7 +19,7 @@ const MOST_ROUNDS: usize = 200;
 pub(crate) struct Pass<'s, 'a> {
     pub(crate) gatherer: &'s mut Gatherer<'a>,
     pub(crate) settings: &'s Settings,
-    pub(crate) cache: &'s Cache,
+    pub(crate) consultant: &'s Consultant<'a>,
 }
 
 impl Pass<'_, '_> {
@@ -37,7 +38,7 @@ impl Pass<'_, '_> {
             for (index, fault) in findings.errors.iter().enumerate() {
                 let may_go_on = work < MOST_WORK || index == 0 && round < FEWEST_ROUNDS;
                 let recovery =
-                    may_go_on.then(|| consult::recover(model, fault, self.cache, proposal.take()));
+                    may_go_on.then(|| self.consultant.recover(model, fault, proposal.take()));
                 diagnosis.note(model, fault, recovery.as_ref());
                 hindrance.take().into_iter().for_each(|hint| diagnosis.add_hint(hint));
                 is_cut_short |= recovery.is_none();

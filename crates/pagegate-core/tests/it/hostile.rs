@@ -63,6 +63,7 @@ fn what_makes_oxc_repeat_itself_is_refused() {
         ("index.html", nested("async /**/(')',", "await @", ")", 40)),
         ("index.html", nested("\\u0061sync(", "await @", ")", 40)),
         ("index.html", format!("a = {{}} / {} / 1", nested("async(", &array, ")", 5))),
+        ("index.html", (nested("( ", "0", "/**/)", 9000) + ";").repeat(10)),
         ("index.html", nested("{var a;", "", "}", 9000)),
         ("index.html", format!("function f({}) {{}}", filled("a,", 100_000))),
         ("index.html", format!("/{}/", filled("(?<a>)|", 50_000))),

@@ -15,6 +15,7 @@ mod row;
 mod samples;
 mod shared_script;
 mod subject;
+mod timer;
 mod timing;
 mod tokenizer;
 mod warm;

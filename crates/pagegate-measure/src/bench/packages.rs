@@ -1,21 +1,15 @@
 //! The npm and Python packages, as `cargo xtask package` builds them.
 
-use std::cell::RefCell;
-use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdout, Command, Stdio};
-use std::time::Duration;
+use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::{Bench, Row, median, ms, race, samples};
+use super::timer::{Timer, warm};
+use super::{Bench, Row, ms, race, samples};
 
 const TIMES_BASELINE: f64 = 5.0;
 const WITHIN_RUST: f64 = 1.2;
-const CALLS_IN_A_TURN: usize = 9;
-
-/// A process that times each call in itself.
-struct Timer(RefCell<(Child, BufReader<ChildStdout>)>);
 
 pub(super) fn rows(bench: &Bench) -> Result<Vec<Row>> {
     let (node, python) = start(bench)?;
@@ -89,36 +83,4 @@ fn start(bench: &Bench) -> Result<(Timer, Timer)> {
     node.arg(bench.peers.file("timed.mjs")?).arg(folder.join("package/src/node.js"));
     python.arg(bench.peers.file("timed.py")?).env("PYTHONPATH", &folder);
     Ok((Timer::start(node)?, Timer::start(python)?))
-}
-
-/// The first call after another's turn finds the processor's caches cold.
-fn warm(call: impl FnMut() -> Duration) -> Duration {
-    median(std::iter::repeat_with(call).take(CALLS_IN_A_TURN).collect())
-}
-
-impl Timer {
-    fn start(mut command: Command) -> Result<Self> {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        let answers = BufReader::new(child.stdout.take().expect("it is piped"));
-        Ok(Self((child, answers).into()))
-    }
-
-    fn time(&self, work: &str, page: &Path) -> Duration {
-        warm(|| self.time_once(work, page))
-    }
-
-    fn time_once(&self, work: &str, page: &Path) -> Duration {
-        let ((child, answers), mut line) = (&mut *self.0.borrow_mut(), String::new());
-        let asked =
-            writeln!(child.stdin.as_ref().expect("it is piped"), "{work} {}", page.display());
-        asked.and_then(|()| answers.read_line(&mut line)).expect("the timer runs");
-        Duration::from_secs_f64(line.trim().parse::<f64>().expect("the timer answers") / 1e3)
-    }
-}
-
-impl Drop for Timer {
-    fn drop(&mut self) {
-        // This closes its input, at which it ends.
-        self.0.get_mut().0.wait().ok();
-    }
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -10,6 +11,7 @@ use pagegate_gate::{Candidate, Gate, Settings};
 
 use super::floor::Floor;
 use super::generate::{self, Kind};
+use super::timer::{Timer, warm};
 use super::timing::size;
 use super::{Bench, Row, Subject, ms, race, time, tokenizer};
 
@@ -19,10 +21,15 @@ pub(super) const INFLATED_BYTES: usize = 1_300_000;
 pub(super) fn check_rows(bench: &Bench) -> Result<Vec<Row>> {
     let (page, inflated) = (&bench.page.reference, bench.page.inflated(INFLATED_BYTES)?);
     Ok(vec![
-        Check::of(bench, "the page at `syntax`", page, Level::Syntax)?.beside_all(Some(18.0))?,
-        Check::of(bench, "the page", page, Level::Load)?.beside_all(Some(12.0))?,
-        Check::of(bench, "the page with large images", &inflated.reference, Level::Load)?
-            .beside_all(None)?,
+        check(bench, "the page at `syntax`", page, Level::Syntax, Goals::baseline(18.0))?,
+        check(bench, "the page", page, Level::Load, Goals::baseline(12.0))?,
+        check(
+            bench,
+            "the page with large images",
+            &inflated.reference,
+            Level::Load,
+            Goals::default(),
+        )?,
     ])
 }
 
@@ -74,17 +81,10 @@ pub(super) fn kind_rows(bench: &Bench) -> Result<Vec<Row>> {
     for kind in Kind::ALL {
         for bytes in sizes(bench) {
             let page = generate::page(kind, bytes, 1).into_bytes();
-            let check = Check::of(bench, kind.name(), &page, Level::Load)?;
-            rows.push(match kind {
-                // The baseline cannot parse it.
-                Kind::Jsx => check.beside_floor().0,
-                Kind::Markup => {
-                    let mut pass = || tokenizer::pass(&page);
-                    check
-                        .with_baseline(check.beside("the tokenizer", &mut pass, Some(1.5)), None)?
-                }
-                _ => check.beside_all(None)?,
-            });
+            let within_tokenizer = (kind == Kind::Markup).then_some(1.5);
+            let goals =
+                Goals { within_tokenizer, has_no_baseline: kind == Kind::Jsx, ..Goals::default() };
+            rows.push(check(bench, kind.name(), &page, Level::Load, goals)?);
         }
     }
     Ok(rows)
@@ -94,46 +94,53 @@ fn sizes(bench: &Bench) -> Vec<usize> {
     if bench.quick { vec![USUAL_BYTES] } else { vec![USUAL_BYTES, 10 * USUAL_BYTES] }
 }
 
-/// The check of one working page.
-struct Check<'a> {
-    bench: &'a Bench,
-    name: &'a str,
-    page: &'a [u8],
-    project: PathBuf,
-    gate: Gate,
+#[derive(Default)]
+struct Goals {
+    times_baseline: Option<f64>,
+    /// The tokenizer then takes the floor's place.
+    within_tokenizer: Option<f64>,
+    /// The baseline cannot parse JSX.
+    has_no_baseline: bool,
 }
 
-impl<'a> Check<'a> {
-    fn of(bench: &'a Bench, name: &'a str, page: &'a [u8], level: Level) -> Result<Self> {
-        let project = bench.project(&name.replace([' ', '`'], "-"), page)?;
-        let gate = Gate::new(Settings { level, ..Settings::default() });
-        Ok(Self { bench, name, page, project, gate })
+impl Goals {
+    fn baseline(times: f64) -> Self {
+        Self { times_baseline: Some(times), ..Self::default() }
     }
+}
 
-    /// The row, and the check's own time.
-    fn beside(&self, other: &str, run: &mut dyn FnMut(), most: Option<f64>) -> (Row, Duration) {
-        let (name, candidate) = (self.name, Candidate::on_disk(&self.project, "index.html"));
-        let mut check =
-            || time(|| assert!(self.gate.check(&candidate).is_deliverable(), "{name} is blocked"));
-        let times = race(self.bench.budget(), [&mut check, &mut || time(&mut *run)]);
-        let row = Row::new(format!("Check {name}, {}", size(self.page.len())), ms(times[0]));
-        (row.within(other, times, most), times[0])
-    }
+/// A turn of the baseline on `page`, in a process that has warmed up on it.
+fn baseline(bench: &Bench, page: PathBuf) -> Result<impl FnMut() -> Duration> {
+    let mut node = Command::new("node");
+    node.arg(bench.peers.file("timed.mjs")?);
+    let timer = Timer::start(node)?;
+    let mut turn = move || timer.time("baseline-from-disk", &page);
+    race(bench.budget(), [&mut turn]);
+    Ok(turn)
+}
 
-    fn beside_floor(&self) -> (Row, Duration) {
-        let mut floor = Floor::of(self.page);
-        self.beside("the floor", &mut || floor.run(), None)
-    }
+fn check(bench: &Bench, name: &str, page: &[u8], level: Level, goals: Goals) -> Result<Row> {
+    let project = bench.project(&name.replace([' ', '`'], "-"), page)?;
+    let gate = Gate::new(Settings { level, ..Settings::default() });
+    let (candidate, mut floor) = (Candidate::on_disk(&project, "index.html"), Floor::of(page));
+    let check = || time(|| assert!(gate.check(&candidate).is_deliverable(), "{name} is blocked"));
+    let mut least = || match goals.within_tokenizer {
+        Some(_) => time(|| tokenizer::pass(page)),
+        None => time(|| floor.run()),
+    };
+    let peer = (!goals.has_no_baseline).then(|| baseline(bench, project.join("index.html")));
+    let mut peer = peer.transpose()?;
+    let mut peers_turn = || peer.as_mut().map_or(Duration::ZERO, |turn| turn());
+    let [ours, least, baseline] =
+        race(bench.budget() * 2, [&mut || warm(check), &mut || warm(&mut least), &mut peers_turn]);
 
-    fn with_baseline(&self, (row, ours): (Row, Duration), least: Option<f64>) -> Result<Row> {
-        let page = self.project.join("index.html");
-        let baseline = self.bench.peers.baseline(&page, self.bench.budget())?;
-        Ok(row.faster("the baseline", [ours, baseline], least))
+    let other = if goals.within_tokenizer.is_some() { "the tokenizer" } else { "the floor" };
+    let row = Row::new(format!("Check {name}, {}", size(page.len())), ms(ours));
+    let row = row.within(other, [ours, least], goals.within_tokenizer);
+    if goals.has_no_baseline {
+        return Ok(row);
     }
-
-    fn beside_all(&self, times_baseline: Option<f64>) -> Result<Row> {
-        self.with_baseline(self.beside_floor(), times_baseline)
-    }
+    Ok(row.faster("the baseline", [ours, baseline], goals.times_baseline))
 }
 
 fn repair(
@@ -151,15 +158,17 @@ fn repair(
         fs::write(&file, &page.broken).and_then(|()| fs::File::open(&file)?.sync_all()).unwrap();
         time(work)
     };
-    let working = Candidate::on_disk(bench.project("repaired", &page.reference)?, "index.html");
-    let mut check = || time(|| assert!(gate.check(&working).is_deliverable()));
-    let mut fix = || rewritten(&|| assert!(gate.fix(&candidate).repair().is_some()));
-    let times = race(bench.budget(), [&mut fix, &mut check]);
+    let repaired = bench.project("repaired", &page.reference)?;
+    let working = Candidate::on_disk(&repaired, "index.html");
+    let check = || time(|| assert!(gate.check(&working).is_deliverable()));
+    let fix = || rewritten(&|| assert!(gate.fix(&candidate).repair().is_some()));
+    let mut baseline = baseline(bench, repaired.join("index.html"))?;
+    let [ours, check, baseline] =
+        race(bench.budget() * 2, [&mut || warm(fix), &mut || warm(check), &mut baseline]);
     anyhow::ensure!(fs::read(&file)? == page.reference, "{name} was not committed");
 
-    let baseline = bench.peers.baseline(&file, bench.budget())?;
     let errors = if page.patches == 1 { "1 error" } else { &format!("{} errors", page.patches) };
     let work = format!("Repair {errors} and commit: {name}, {}", size(page.broken.len()));
-    let row = Row::new(work, ms(times[0])).within("its check", times, most_checks);
-    Ok(row.faster("a baseline check", [times[0], baseline], times_baseline))
+    let row = Row::new(work, ms(ours)).within("its check", [ours, check], most_checks);
+    Ok(row.faster("a baseline check", [ours, baseline], times_baseline))
 }

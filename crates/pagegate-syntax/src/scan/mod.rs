@@ -8,6 +8,7 @@ mod brackets;
 mod exact;
 mod layout;
 mod lines;
+mod rescan;
 mod scanner;
 #[cfg(test)]
 mod scanner_tests;
@@ -17,6 +18,7 @@ pub use brackets::{Brackets, Imbalance, imbalance};
 pub(crate) use exact::ExactScanner;
 pub use layout::{Flaw, FlawKind, Layout};
 pub use lines::{indent_at, line_end, line_start, line_starts};
+pub use rescan::Rescanner;
 pub use scanner::{Scanner, is_word_character};
 pub use token::{Bracket, Kind, Token, is_reserved_word};
 

@@ -1,12 +1,9 @@
 //! JSON-RPC with an agent, one call at a time. What the agent sends meanwhile is dealt with on the way.
 
-use agent_client_protocol_schema::v1::{
-    CLIENT_METHOD_NAMES, ContentBlock, ContentChunk, Error, SessionNotification, SessionUpdate,
-};
 use futures_util::StreamExt;
 use pagegate_contract::api::AgentStream;
-use serde::{Deserialize, de::DeserializeOwned};
-use serde_json::{Value, from_value, json};
+use serde::Deserialize;
+use serde_json::{Value, json};
 use tokio::{
     io::AsyncWriteExt,
     process::{ChildStdin, ChildStdout},
@@ -19,6 +16,7 @@ use crate::{protocol, worker::output::Output};
 
 /// A message may quote a large page twice, before and after an edit.
 pub(super) const LONGEST_MESSAGE: usize = 32 << 20;
+pub(super) const METHOD_NOT_FOUND: i64 = -32601;
 
 pub(super) struct Connection<'a> {
     lines: FramedRead<ChildStdout, AnyDelimiterCodec>,
@@ -31,7 +29,8 @@ pub(super) struct Connection<'a> {
 
 /// Why a call has no result.
 pub(super) enum Failure {
-    Refused(Error),
+    /// With JSON-RPC's error object.
+    Refused(Value),
     HungUp,
     LineTooLong,
 }
@@ -44,7 +43,7 @@ struct Message {
     method: Option<String>,
     #[serde(default, alias = "result")]
     params: Value,
-    error: Option<Error>,
+    error: Option<Value>,
 }
 
 impl<'a> Connection<'a> {
@@ -70,14 +69,10 @@ impl<'a> Connection<'a> {
         self.send(json!({"method": method, "params": params}));
     }
 
-    pub(super) async fn call<T: DeserializeOwned>(
-        &mut self,
-        method: &str,
-        params: Value,
-    ) -> Result<T, Failure> {
+    pub(super) async fn call(&mut self, method: &str, params: Value) -> Result<Value, Failure> {
         self.calls += 1;
         self.send(json!({"id": self.calls, "method": method, "params": params}));
-        from_value(self.result().await?).map_err(|error| Failure::Refused(error.into()))
+        self.result().await
     }
 
     /// That of the latest call. Cancel-safe.
@@ -88,7 +83,7 @@ impl<'a> Connection<'a> {
             let line = String::from_utf8_lossy(&line);
             match serde_json::from_str(&line) {
                 Ok(Message { method: Some(method), id, params, .. }) => {
-                    self.serve(&method, id, params);
+                    self.serve(&method, id, &params);
                 }
                 Ok(Message { id: Some(id), params, error, .. }) if id == self.calls => {
                     return error.map_or(Ok(params), |error| Err(Failure::Refused(error)));
@@ -100,27 +95,22 @@ impl<'a> Connection<'a> {
         }
     }
 
-    fn serve(&mut self, method: &str, id: Option<Value>, params: Value) {
-        let Some(id) = id else {
-            if method == CLIENT_METHOD_NAMES.session_update
-                && let Ok(SessionNotification { update, .. }) = from_value(params)
-            {
-                self.policy.observe(&update);
-                show(self.output, update);
+    fn serve(&mut self, method: &str, id: Option<Value>, params: &Value) {
+        match (method, id) {
+            ("session/update", None) => {
+                self.policy.observe(&params["update"]);
+                show(self.output, &params["update"]);
             }
-            return;
-        };
-        let request = if method == CLIENT_METHOD_NAMES.session_request_permission {
-            from_value(params).map_err(Error::from)
-        } else {
-            Err(Error::method_not_found())
-        };
-        match request.map(|request| self.policy.answer(request)) {
-            Ok((response, refusal)) => {
+            (_, None) => {}
+            ("session/request_permission", Some(id)) => {
+                let (outcome, refusal) = self.policy.answer(params);
                 self.output.write(AgentStream::Notice, refusal.unwrap_or_default().as_bytes());
-                self.send(json!({"id": id, "result": response}));
+                self.send(json!({"id": id, "result": {"outcome": outcome}}));
             }
-            Err(error) => self.send(json!({"id": id, "error": error})),
+            (_, Some(id)) => {
+                let error = json!({"code": METHOD_NOT_FOUND, "message": "Method not found"});
+                self.send(json!({"id": id, "error": error}));
+            }
         }
     }
 
@@ -130,16 +120,17 @@ impl<'a> Connection<'a> {
     }
 }
 
-fn show(output: &Output, update: SessionUpdate) {
-    let text = |chunk: ContentChunk| match chunk.content {
-        ContentBlock::Text(content) => content.text,
-        _ => String::new(),
-    };
-    let (stream, text) = match update {
-        SessionUpdate::AgentMessageChunk(chunk) => (AgentStream::Message, text(chunk)),
-        SessionUpdate::AgentThoughtChunk(chunk) => (AgentStream::Thought, text(chunk)),
-        SessionUpdate::ToolCall(call) => (AgentStream::Tool, call.title),
+/// None, unless `list` is one.
+pub(super) fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+fn show(output: &Output, update: &Value) {
+    let (stream, text) = match update["sessionUpdate"].as_str() {
+        Some("agent_message_chunk") => (AgentStream::Message, &update["content"]["text"]),
+        Some("agent_thought_chunk") => (AgentStream::Thought, &update["content"]["text"]),
+        Some("tool_call") => (AgentStream::Tool, &update["title"]),
         _ => return,
     };
-    output.write(stream, text.as_bytes());
+    output.write(stream, text.as_str().unwrap_or_default().as_bytes());
 }

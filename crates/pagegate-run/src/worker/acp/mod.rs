@@ -1,4 +1,7 @@
-//! Agents that speak the Agent Client Protocol.
+//! Agents that speak the Agent Client Protocol, version 1.
+//!
+//! One turn takes five calls and a dozen fields. The protocol's own crates would be a tenth of the
+//! whole build, so the messages are plain JSON.
 
 #[cfg(feature = "acp")]
 mod connection;

@@ -5,12 +5,9 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use agent_client_protocol_schema::v1::{
-    PermissionOptionKind, RequestPermissionOutcome, RequestPermissionRequest,
-    RequestPermissionResponse, SelectedPermissionOutcome, SessionUpdate, ToolCallContent,
-    ToolCallId, ToolCallUpdate, ToolKind,
-};
+use serde_json::{Value, json};
 
+use super::connection::items;
 use crate::Permissions;
 
 /// A request may leave out what an earlier update said of its tool call, so some are remembered.
@@ -24,10 +21,10 @@ pub(super) struct Policy<'a> {
     is_cancelled: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Call {
-    id: ToolCallId,
-    kind: ToolKind,
+    id: Value,
+    kind: String,
     title: String,
     paths: Vec<PathBuf>,
 }
@@ -42,55 +39,40 @@ impl<'a> Policy<'a> {
         self.is_cancelled = true;
     }
 
-    pub(super) fn observe(&mut self, update: &SessionUpdate) {
-        match update {
-            SessionUpdate::ToolCall(call) => drop(self.learn(call.clone().into())),
-            SessionUpdate::ToolCallUpdate(update) => drop(self.learn(update.clone())),
-            _ => {}
+    pub(super) fn observe(&mut self, update: &Value) {
+        if matches!(update["sessionUpdate"].as_str(), Some("tool_call" | "tool_call_update")) {
+            self.learn(update);
         }
     }
 
-    /// The response, and for a refusal a sentence for the user. Nothing is granted for good,
+    /// The outcome, and for a refusal a sentence for the user. Nothing is granted for good,
     /// because agents store that beyond the Run.
-    pub(super) fn answer(
-        &mut self,
-        request: RequestPermissionRequest,
-    ) -> (RequestPermissionResponse, Option<String>) {
+    pub(super) fn answer(&mut self, request: &Value) -> (Value, Option<String>) {
+        let cancelled = json!({"outcome": "cancelled"});
         if self.is_cancelled {
-            return (RequestPermissionResponse::new(RequestPermissionOutcome::Cancelled), None);
+            return (cancelled, None);
         }
-        let call = self.learn(request.tool_call);
-        let option = |kind| request.options.iter().find(|option| option.kind == kind);
-        let grant = option(PermissionOptionKind::AllowOnce).filter(|_| self.allows(&call));
-        let outcome = match grant.or(option(PermissionOptionKind::RejectOnce)) {
-            Some(option) => RequestPermissionOutcome::Selected(SelectedPermissionOutcome::new(
-                option.option_id.clone(),
-            )),
-            None => RequestPermissionOutcome::Cancelled,
-        };
+        let call = self.learn(&request["toolCall"]);
+        let option = |kind: &str| items(&request["options"]).find(|option| option["kind"] == kind);
+        let grant = option("allow_once").filter(|_| self.allows(&call));
+        let selected =
+            |option: &Value| json!({"outcome": "selected", "optionId": option["optionId"]});
         let refusal = grant.is_none().then(|| {
             format!("refused permission for {:?}; see the agent's permissions setting", call.title)
         });
-        (RequestPermissionResponse::new(outcome), refusal)
+        (grant.or(option("reject_once")).map_or(cancelled, selected), refusal)
     }
 
-    fn learn(&mut self, update: ToolCallUpdate) -> Call {
-        let calls = &mut self.calls;
-        let (id, fields) = (update.tool_call_id, update.fields);
+    fn learn(&mut self, update: &Value) -> Call {
+        let (calls, id) = (&mut self.calls, update["toolCallId"].clone());
         let known = calls.iter().position(|call| call.id == id).and_then(|at| calls.remove(at));
-        let mut call = known.unwrap_or(Call {
-            id,
-            kind: ToolKind::Other,
-            title: String::new(),
-            paths: Vec::new(),
-        });
-        call.kind = fields.kind.unwrap_or(call.kind);
-        call.title = fields.title.unwrap_or(call.title);
-        let diffs = fields.content.into_iter().flatten().filter_map(|content| match content {
-            ToolCallContent::Diff(diff) => Some(diff.path),
-            _ => None,
-        });
-        call.paths.extend(fields.locations.into_iter().flatten().map(|at| at.path).chain(diffs));
+        let mut call = known.unwrap_or(Call { id, ..Call::default() });
+        call.kind = update["kind"].as_str().map_or(call.kind, str::to_owned);
+        call.title = update["title"].as_str().map_or(call.title, str::to_owned);
+        let diffs = items(&update["content"]).filter(|content| content["type"] == "diff");
+        // A place that has no path could be anywhere.
+        let path = |place: &Value| PathBuf::from(place["path"].as_str().unwrap_or(".."));
+        call.paths.extend(items(&update["locations"]).chain(diffs).map(path));
         call.paths.dedup();
         calls.push_front(call.clone());
         calls.truncate(REMEMBERED_CALLS);
@@ -102,7 +84,7 @@ impl<'a> Policy<'a> {
             Permissions::None => false,
             Permissions::All => true,
             Permissions::Edits => {
-                matches!(call.kind, ToolKind::Read | ToolKind::Search | ToolKind::Edit)
+                matches!(&*call.kind, "read" | "search" | "edit")
                     && !call.paths.is_empty()
                     && call.paths.iter().all(|path| self.is_ordinary_project_file(path))
             }

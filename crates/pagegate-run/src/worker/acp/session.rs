@@ -2,17 +2,7 @@
 
 use std::{path::Path, pin::pin, time::Duration};
 
-use agent_client_protocol_schema::{
-    ProtocolVersion,
-    v1::{
-        AGENT_METHOD_NAMES as METHODS, CancelNotification, ContentBlock, ErrorCode, Implementation,
-        InitializeRequest, NewSessionRequest, NewSessionResponse, PromptRequest, PromptResponse,
-        SessionConfigOptionCategory, SessionConfigValueId, SetSessionConfigOptionRequest,
-        StopReason, TextContent,
-    },
-};
-use serde::de::IgnoredAny;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::{
     process::{ChildStdin, ChildStdout},
     time::{sleep, timeout},
@@ -20,7 +10,7 @@ use tokio::{
 
 use super::{
     Turn,
-    connection::{Connection, Failure, LONGEST_MESSAGE},
+    connection::{Connection, Failure, LONGEST_MESSAGE, METHOD_NOT_FOUND, items},
     permission::Policy,
 };
 use crate::{protocol::RunJob, worker::output::Output};
@@ -45,17 +35,23 @@ pub(in crate::worker) async fn take_turn(
     let unfinished = |why| Err(format!("the agent did not finish its turn: {why}"));
     match reply {
         Ok(None) => Ok(Turn::Stopped),
-        Ok(Some(StopReason::EndTurn)) => Ok(Turn::Finished),
-        Ok(Some(StopReason::MaxTokens)) => unfinished("it ran out of tokens"),
-        Ok(Some(StopReason::MaxTurnRequests)) => unfinished("it ran out of model requests"),
-        Ok(Some(StopReason::Refusal)) => unfinished("it refused"),
-        Ok(Some(_)) => unfinished("it cancelled"),
+        Ok(Some(reply)) => match reply["stopReason"].as_str() {
+            Some("end_turn") => Ok(Turn::Finished),
+            Some("max_tokens") => unfinished("it ran out of tokens"),
+            Some("max_turn_requests") => unfinished("it ran out of model requests"),
+            Some("refusal") => unfinished("it refused"),
+            Some("cancelled") => unfinished("it cancelled"),
+            _ => unfinished("it gave no known reason"),
+        },
         Err(Failure::HungUp) => Ok(Turn::HungUp),
         Err(Failure::LineTooLong) => {
             Err(format!("the agent sent a line of more than {LONGEST_MESSAGE} bytes"))
         }
         Err(Failure::Refused(error)) => {
-            Err(format!("the ACP session failed: {:.500}", error.to_string()))
+            let message = error["message"].as_str().filter(|it| !it.is_empty());
+            let mut cause = message.map_or_else(|| error["code"].to_string(), str::to_owned);
+            cause.extend(error.get("data").map(|data| format!(": {data}")));
+            Err(format!("the ACP session failed: {cause:.500}"))
         }
     }
 }
@@ -66,22 +62,20 @@ async fn prompt(
     root: &Path,
     job: &RunJob,
     stop: impl Future<Output = ()>,
-) -> Result<Option<StopReason>, Failure> {
+) -> Result<Option<Value>, Failure> {
     let mut stop = pin!(stop);
     let session = tokio::select! {
         session = open_session(agent, root, job.agent.session_model.as_deref()) => session?,
         () = &mut stop => return Ok(None),
     };
-    let message = vec![ContentBlock::Text(TextContent::new(job.message()))];
-    let request = json!(PromptRequest::new(session.session_id.clone(), message));
+    let id = &session["sessionId"];
+    let request = json!({"sessionId": id, "prompt": [{"type": "text", "text": job.message()}]});
     tokio::select! {
-        reply = agent.call::<PromptResponse>(METHODS.session_prompt, request) => {
-            return Ok(Some(reply?.stop_reason));
-        }
+        reply = agent.call("session/prompt", request) => return reply.map(Some),
         () = stop => {}
     }
     agent.policy.cancel();
-    agent.notify(METHODS.session_cancel, json!(CancelNotification::new(session.session_id)));
+    agent.notify("session/cancel", json!({"sessionId": id}));
     let _ = timeout(LAST_WORDS, agent.result()).await;
     Ok(None)
 }
@@ -90,14 +84,16 @@ async fn open_session(
     agent: &mut Connection<'_>,
     root: &Path,
     model: Option<&str>,
-) -> Result<NewSessionResponse, Failure> {
-    let client = Implementation::new("pagegate", env!("CARGO_PKG_VERSION"));
-    let hello = InitializeRequest::new(ProtocolVersion::V1).client_info(client);
-    let IgnoredAny = agent.call(METHODS.initialize, json!(hello)).await?;
-    // JSON cannot hold a path that is not Unicode.
-    let request = serde_json::to_value(NewSessionRequest::new(root));
-    let request = request.map_err(|error| Failure::Refused(error.into()))?;
-    let session = agent.call(METHODS.session_new, request).await?;
+) -> Result<Value, Failure> {
+    let hello = json!({
+        "protocolVersion": 1,
+        "clientCapabilities": {"fs": {"readTextFile": false, "writeTextFile": false}, "terminal": false},
+        "clientInfo": {"name": "pagegate", "version": env!("CARGO_PKG_VERSION")},
+    });
+    agent.call("initialize", hello).await?;
+    let not_unicode = || Failure::Refused(json!({"message": "the project's path is not UTF-8"}));
+    let folder = root.to_str().ok_or_else(not_unicode)?;
+    let session = agent.call("session/new", json!({"cwd": folder, "mcpServers": []})).await?;
     if let Some(model) = model {
         select_model(agent, &session, model).await?;
     }
@@ -108,17 +104,18 @@ async fn open_session(
 /// only the session's model option.
 async fn select_model(
     agent: &mut Connection<'_>,
-    session: &NewSessionResponse,
+    session: &Value,
     model: &str,
-) -> Result<IgnoredAny, Failure> {
-    let option = (session.config_options.iter().flatten())
-        .find(|option| option.category == Some(SessionConfigOptionCategory::Model));
-    let params = json!({"sessionId": session.session_id, "modelId": model});
-    match (agent.call("session/set_model", params).await, option) {
-        (Err(Failure::Refused(error)), Some(option)) if error.code == ErrorCode::MethodNotFound => {
-            let (session, value) = (session.session_id.clone(), SessionConfigValueId::new(model));
-            let request = SetSessionConfigOptionRequest::new(session, option.id.clone(), value);
-            agent.call(METHODS.session_set_config_option, json!(request)).await
+) -> Result<Value, Failure> {
+    let id = &session["sessionId"];
+    let option = items(&session["configOptions"]).find(|option| option["category"] == "model");
+    match (
+        agent.call("session/set_model", json!({"sessionId": id, "modelId": model})).await,
+        option,
+    ) {
+        (Err(Failure::Refused(error)), Some(option)) if error["code"] == METHOD_NOT_FOUND => {
+            let request = json!({"sessionId": id, "configId": option["id"], "value": model});
+            agent.call("session/set_config_option", request).await
         }
         (reply, _) => reply,
     }

@@ -3,7 +3,8 @@
 //! It reads what follows `async (` up to three times: as arguments, as parameters if `await` is
 //! among them, and as arguments again if that fails. In types it tries type arguments at each `<`,
 //! and a function's parameters at `(a = ...`. Nested, each of these is exponential, and it frees
-//! nothing that a failed attempt built.
+//! nothing that a failed attempt built. At each `)` it also steps through all the parentheses that
+//! stand directly inside, which is quadratic.
 
 use memchr::memchr_iter;
 use memchr::memmem::find_iter;
@@ -52,7 +53,7 @@ pub(super) fn few_steps(code: &str, jsx: bool) -> Option<u64> {
     }
 
     let most = (bytes.len() as u64 + 1000) * MOST_STEPS_FOR_A_BYTE;
-    let mut steps = 0;
+    let mut steps = doubled_parentheses(bytes).pow(2) / 2;
     for at in attempts {
         let mut scanner = ExactScanner::new(&code[at..], jsx);
         let mut depth = 0;
@@ -72,7 +73,18 @@ pub(super) fn few_steps(code: &str, jsx: bool) -> Option<u64> {
             }
         }
     }
-    Some(steps)
+    (steps <= most).then_some(steps)
+}
+
+/// At least the number of `(` whose next token is another.
+fn doubled_parentheses(code: &[u8]) -> u64 {
+    // Without branches, this compiles to vector instructions.
+    let may_be_doubled = |(&first, &next): (&u8, &u8)| {
+        let may_be_trivia = (next as i8 <= b' ' as i8) | (next == b'/') | (next == b'<');
+        u8::from((first == b'(') & (may_be_trivia | (next == b'(')))
+    };
+    let chunks = code.chunks(192).zip(code.get(1..).unwrap_or_default().chunks(192));
+    chunks.map(|(a, b)| u64::from(a.iter().zip(b).map(may_be_doubled).sum::<u8>())).sum()
 }
 
 /// oxc reads the type after these words in JavaScript too, and only then reports it.

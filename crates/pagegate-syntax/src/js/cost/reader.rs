@@ -14,6 +14,8 @@ pub(super) struct Reader<'a> {
     code: &'a str,
     pub(super) scanner: ExactScanner<'a>,
     memory: u64,
+    /// How many `)` in a row have just been read.
+    closers: u64,
     frame: Frame,
     outer_frames: Vec<Frame>,
     previous: &'a str,
@@ -70,6 +72,7 @@ impl<'a> Reader<'a> {
             code,
             scanner,
             memory: 0,
+            closers: 0,
             frame,
             outer_frames: Vec::new(),
             previous: ";",
@@ -93,6 +96,7 @@ impl<'a> Reader<'a> {
             self.scanner.is_in_step_with(&other.scanner) && brackets(self) == brackets(other);
         if is_same {
             self.memory = self.memory.max(other.memory);
+            self.closers = self.closers.max(other.closers);
             let own = self.outer_frames.iter_mut().chain([&mut self.frame]);
             own.zip(other.frames()).for_each(|(own, other)| own.absorb(other));
         }
@@ -133,7 +137,10 @@ impl<'a> Reader<'a> {
         self.before_previous = std::mem::replace(&mut self.previous, text);
         self.frame.peak = self.frame.peak.max(self.frame.open);
         let price = price_to_reread(self.scanner.position() - token.start);
-        let rereading = (self.frame.reads_here() - 1).saturating_mul(price);
+        let reads = self.frame.reads_here();
+        let rereading =
+            (reads - 1).saturating_mul(price).saturating_add(reads.saturating_mul(self.closers));
+        self.closers = if text == ")" { self.closers + 1 } else { 0 };
         Some(Step {
             start: token.start,
             stack: self.frame.open,

@@ -84,11 +84,12 @@ fn by_default_only_edits_in_the_project_are_permitted_and_only_once() {
         ask '{"toolCallId":"3","kind":"execute","title":"make","locations":[{"path":"index.html"}]}'
         ask '{"toolCallId":"4","kind":"edit","locations":[{"path":"a.js"},{"path":"../a.js"}]}'
         ask '{"toolCallId":"5","kind":"edit"}'
+        ask '{"toolCallId":"6","kind":"edit","locations":[{"path":"a.js"}],"content":[{"type":"diff"}]}'
     "#;
     for (settings, expected) in [
-        ("", ["yes", "yes", "no", "no", "no"]),
-        ("permissions = 'none'", ["no"; 5]),
-        ("permissions = 'all'", ["yes"; 5]),
+        ("", ["yes", "yes", "no", "no", "no", "no"]),
+        ("permissions = 'none'", ["no"; 6]),
+        ("permissions = 'all'", ["yes"; 6]),
     ] {
         let (daemon, folder, id) = start(settings, &[script, END_TURN].concat());
         let notices = daemon.output(&id, "notice");
@@ -98,6 +99,15 @@ fn by_default_only_edits_in_the_project_are_permitted_and_only_once() {
         assert_eq!(answers, expected);
         assert_eq!(notices.contains("\"make\""), expected[2] == "no");
     }
+}
+
+#[test]
+fn a_request_for_what_was_not_offered_is_refused_and_the_turn_goes_on() {
+    let ask = r#"send '"id":"r","method":"fs/read_text_file","params":{"path":"/a"}'; hear;"#;
+    let (daemon, folder, id) = start("", &[ask, END_TURN].concat());
+    assert_eq!(daemon.terminal(&id)["status"], "succeeded");
+    let answer = &heard(&folder)[3];
+    assert_eq!([&answer["id"], &answer["error"]["code"]], [&json!("r"), &json!(-32601)]);
 }
 
 #[test]
