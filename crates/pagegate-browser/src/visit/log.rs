@@ -7,6 +7,8 @@ use pagegate_contract::TimeSpan;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::pulse::Pulse;
+
 /// Of each kind. A page that fails in each frame repeats itself.
 const MOST_EVENTS: usize = 100;
 const LONGEST_TEXT: usize = 400;
@@ -23,7 +25,7 @@ pub(crate) struct Log {
     script_bytes: usize,
     pub(crate) screenshot: Option<Vec<u8>>,
     pub(crate) left_browser_sound: bool,
-    pub(super) last_alive: Option<Instant>,
+    pub(super) pulse: Pulse,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -186,7 +188,7 @@ impl Log {
             _ => None,
         };
         match kind {
-            Some(Kind::Alive) => self.last_alive = Some(Instant::now()),
+            Some(Kind::Alive) => self.pulse.beat(Instant::now()),
             Some(kind) => self.add(kind, calls_of(&params["stackTrace"])),
             None => {}
         }

@@ -3,11 +3,12 @@
 mod events;
 mod limits;
 mod log;
+mod pulse;
 mod tab;
 
 use std::io::Cursor;
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -60,9 +61,7 @@ pub(crate) fn load(
             let cause = format!("the page takes more than {} MB of memory", settings.memory_mb);
             (Kind::Crashed(cause), page.calls_now(Duration::from_millis(300)))
         }
-        Err(Stop::OutOfTime)
-            if page.log.last_alive.is_some_and(|it| it.elapsed() < settings.timeout.0 / 2) =>
-        {
+        Err(Stop::OutOfTime) if page.log.pulse.goes_on(Instant::now()) => {
             (Kind::Slow(settings.timeout), Vec::new())
         }
         Err(Stop::OutOfTime) => (Kind::Hung(settings.timeout), page.calls_now(LONGEST_QUESTION)),
