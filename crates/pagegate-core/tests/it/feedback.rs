@@ -37,3 +37,13 @@ fn it_keeps_to_its_size_and_says_what_it_left_out() {
         "{text}"
     );
 }
+
+#[test]
+fn markup_that_a_quote_has_turned_into_code_blames_no_end_tag() {
+    for code in ["a = '<b id=\"c\">\" + d + '</b>';", "a = '<b> + d + '</b>' + '<i>' e;"] {
+        let report = page(&format!("<script>{code}</script>")).check();
+        assert!(!report.feedback().unwrap().contains("is missing or mistyped"), "{code}");
+    }
+    let unclosed = page("<script>a('b')\n</div></script>").check();
+    assert!(unclosed.feedback().unwrap().contains("is missing or mistyped"));
+}

@@ -41,6 +41,15 @@ pub(super) fn tag(site: &ErrorSite<'_>) -> Option<Fault> {
     let in_element = matches!(site.subject.script.host, Host::Element { .. });
     let is_placeholder =
         tag.len() > 3 && !tag.contains(|it: char| it.is_lowercase()) && tag.contains(['_', ' ']);
+    let message = format!("unexpected markup {} in the code", quoted(tag));
+    let fault = site.fault(DiagnosticCode::JsMarkupInScript, start..start + tag.len(), message);
+    let follows_string = site.code[line.start..start].ends_with(['\'', '"', '`']);
+    if follows_string && !name.starts_with("script") {
+        return Some(fault.or_hint(
+            "The quote before this ends a string, where it was likely meant to start one. Check \
+             the quotes earlier in this line.",
+        ));
+    }
     let advice = if tag.to_ascii_lowercase().starts_with("<!doctype") {
         "The page starts again here. Keep one copy of it, and finish that."
     } else if is_placeholder {
@@ -56,11 +65,7 @@ pub(super) fn tag(site: &ErrorSite<'_>) -> Option<Fault> {
     } else {
         "Put markup in a string or a `template`. JSX needs type=\"text/babel\" and Babel."
     };
-    let message = format!("unexpected markup {} in the code", quoted(tag));
-    Some(
-        site.fault(DiagnosticCode::JsMarkupInScript, start..start + tag.len(), message)
-            .hint(advice),
-    )
+    Some(fault.hint(advice))
 }
 
 /// The name of the JSX element that the parser wanted closed in place of the end tag at `end_tag`.

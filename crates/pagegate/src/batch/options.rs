@@ -27,7 +27,7 @@ pub(crate) struct Options {
     pub(super) related: Vec<PathBuf>,
     /// The project root, outside which nothing is read or written
     ///
-    /// By default the current folder if the page is under it, else the page's folder.
+    /// By default the page's repository or package, or the current folder if that is wider.
     #[arg(long, value_name = "DIR")]
     pub(super) root: Option<PathBuf>,
     #[command(flatten)]

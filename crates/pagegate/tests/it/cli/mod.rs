@@ -5,6 +5,7 @@ mod explain;
 mod feedback;
 mod formats;
 mod integrations;
+mod manual;
 mod records;
 mod replies;
 mod rules;

@@ -84,16 +84,15 @@ fn spark_scores_a_parquet_data_set() {
 fn the_docs_show_the_examples_that_are_tested() {
     let text = |name: &str| read(repository().join(name));
     let library = text("crates/pagegate-gate/src/lib.rs").replace("//! ", "").replace("//!", "");
-    let examples = ["generate.mjs", "generate.py", "reward.py", "score_parquet.py"];
-    let sources = examples.map(|it| text(&format!("examples/{it}"))).concat() + &library;
-    let docs = text("docs/embedding.md") + &text("docs/evaluating.md");
+    let sources = text("examples/generate.mjs") + &library;
+    let docs = text("docs/guides/library.md");
     // The others are a line or two.
     let blocks = docs.split("```").skip(1).step_by(2).filter_map(|it| it.split_once('\n'));
     let long = blocks.filter(|(language, code)| {
         ["rust", "js", "python"].contains(language) && code.lines().count() > 6
     });
     let long: Vec<_> = long.collect();
-    assert!(long.len() >= 5);
+    assert!(long.len() >= 2);
     for (_, code) in long {
         assert!(sources.contains(code), "this is in no example:\n{code}");
     }
