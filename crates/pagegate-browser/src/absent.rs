@@ -1,8 +1,9 @@
 //! Stands in for a build that leaves the browser out, or has no way to give it its pipe.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use pagegate_core::{Browser, Observation, Settings};
+use pagegate_core::{Browser, BrowserSettings, Observation, Settings};
 use pagegate_model::Site;
 
 /// Passes no page.
@@ -18,6 +19,11 @@ impl Chromium {
     /// How many pages it takes at once.
     pub fn lanes() -> usize {
         1
+    }
+
+    /// It refuses at once.
+    pub fn longest_load(_: &BrowserSettings) -> Duration {
+        Duration::ZERO
     }
 
     /// There is nothing to give up.
