@@ -17,7 +17,7 @@ for line in sys.stdin:
     inputs = [json.loads(Path(path).read_bytes()) for _ in range(100 if work == "many" else 1)]
     start = perf_counter()
     if work == "many":
-        results = pagegate.check_many([each["html"] for each in inputs])
+        results = list(pagegate.check_many([each["html"] for each in inputs]))
     else:
         results = [getattr(pagegate, work)(**inputs[0])]
     if not all(results):

@@ -36,7 +36,7 @@ export async function probeThreeModule(frame, { url }, findings) {
 export async function probeThreeAddons(frame, { root, build, paths }, findings) {
   await runScript(frame, root + build);
   const patches = watchBuiltIns(frame);
-  for (let pending = paths; ; ) {
+  for (let pending = paths; ;) {
     const failed = [];
     for (const path of pending)
       if (!(await tryAddon(frame, root, path, findings))) failed.push(path);

@@ -72,6 +72,7 @@ impl Project {
     }
 
     fn write_program(&self, name: &str, script: &str) -> PathBuf {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         write_program(&self.path(name), script);
         self.path(name)
     }
