@@ -4,6 +4,7 @@ mod flags;
 mod pipe;
 mod process;
 mod program;
+mod usage;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -13,7 +14,7 @@ use serde_json::json;
 
 pub(crate) use self::pipe::{Message, Pipe};
 use self::process::Process;
-pub(crate) use self::process::Usage;
+pub(crate) use self::usage::Usage;
 
 pub(crate) const LONGEST_START: Duration = Duration::from_secs(30);
 /// Its own memory creeps up with each page.
@@ -56,8 +57,9 @@ impl Instance {
         self.pages < MOST_PAGES && self.launch == (settings.program.clone(), settings.no_sandbox)
     }
 
-    pub(crate) fn usage(&self) -> Usage {
-        self.process.usage()
+    /// The figures may be as old as `age`.
+    pub(crate) fn usage(&self, age: Duration) -> Usage {
+        Usage::below(self.process.id(), age)
     }
 }
 

@@ -1,6 +1,5 @@
 //! Chromium's processes and its folder. A shell keeps them, since that outlives a kill of ours.
 
-use std::collections::HashMap;
 use std::io::{self, Read};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
@@ -12,7 +11,6 @@ use std::thread;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process_group};
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 use tempfile::TempDir;
 
 const KEEPER: &str = include_str!("keeper.sh");
@@ -31,15 +29,6 @@ pub(super) struct Process {
     /// It comes once the last process that could add to it has ended. `None` after [`Self::end`].
     log: Option<Receiver<Vec<u8>>>,
     _folder: TempDir,
-}
-
-/// Of all the browser's living processes together.
-#[derive(Default)]
-pub(crate) struct Usage {
-    /// In bytes.
-    pub(crate) memory: u64,
-    /// Processor time.
-    pub(crate) work: Duration,
 }
 
 impl Process {
@@ -76,24 +65,9 @@ impl Process {
         Ok((process, ours))
     }
 
-    pub(super) fn usage(&self) -> Usage {
-        let Ok(mut system) = System::new() else { return Usage::default() };
-        let details = ProcessRefreshKind::nothing().without_tasks().with_memory().with_cpu();
-        system.refresh_processes_specifics(ProcessesToUpdate::All, true, details);
-        let mut children: HashMap<_, Vec<_>> = HashMap::new();
-        for process in system.processes().values() {
-            children.entry(process.parent()).or_default().push(process);
-        }
-        let (mut parents, mut usage) =
-            (vec![sysinfo::Pid::from_u32(self.keeper.id())], Usage::default());
-        while let Some(parent) = parents.pop() {
-            for child in children.remove(&Some(parent)).unwrap_or_default() {
-                parents.push(child.pid());
-                usage.memory += child.memory();
-                usage.work += Duration::from_millis(child.accumulated_cpu_time());
-            }
-        }
-        usage
+    /// The keeper's, from which all the others descend.
+    pub(super) fn id(&self) -> u32 {
+        self.keeper.id()
     }
 
     /// Waits until all is gone, and gives the browser's own messages.

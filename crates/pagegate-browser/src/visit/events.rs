@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 use std::io;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
 use super::Task;
-use super::limits::{LOOK_INTERVAL, Limits, Stop};
+use super::limits::{LOOK_INTERVAL, Limits, OLDEST_USAGE, Stop};
 use super::log::{Kind, Log};
 use super::tab::{Tab, respond};
 use crate::chromium::{Instance, Message};
@@ -50,7 +50,8 @@ impl<'a, 's> Running<'a, 's> {
         let key = format!("_{}", uuid::Uuid::new_v4().simple());
         let tab = Tab::open(&mut instance.pipe, &key, &task.settings.globals, task.draws)?;
         instance.pages += 1;
-        let limits = Limits::new(&task.settings.browser, instance.usage(), task.is_interrupted);
+        let at_start = instance.usage(Duration::ZERO);
+        let limits = Limits::new(&task.settings.browser, at_start, task.is_interrupted);
         Ok(Self {
             instance,
             server,
@@ -86,7 +87,7 @@ impl<'a, 's> Running<'a, 's> {
                 continue;
             }
             self.next_look = Instant::now() + LOOK_INTERVAL;
-            self.limits.check(&self.instance.usage())?;
+            self.limits.check(&self.instance.usage(OLDEST_USAGE))?;
         }
         Ok(())
     }
@@ -144,7 +145,8 @@ impl<'a, 's> Running<'a, 's> {
             self.log.add(Kind::Leaves, Vec::new());
             Answer::NoContent
         } else {
-            let goes_on = || self.limits.check_all_but_time(&self.instance.usage()).is_ok();
+            let goes_on =
+                || self.limits.check_all_but_time(&self.instance.usage(OLDEST_USAGE)).is_ok();
             self.server.answer(url, method, purpose, &goes_on)
         };
         self.limits.extend(self.server.fetching - fetching);

@@ -10,6 +10,8 @@ use crate::chromium::Usage;
 
 /// A page can fill some 200 MB in this time.
 pub(crate) const LOOK_INTERVAL: Duration = Duration::from_millis(150);
+/// Less than that, so that a lone page is measured anew at each look.
+pub(super) const OLDEST_USAGE: Duration = Duration::from_millis(100);
 /// On a busy machine a page has up to this many times its time, until it has had a core for that long.
 pub(super) const MOST_STRETCH: u32 = 3;
 

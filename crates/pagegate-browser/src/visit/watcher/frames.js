@@ -1,4 +1,4 @@
-import { OwnPromise, sleep } from "./common.js";
+import { OwnPromise, sleep, tell } from "./common.js";
 
 const FEWEST_FRAMES = 3;
 const MOST_FRAMES = 8;
@@ -19,7 +19,11 @@ export function rationFrames() {
   const run = (id, time) => {
     const callback = pending.get(id);
     if (!callback) return;
-    if (time !== lastTime) isRunning = framesLeft-- > 0;
+    if (time !== lastTime) {
+      isRunning = framesLeft-- > 0;
+      // Long frames can follow each other with no task between them.
+      tell({ is: "alive" });
+    }
     lastTime = time;
     if (isRunning && pending.delete(id)) callback(time);
   };

@@ -66,7 +66,15 @@ fn a_page_that_is_slow_and_gets_on_does_not_hang() {
     let project = Project::new("timeout = '4s'");
     project
         .write("more.js", "document.write('<script src=more.js?' + Math.random() + '></script>');");
-    project.expect(&[(with_markup("<script src=more.js></script>"), &["INCONCLUSIVE"])]);
+    let long_frames = "function draw() {
+        for (const end = Date.now() + 2500; Date.now() < end; );
+        requestAnimationFrame(draw);
+    }
+    onload = draw;";
+    project.expect(&[
+        (with_markup("<script src=more.js></script>"), &["INCONCLUSIVE"]),
+        (page(long_frames), &["INCONCLUSIVE"]),
+    ]);
 }
 
 #[test]
