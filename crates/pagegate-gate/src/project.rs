@@ -73,23 +73,18 @@ impl Project {
         self.bounds.get_or_init(find).as_ref()
     }
 
-    /// Resolves the links in `path`. Most paths have none, and cost one call for each name.
-    fn follow_links(
-        &self,
-        given_root: &Path,
-        path: &Path,
-    ) -> Result<(PathBuf, Metadata), FileError> {
-        let mut reached = given_root.to_owned();
-        let mut last = None;
-        for name in path {
-            reached.push(name);
-            let metadata = (name != "..").then(|| fs::symlink_metadata(&reached));
-            match metadata.transpose().map_err(file_error)? {
-                Some(metadata) if !metadata.is_symlink() => last = Some(metadata),
-                _ => return self.resolve(path),
-            }
+    /// Resolves the links in `path`. Most paths have none, and cost one call for each name, or one
+    /// in all if there is no such file.
+    fn follow_links(&self, path: &Path) -> Result<(PathBuf, Metadata), FileError> {
+        if path.iter().any(|name| name == "..") {
+            return self.resolve(path);
         }
-        Ok((path.to_owned(), last.ok_or(FileError::NotRegular)?))
+        let look_at = |path| fs::symlink_metadata(self.path_of(path));
+        let metadata = look_at(path).map_err(file_error)?;
+        let mut folders = path.ancestors().skip(1).take_while(|it| it.file_name().is_some());
+        let is_plain = !metadata.is_symlink()
+            && folders.all(|folder| look_at(folder).is_ok_and(|it| !it.is_symlink()));
+        if is_plain { Ok((path.to_owned(), metadata)) } else { self.resolve(path) }
     }
 
     fn resolve(&self, path: &Path) -> Result<(PathBuf, Metadata), FileError> {
@@ -121,8 +116,9 @@ impl Project {
     }
 
     pub(crate) fn path_of(&self, real: &Path) -> PathBuf {
+        let root = if real.starts_with("..") { self.root() } else { self.given_root() };
         // The dot keeps a parent on the path when the root is empty.
-        Path::new(".").join(self.root().unwrap_or(Path::new(""))).join(real)
+        Path::new(".").join(root.unwrap_or(Path::new(""))).join(real)
     }
 }
 
@@ -133,10 +129,10 @@ impl Files for Project {
     }
 
     fn find(&self, path: &Path) -> Result<Found, FileError> {
-        let Some(root) = self.given_root().filter(|_| !self.holds(path)) else {
+        if self.root.is_none() || self.holds(path) {
             return self.held.find(path);
-        };
-        let (real, metadata) = self.follow_links(root, path)?;
+        }
+        let (real, metadata) = self.follow_links(path)?;
         // Opening a pipe may wait for ever, and opening a device may have effects.
         if !metadata.is_file() {
             return Err(FileError::NotRegular);

@@ -1,8 +1,9 @@
 //! Builds a page's model: its own scripts, the files that it loads, and all that those import.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use memchr::memmem::Finder;
 use pagegate_contract::{CheckReason, DiagnosticCode, Level};
 use pagegate_syntax::{
     Grammar, Host, Judgement, Load, Markup, Script, SourceFile, Summary, TemplateEvidence,
@@ -351,9 +352,11 @@ impl Gathering {
 
 /// Spares a parse to those who only ask which files a page is made of.
 fn may_import(code: &str, grammar: Grammar) -> bool {
+    static IMPORT: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("import"));
     match grammar {
         Grammar::ImportMap => false,
-        Grammar::Classic | Grammar::Handler => memchr::memmem::find_iter(code.as_bytes(), "import")
+        Grammar::Classic | Grammar::Handler => IMPORT
+            .find_iter(code.as_bytes())
             .any(|at| code[at + "import".len()..].trim_start().starts_with(['(', '/'])),
         _ => true,
     }

@@ -1,5 +1,7 @@
 //! The members of a kind of object.
 
+use std::sync::LazyLock;
+
 use crate::Release;
 use crate::table::{BROWSER, Entry, Table};
 
@@ -43,8 +45,9 @@ impl Shape {
 
     /// `None` if it surely lacks a member of this name, its own or inherited.
     pub fn member(&self, name: &str) -> Option<MemberKind> {
+        static ANY_OBJECT: LazyLock<Option<&Entry>> = LazyLock::new(|| BROWSER.shape("{}"));
         let kind = self.chain().find_map(|shape| shape.kind_in(shape.entry.members.get(name)?));
-        let of_any_object = || BROWSER.shape("{}")?.members.get(name).map(|_| "other");
+        let of_any_object = || (*ANY_OBJECT)?.members.get(name).map(|_| "other");
         Some(match kind.or_else(of_any_object)? {
             "function" => MemberKind::Function,
             "primitive" => MemberKind::Primitive,
@@ -86,8 +89,8 @@ impl Shape {
         std::iter::from_fn(move || {
             let (mut shape, is_done) = next.take()?;
             if is_done {
-                let parent = shape.entry.parent.filter(|_| shape.release.is_none());
-                shape = Self::of_browser(parent?)?;
+                let entry = shape.release.is_none().then(|| BROWSER.parent_of(shape.entry))??;
+                shape = Self { name: entry.name, release: None, entry };
             }
             next = Some((shape, true));
             Some(shape)

@@ -19,7 +19,7 @@
 //! | `member SHAPE NAME` | As for `defines`. What every object has is listed only under `{}` |
 //! | `extends SHAPE` | The shape whose members it inherits |
 
-use std::sync::{PoisonError, RwLock};
+use std::sync::{OnceLock, PoisonError, RwLock};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -31,7 +31,8 @@ pub(crate) type Members = FxHashMap<&'static str, &'static str>;
 pub(crate) struct Entry {
     pub(crate) name: &'static str,
     pub(crate) presence: &'static str,
-    pub(crate) parent: Option<&'static str>,
+    /// Looked up on first use, since a page asks for few inherited members.
+    parent: OnceLock<Option<&'static Entry>>,
     pub(crate) members: Members,
 }
 
@@ -90,7 +91,13 @@ impl Table {
         words: &[&str],
     ) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
         let start = words.join(" ") + " ";
-        self.block(&start).lines().filter_map(move |line| line[start.len()..].split_once('\t'))
+        let (block, mut next) = (self.block(&start), 0);
+        // A cold check reads thousands of lines, and `str::lines` is slow on short ones.
+        memchr::memchr_iter(b'\n', block.as_bytes()).filter_map(move |end| {
+            let line = &block[std::mem::replace(&mut next, end + 1) + start.len()..end];
+            let tab = line.bytes().position(|byte| byte == b'\t')?;
+            Some((&line[..tab], line[tab + 1..].trim_ascii_end()))
+        })
     }
 
     /// The same, for the lines of one topic that hold `text`.
@@ -113,10 +120,15 @@ impl Table {
         let mut shapes = self.shapes.write().unwrap_or_else(PoisonError::into_inner);
         // There are only so many shapes, and each is made once.
         Some(shapes.entry(name).or_insert_with(|| {
-            let (parent, members) =
-                (self.value(&["extends", name]), self.under(&["member", name]).collect());
-            Box::leak(Box::new(Entry { name, presence, parent, members }))
+            // From a list, the map gets its size at once.
+            let members = Members::from_iter(Vec::from_iter(self.under(&["member", name])));
+            Box::leak(Box::new(Entry { name, presence, parent: OnceLock::new(), members }))
         }))
+    }
+
+    /// The shape whose members one of this table's inherits.
+    pub(crate) fn parent_of(&self, entry: &Entry) -> Option<&'static Entry> {
+        *entry.parent.get_or_init(|| self.shape(self.value(&["extends", entry.name])?))
     }
 
     fn line(&self, key: &[&str]) -> Option<(&'static str, &'static str)> {
@@ -169,6 +181,7 @@ mod tests {
             for (key, value) in table.text.lines().map(|line| line.split_once('\t').unwrap()) {
                 assert_eq!(table.value(&[key]), Some(value), "{table:?}: {key}");
             }
+            assert!(table.text.ends_with('\n'), "{table:?}");
             assert_eq!((table.value(&["file"]), table.value(&["zzz"])), (None, None));
         }
     }

@@ -3,6 +3,9 @@
 use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 
+use anstream::stream::{AsLockedWrite, RawStream};
+use anstream::{AutoStream, ColorChoice, StripStream};
+
 use crate::groups::Groups;
 use crate::summary::Tally;
 use crate::{Format, Pipe, Rendered, Renderer, sarif};
@@ -24,8 +27,8 @@ impl Printer {
         let Renderer { format, quiet, .. } = *renderer;
         // Only text is styled. The other formats must arrive byte for byte.
         let stream: Box<dyn Write> = match (format, stdout_is_data) {
-            (Format::Text, false) => Box::new(anstream::stdout()),
-            (Format::Text, true) => Box::new(anstream::stderr()),
+            (Format::Text, false) => styled(io::stdout()),
+            (Format::Text, true) => styled(io::stderr()),
             (_, false) => Box::new(io::stdout()),
             (_, true) => Box::new(io::stderr()),
         };
@@ -96,5 +99,15 @@ impl Printer {
             writeln!(Pipe(io::stderr()), "{table}{}", self.tally)?;
         }
         Ok(self.tally.all_deliverable())
+    }
+}
+
+/// Text whose styles are stripped goes on in many pieces, and each would be a system call.
+fn styled(stream: impl RawStream + AsLockedWrite + 'static) -> Box<dyn Write> {
+    match AutoStream::choice(&stream) {
+        ColorChoice::Never => {
+            Box::new(StripStream::new(Box::new(BufWriter::new(stream)) as Box<dyn Write>))
+        }
+        choice => Box::new(AutoStream::new(stream, choice)),
     }
 }

@@ -55,7 +55,8 @@ fn draw(group: Group<'_>) -> String {
     // The excerpts are cut already, so the renderer gets all the width that it asks for.
     let drawn = Renderer::styled().term_width(usize::from(u16::MAX)).render(&[group]);
     // It heads each snippet with a `:::` line, which says nothing where the origin is given apart.
-    let says_something = |line: &&str| strip_str(line).to_string().trim() != ":::";
+    let says_something =
+        |line: &&str| !line.contains(":::") || strip_str(line).to_string().trim() != ":::";
     drawn.lines().filter(says_something).flat_map(|line| [line, "\n"]).collect()
 }
 

@@ -128,19 +128,18 @@ fn check(bench: &Bench, name: &str, page: &[u8], level: Level, goals: Goals) -> 
         Some(_) => time(|| tokenizer::pass(page)),
         None => time(|| floor.run()),
     };
-    let peer = (!goals.has_no_baseline).then(|| baseline(bench, project.join("index.html")));
-    let mut peer = peer.transpose()?;
-    let mut peers_turn = || peer.as_mut().map_or(Duration::ZERO, |turn| turn());
-    let [ours, least, baseline] =
-        race(bench.budget() * 2, [&mut || warm(check), &mut || warm(&mut least), &mut peers_turn]);
-
+    let (mut check, mut least) = (|| warm(check), || warm(&mut least));
     let other = if goals.within_tokenizer.is_some() { "the tokenizer" } else { "the floor" };
-    let row = Row::new(format!("Check {name}, {}", size(page.len())), ms(ours));
-    let row = row.within(other, [ours, least], goals.within_tokenizer);
+    let row = |times: [Duration; 2]| {
+        let row = Row::new(format!("Check {name}, {}", size(page.len())), ms(times[0]));
+        row.within(other, times, goals.within_tokenizer)
+    };
     if goals.has_no_baseline {
-        return Ok(row);
+        return Ok(row(race(bench.budget() * 2, [&mut check, &mut least])));
     }
-    Ok(row.faster("the baseline", [ours, baseline], goals.times_baseline))
+    let mut baseline = baseline(bench, project.join("index.html"))?;
+    let [ours, least, baseline] = race(bench.budget() * 2, [&mut check, &mut least, &mut baseline]);
+    Ok(row([ours, least]).faster("the baseline", [ours, baseline], goals.times_baseline))
 }
 
 fn repair(

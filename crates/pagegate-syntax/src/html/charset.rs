@@ -44,7 +44,7 @@ impl Listener for Search {
         }
         if self.found.is_some() || (self.is_past_head && tag.range.end >= ALWAYS_SEARCHED) {
             Next::Stop
-        } else if tag.is_end || tag.name == b"noscript" {
+        } else if tag.is_end || *tag.name == *b"noscript" {
             Next::Markup
         } else {
             tags::content_of(&tag.name)

@@ -196,14 +196,14 @@ impl<S: Structure> Collector<'_, S> {
             }
             self.events_of_tag.push(event);
             let is_root = element == Element::Html && matches!(&*tag.name, b"html" | b"body");
-            if is_root && !self.root_handlers.insert((tag.name.clone(), event)) {
+            if is_root && !self.root_handlers.insert((tag.name.to_vec(), event)) {
                 continue;
             }
             let range = attribute.value.clone();
             let decoded = entities::attribute(&self.text[range.clone()], range.start).map(Arc::new);
             let parameter = if element == Element::Svg { "evt" } else { "event" };
             let handler =
-                Some(Handler { event, is_on_body: is_root && tag.name == b"body", parameter });
+                Some(Handler { event, is_on_body: is_root && *tag.name == *b"body", parameter });
             let host = Host::Attribute { quote: attribute.quote };
             self.page.scripts.push(Script {
                 range,
@@ -218,7 +218,7 @@ impl<S: Structure> Collector<'_, S> {
     fn close(&mut self, end_tag: &Tag<'_>) {
         self.page.has_spare_end_tag |=
             self.open.is_none() && matches!(&*end_tag.name, b"script" | b"style");
-        if self.open.is_none() && end_tag.name == b"script" {
+        if self.open.is_none() && *end_tag.name == *b"script" {
             self.page.spare_end_tags.push(end_tag.range.clone());
         }
         self.close_svg_script(end_tag);
@@ -233,7 +233,7 @@ impl<S: Structure> Collector<'_, S> {
             None if swallows => {
                 self.page.swallowing.push(Script::new(range, Grammar::Classic, host))
             }
-            None if end_tag.name != b"style" => {
+            None if *end_tag.name != *b"style" => {
                 self.page.has_ids_in_text |=
                     memchr::memmem::find(self.text[range].as_bytes(), b"id=").is_some();
             }
@@ -242,6 +242,7 @@ impl<S: Structure> Collector<'_, S> {
     }
 
     /// Other tags can close an SVG script too, but only its own end tag runs it.
+    #[inline(always)]
     fn close_svg_script(&mut self, tag: &Tag<'_>) {
         let is_closed = |open: &mut Open| {
             matches!(open.content, Content::SvgScript(_)) && !self.tree.in_svg_script()
@@ -249,7 +250,7 @@ impl<S: Structure> Collector<'_, S> {
         if let Some(Open { start_tag, grammar: Some(grammar), content: Content::SvgScript(code) }) =
             self.open.take_if(is_closed)
             && tag.is_end
-            && tag.name == b"script"
+            && *tag.name == *b"script"
         {
             let script = Script::new(start_tag.end..tag.range.start, grammar, Host::SvgElement);
             self.page.scripts.push(Script { decoded: Some(Arc::new(code)), ..script });

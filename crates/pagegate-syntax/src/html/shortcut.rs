@@ -17,7 +17,7 @@ pub(super) struct Shortcut {
 impl Structure for Shortcut {
     #[inline]
     fn start_tag(&mut self, tag: &Tag<'_>) -> Element {
-        if self.svg.is_empty() && tag.name != b"svg" {
+        if self.svg.is_empty() && *tag.name != *b"svg" {
             self.has_given_up |= match &*tag.name {
                 b"math" | b"template" | b"frameset" => true,
                 b"form" => std::mem::replace(&mut self.in_form, true),
@@ -26,7 +26,7 @@ impl Structure for Shortcut {
             return Element::Html;
         }
         let parent_holds_html = matches!(self.innermost(), b"title" | b"desc" | b"foreignobject");
-        self.has_given_up |= parent_holds_html || tag.name == b"script" || ends_svg(&tag.name);
+        self.has_given_up |= parent_holds_html || *tag.name == *b"script" || ends_svg(&tag.name);
         if !tag.self_closing {
             self.svg.push(b' ');
             self.svg.extend_from_slice(&tag.name);
@@ -37,8 +37,8 @@ impl Structure for Shortcut {
     #[inline]
     fn end_tag(&mut self, tag: &Tag<'_>) {
         if self.svg.is_empty() {
-            self.in_form &= tag.name != b"form";
-        } else if self.innermost() == tag.name {
+            self.in_form &= *tag.name != *b"form";
+        } else if self.innermost() == &*tag.name {
             self.svg.truncate(self.svg.len() - tag.name.len() - 1);
         } else {
             self.has_given_up = true;

@@ -1,8 +1,9 @@
 //! html5gum's tokenizer, as a stream of tags with byte ranges.
 //!
-//! Nearly all of a page's bytes are script, style or attribute values. Where the next byte that
+//! Nearly all of a page's bytes are script, style, names or attribute values. Where the next byte that
 //! matters is certain, the cursor jumps to it, so those bytes are neither copied nor decoded.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::convert::Infallible;
 use std::ops::Range;
@@ -45,7 +46,7 @@ pub(super) struct Tag<'a> {
     pub(super) is_end: bool,
     pub(super) self_closing: bool,
     /// In lower case.
-    pub(super) name: Vec<u8>,
+    pub(super) name: Cow<'a, [u8]>,
     pub(super) range: Range<usize>,
     /// With duplicates, of which only the first counts.
     pub(super) attributes: Vec<Attribute<'a>>,
@@ -105,7 +106,6 @@ pub(super) fn read(source: &[u8], listener: &mut dyn Listener) -> Option<Unfinis
         tag: Tag { source, ..Tag::default() },
         text_element: Vec::new(),
         token_start: 0,
-        attribute_start: 0,
         unfinished: &mut unfinished,
     };
     let Ok(()) = Tokenizer::new_with_emitter(cursor, emitter).finish();
@@ -120,6 +120,7 @@ struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
+    #[inline(always)]
     fn rest(&self) -> &'a [u8] {
         &self.source[self.at.get()..]
     }
@@ -131,6 +132,20 @@ impl<'a> Cursor<'a> {
     /// Goes to the next `byte`, or to the end.
     fn skip_to(&self, byte: u8) {
         self.advance(memchr(byte, self.rest()).unwrap_or(self.rest().len()));
+    }
+
+    /// Goes to the end of the name whose first byte has been read, and gives that name.
+    #[inline(always)]
+    fn skip_name(&self, ends_at_equals: bool) -> &'a [u8] {
+        let is_end = |&byte: &u8| {
+            byte <= b'>'
+                && (matches!(byte, b'>' | b'/')
+                    || byte.is_ascii_whitespace()
+                    || (ends_at_equals && byte == b'='))
+        };
+        let (start, rest) = (self.at.get() - 1, self.rest());
+        self.advance(rest.iter().position(is_end).unwrap_or(rest.len()));
+        &self.source[start..self.at.get()]
     }
 
     /// Goes to the first place that may end the text of the element `name`, or change its state.
@@ -146,6 +161,15 @@ impl<'a> Cursor<'a> {
 
 fn starts_with_ignoring_case(bytes: &[u8], prefix: &[u8]) -> bool {
     bytes.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+}
+
+/// A tag's name as the tokenizer would give it.
+fn normalized(name: &[u8]) -> Cow<'_, [u8]> {
+    if name.iter().all(|&byte| byte != 0 && !byte.is_ascii_uppercase()) {
+        return name.into();
+    }
+    let name = name.to_ascii_lowercase();
+    name.split(|&byte| byte == 0).collect::<Vec<_>>().join("\u{fffd}".as_bytes()).into()
 }
 
 impl Reader for Cursor<'_> {
@@ -175,12 +199,11 @@ impl Reader for Cursor<'_> {
         _: &'b mut [u8; 4],
     ) -> Result<Option<&'b [u8]>, Infallible> {
         let rest = self.rest();
-        // The needles are constants once this is inlined, and most letters are above them all.
-        let highest = needles.iter().fold(0, |highest, &needle| needle.max(highest));
-        let is_needle = |&byte: &u8| {
-            byte <= highest && needles.iter().fold(false, |found, &it| found | (it == byte))
+        // After a jump, the first byte is a needle.
+        let length = match rest.first() {
+            Some(first) if needles.iter().fold(false, |found, it| found | (it == first)) => 1,
+            _ => rest.iter().position(|byte| needles.contains(byte)).unwrap_or(rest.len()),
         };
-        let length = rest.iter().position(is_needle).map_or(rest.len(), |at| at.max(1));
         self.advance(length);
         Ok((length > 0).then(|| &rest[..length]))
     }
@@ -193,7 +216,6 @@ struct Tags<'a> {
     /// The name of the raw-text element that is open, if one is.
     text_element: Vec<u8>,
     token_start: usize,
-    attribute_start: usize,
     unfinished: &'a mut Option<Unfinished>,
 }
 
@@ -202,14 +224,17 @@ impl Tags<'_> {
         self.cursor.at.get()
     }
 
+    #[inline(always)]
     fn init_tag(&mut self, is_end: bool) {
         self.tag.is_end = is_end;
         self.tag.self_closing = false;
-        self.tag.name.clear();
         self.tag.attributes.clear();
         // In raw text, what starts like a tag is mostly text.
         if self.text_element.is_empty() {
             *self.unfinished = Some(Unfinished::Tag(self.token_start));
+            self.tag.name = normalized(self.cursor.skip_name(false));
+        } else {
+            self.tag.name = Cow::default();
         }
     }
 
@@ -249,8 +274,11 @@ impl Emitter for Tags<'_> {
         self.init_tag(true);
     }
 
+    #[inline(always)]
     fn push_tag_name(&mut self, part: &[u8]) {
-        self.tag.name.extend_from_slice(part);
+        if !self.text_element.is_empty() {
+            self.tag.name.to_mut().extend_from_slice(part);
+        }
     }
 
     fn set_self_closing(&mut self) {
@@ -258,15 +286,8 @@ impl Emitter for Tags<'_> {
     }
 
     fn init_attribute(&mut self) {
-        self.attribute_start = self.at() - 1;
-        self.tag.attributes.push(Attribute { name: &[], value: 0..0, quote: None });
-    }
-
-    fn push_attribute_name(&mut self, _: &[u8]) {
-        let name = &self.cursor.source[self.attribute_start..self.at()];
-        if let Some(attribute) = self.tag.attributes.last_mut() {
-            attribute.name = name;
-        }
+        let name = self.cursor.skip_name(true);
+        self.tag.attributes.push(Attribute { name, value: 0..0, quote: None });
     }
 
     /// The tokenizer has read the opening quote, or else the value's first byte.
@@ -296,7 +317,7 @@ impl Emitter for Tags<'_> {
             Next::Markup => self.cursor.skip_to(b'<'),
             Next::Stop => self.cursor.advance(self.cursor.rest().len()),
             Next::Text(state) => {
-                self.text_element.clone_from(&self.tag.name);
+                self.text_element.extend_from_slice(&self.tag.name);
                 self.cursor.skip_text(&self.text_element);
                 return Some(state);
             }
@@ -305,7 +326,7 @@ impl Emitter for Tags<'_> {
     }
 
     fn current_is_appropriate_end_tag_token(&mut self) -> bool {
-        let ends_the_text = self.tag.is_end && self.tag.name == self.text_element;
+        let ends_the_text = self.tag.is_end && *self.tag.name == self.text_element;
         if ends_the_text {
             *self.unfinished = Some(Unfinished::Tag(self.token_start));
         }
@@ -357,6 +378,7 @@ impl Emitter for Tags<'_> {
 
     fn emit_error(&mut self, _: html5gum::Error) {}
     fn emit_string(&mut self, _: &[u8]) {}
+    fn push_attribute_name(&mut self, _: &[u8]) {}
     fn push_attribute_value(&mut self, _: &[u8]) {}
     fn push_comment(&mut self, _: &[u8]) {}
     fn push_doctype_name(&mut self, _: &[u8]) {}

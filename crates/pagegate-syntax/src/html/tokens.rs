@@ -35,7 +35,7 @@ pub fn tokens(text: &str) -> Vec<Token> {
             let name = String::from_utf8_lossy(&tag.name).into_owned();
             self.0.push(Token { kind, name, range: tag.range.clone() });
             // In SVG, `<title/>` and `<style/>` are whole.
-            if tag.is_end || tag.self_closing && tag.name != b"script" {
+            if tag.is_end || tag.self_closing && *tag.name != *b"script" {
                 Next::Markup
             } else {
                 tags::content_of(&tag.name)

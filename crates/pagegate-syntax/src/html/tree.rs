@@ -39,10 +39,11 @@ impl Tree {
     }
 
     fn process_tag(&self, tag: &Tag<'_>) {
-        let structural = STRUCTURAL_ATTRIBUTES.iter().filter(|(name, _)| *name == tag.name);
+        let structural = STRUCTURAL_ATTRIBUTES.iter().filter(|(name, _)| *name == &*tag.name);
         let attributes = structural.flat_map(|(_, names)| *names).filter_map(|&name| {
             // One stand-in for every other value keeps the list of formatting elements short.
-            let value = tag.get(name).map(|it| if tag.name == b"font" { "".into() } else { it })?;
+            let value =
+                tag.get(name).map(|it| if *tag.name == *b"font" { "".into() } else { it })?;
             Some(Attribute { name: QualName::new(None, ns!(), name.into()), value: value.into() })
         });
         self.process(Token::TagToken(tokenizer::Tag {
@@ -67,7 +68,7 @@ impl Structure for Tree {
         let node = self.builder.sink.last_element.take();
         // The tag may have implied other elements, but its own is the last to be made.
         let is_its_own = |node: &Rc<Node>| {
-            node.name.local.as_bytes().eq_ignore_ascii_case(&tag.name) || tag.name == b"image"
+            node.name.local.as_bytes().eq_ignore_ascii_case(&tag.name) || *tag.name == *b"image"
         };
         let Some(node) = node.filter(is_its_own) else {
             return Element::Dropped;

@@ -11,7 +11,7 @@ use super::dialect::{Dialect, Purpose};
 use super::rejection::range_of;
 use super::{Budget, Cause, Rejection, cost, leniency, long_sums};
 
-/// An arena that grew past this is freed, and not kept for the thread's next script.
+/// An arena that was filled past this is freed, and not kept for the thread's next script.
 const MAX_KEPT_ARENA: usize = 32 << 20;
 
 thread_local! {
@@ -65,7 +65,7 @@ pub(super) fn parse<T>(
 fn with_arena<T>(work: impl FnOnce(&Allocator) -> T) -> T {
     let mut arena = SPARE_ARENA.take().unwrap_or_default();
     let result = work(&arena);
-    if arena.capacity() <= MAX_KEPT_ARENA {
+    if arena.used_bytes() <= MAX_KEPT_ARENA {
         arena.reset();
         SPARE_ARENA.set(Some(arena));
     }

@@ -109,10 +109,8 @@ async fn select_model(
 ) -> Result<Value, Failure> {
     let id = &session["sessionId"];
     let option = items(&session["configOptions"]).find(|option| option["category"] == "model");
-    match (
-        agent.call("session/set_model", json!({"sessionId": id, "modelId": model})).await,
-        option,
-    ) {
+    let reply = agent.call("session/set_model", json!({"sessionId": id, "modelId": model})).await;
+    match (reply, option) {
         (Err(Failure::Refused(error)), Some(option)) if error["code"] == METHOD_NOT_FOUND => {
             let request = json!({"sessionId": id, "configId": option["id"], "value": model});
             agent.call("session/set_config_option", request).await

@@ -6,8 +6,10 @@
 //! nothing that a failed attempt built. At each `)` it also steps through all the parentheses that
 //! stand directly inside, which is quadratic.
 
+use std::sync::LazyLock;
+
 use memchr::memchr_iter;
-use memchr::memmem::find_iter;
+use memchr::memmem::Finder;
 
 use crate::scan::{ExactScanner, Kind, is_word_character};
 
@@ -24,16 +26,21 @@ pub(super) const READS_AFTER_ASYNC: u64 = 3;
 /// A quick bound for JavaScript, as long as no attempt holds another. Some may be in strings, so
 /// `None` proves nothing.
 pub(super) fn few_steps(code: &str, jsx: bool) -> Option<u64> {
-    let bytes = code.as_bytes();
-    let after = |text: &'static str| find_iter(bytes, text).map(move |at| &code[at + text.len()..]);
+    // To make one costs more than to search a handler with it.
+    static FINDERS: LazyLock<[Finder<'_>; 4]> =
+        LazyLock::new(|| ["\\u", "as", "infer", "satisfies"].map(Finder::new));
+    let ([escape, letters_as, infer, satisfies], bytes) = (&*FINDERS, code.as_bytes());
+    let after = |text: &'static Finder<'_>| {
+        text.find_iter(bytes).map(move |at| &code[at + text.needle().len()..])
+    };
     let has_word = |word| after(word).any(|rest| !rest.starts_with(is_word_character));
-    if after("\\u")
+    if after(escape)
         .any(|rest| ["006", "007", "{0", "{6", "{7"].iter().any(|it| rest.starts_with(it)))
     {
         return None;
     }
-    let (mut attempts, mut has_cast) = (Vec::new(), has_word("satisfies"));
-    for at in find_iter(bytes, "as") {
+    let (mut attempts, mut has_cast) = (Vec::new(), has_word(satisfies));
+    for at in letters_as.find_iter(bytes) {
         match &bytes[at + "as".len()..] {
             [b'y', b'n', b'c', rest @ ..] => match rest.trim_ascii_start() {
                 list @ [b'(', ..] => attempts.push(bytes.len() - list.len()),
@@ -46,7 +53,7 @@ pub(super) fn few_steps(code: &str, jsx: bool) -> Option<u64> {
     }
     if has_cast {
         // `infer` starts an attempt of its own.
-        if has_word("infer") {
+        if has_word(infer) {
             return None;
         }
         attempts.extend(memchr_iter(b'(', bytes).filter(|&at| may_be_read_twice(bytes, at, false)));
