@@ -70,6 +70,8 @@ jobs:
         with:
           persist-credentials: false
       - uses: cachix/install-nix-action@v31
+      # The lock file's pins are older than the toolchain that the flake asks for.
+      - run: nix flake update
       - run: nix build --no-update-lock-file --print-build-logs
       - run: nix flake check --no-update-lock-file --print-build-logs
       - run: nix develop --no-update-lock-file --command cargo clippy --version

@@ -68,6 +68,8 @@ fn what_makes_oxc_repeat_itself_is_refused() {
         ("index.html", format!("function f({}) {{}}", filled("a,", 100_000))),
         ("index.html", format!("/{}/", filled("(?<a>)|", 50_000))),
         ("a.mjs", format!("let a; export {{{}}}", filled("a,", FULL_SIZE))),
+        ("a.mjs", nested("[", &filled("static,", 700_000), "]", 4000)),
+        ("a.mjs", nested("[", &format!("()=>{{{}}}", filled("var eval;", 900_000)), "]", 4000)),
         ("a.ts", filled("f<(a=", 120)),
         ("a.ts", filled("a as ({a=", 400)),
         ("index.html", filled("a as ({[", 400)),

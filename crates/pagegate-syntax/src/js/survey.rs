@@ -147,12 +147,11 @@ impl<'a> Visit<'a> for Surveyor<'a> {
         match kind {
             AstKind::IdentifierReference(name) => {
                 self.survey.stats.references += 1;
-                let is_special = matches!(name.name.as_str(), "arguments" | "await" | "eval");
-                self.steps += if is_special { self.depth } else { self.scopes };
+                self.steps += self.steps_to_check(&name.name);
             }
-            AstKind::BindingIdentifier(_) => {
+            AstKind::BindingIdentifier(name) => {
                 self.survey.stats.symbols += 1;
-                self.steps += self.scopes;
+                self.steps += self.steps_to_check(&name.name);
             }
             AstKind::VariableDeclaration(declaration) if declaration.kind.is_var() => {
                 let names: u64 = declaration.declarations.iter().map(|it| most_names(&it.id)).sum();
@@ -234,6 +233,19 @@ impl<'a> Visit<'a> for Surveyor<'a> {
 }
 
 impl Surveyor<'_> {
+    /// oxc looks a name up in the scopes around it. For one that strict code restricts, it searches
+    /// all the nodes around it.
+    #[inline]
+    #[rustfmt::skip]
+    fn steps_to_check(&self, name: &str) -> u64 {
+        let is_restricted = matches!(
+            name,
+            "arguments" | "await" | "eval" | "implements" | "interface" | "let" | "package" | "private"
+                | "protected" | "public" | "static" | "yield"
+        );
+        if is_restricted { self.depth } else { self.scopes }
+    }
+
     /// The scopes that a `var` is hoisted through from here.
     fn blocks(&self) -> u64 {
         self.scopes - self.var_scopes.last().unwrap_or(&1)
