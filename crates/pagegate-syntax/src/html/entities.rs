@@ -1,7 +1,6 @@
 //! Decodes character references, and keeps the way back to the file.
 
-use html5gum::{Token, Tokenizer};
-
+use super::tags::{self, Listener, Next, Tag};
 use crate::script::Decoded;
 
 /// The value of an attribute that stands at `start`; `None` if it needs no decoding.
@@ -43,13 +42,44 @@ fn push_decoded(decoded: &mut Decoded, raw: &str, start: usize, in_attribute: bo
     decoded.push(&raw[copied..], start + copied);
 }
 
-/// What the tokenizer makes of one reference.
+/// What the tokenizer makes of one reference. It reads all of a first text, and of a value without
+/// quotes.
 fn reference(raw: &str, in_attribute: bool) -> String {
-    let markup = if in_attribute { format!("<a b='{raw}'>") } else { raw.to_owned() };
-    let bytes = Tokenizer::new(&markup).flatten().find_map(|token| match token {
-        Token::StartTag(tag) => tag.attributes.into_values().next().map(|value| value.value.0),
-        Token::String(text) => Some(text.value.0),
-        _ => None,
-    });
-    String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
+    struct Characters(Vec<u8>);
+    impl Listener for Characters {
+        fn tag(&mut self, _: &Tag<'_>) -> Next {
+            Next::Stop
+        }
+
+        fn characters(&mut self, decoded: &[u8]) {
+            self.0.extend_from_slice(decoded);
+        }
+    }
+    let markup = if in_attribute { &["<a b=", raw, ">"].concat() } else { raw };
+    let mut characters = Characters(Vec::new());
+    tags::read(markup.as_bytes(), &mut characters);
+    String::from_utf8_lossy_owned(characters.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reference_is_decoded_as_its_place_requires() {
+        for (raw, in_text, in_attribute) in [
+            ("&amp;", "&", "&"),
+            ("&#x27;", "'", "'"),
+            ("&#32", " ", " "),
+            ("&#0;", "\u{fffd}", "\u{fffd}"),
+            ("&gt", ">", ">"),
+            ("&copy=", "©=", "&copy="),
+            ("&notit;", "¬it;", "&notit;"),
+            ("&nothing", "¬hing", "&nothing"),
+            ("&b;", "&b;", "&b;"),
+            ("&#", "&#", "&#"),
+        ] {
+            assert_eq!([reference(raw, false), reference(raw, true)], [in_text, in_attribute]);
+        }
+    }
 }

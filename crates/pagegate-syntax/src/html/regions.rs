@@ -37,7 +37,7 @@ impl Listener for Divider {
             _ => Region::Settings,
         };
         match &mut self.quote {
-            Some((name, open)) if *name == &*tag.name && !tag.self_closing => {
+            Some((name, open)) if *name == *tag.name && !tag.self_closing => {
                 *open = if tag.is_end { *open - 1 } else { *open + 1 };
             }
             None if !tag.is_end && !tag.self_closing && quotes(tag) => {

@@ -21,6 +21,9 @@ pub(super) trait Listener {
     /// A declaration that starts with `<!--`, before it is passed on as one.
     fn comment(&mut self, _range: Range<usize>) {}
 
+    /// Decoded characters, of the text or the attribute values that the cursor has not jumped over.
+    fn characters(&mut self, _decoded: &[u8]) {}
+
     /// Whether `<![CDATA[` starts a section here, as it does in SVG and MathML.
     fn allows_cdata(&mut self) -> bool {
         false
@@ -309,6 +312,14 @@ impl Emitter for Tags<'_> {
         }
     }
 
+    fn push_attribute_value(&mut self, decoded: &[u8]) {
+        self.listener.characters(decoded);
+    }
+
+    fn emit_string(&mut self, decoded: &[u8]) {
+        self.listener.characters(decoded);
+    }
+
     fn emit_current_tag(&mut self) -> Option<State> {
         *self.unfinished = None;
         self.text_element.clear();
@@ -377,9 +388,7 @@ impl Emitter for Tags<'_> {
     }
 
     fn emit_error(&mut self, _: html5gum::Error) {}
-    fn emit_string(&mut self, _: &[u8]) {}
     fn push_attribute_name(&mut self, _: &[u8]) {}
-    fn push_attribute_value(&mut self, _: &[u8]) {}
     fn push_comment(&mut self, _: &[u8]) {}
     fn push_doctype_name(&mut self, _: &[u8]) {}
     fn push_doctype_public_identifier(&mut self, _: &[u8]) {}

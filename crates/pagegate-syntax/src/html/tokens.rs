@@ -64,3 +64,18 @@ pub fn attribute(start_tag: &str, name: &str) -> Option<String> {
     tags::read(start_tag.as_bytes(), &mut finder);
     finder.1
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_cut_and_spelt_as_the_standard_has_them() {
+        let tags = tokens("<DIV\r\nid=a><a\0B/><b=c><Title></b></TITLE\r></é><x");
+        let names: Vec<_> = tags.iter().map(|token| token.name.as_str()).collect();
+        assert_eq!(names, ["div", "a\u{fffd}b", "b=c", "title", "title", ""]);
+        let tag = "<a =b=1 C\r\n= '2'd/e=3 \"f=4>";
+        let values = ["=b", "c", "d", "e", "\"f"].map(|name| attribute(tag, name).unwrap());
+        assert_eq!(values, ["1", "2", "", "3", "4"]);
+    }
+}
