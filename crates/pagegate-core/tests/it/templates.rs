@@ -22,6 +22,7 @@ fn a_servers_tag_in_the_markup_makes_a_template() {
         "{{ template \"head\" . }}",
         "<div>{{#each items}}<b>{{this}}</b>{{/each}}</div>",
         "<p><%= name %></p>",
+        "<!DOCTYPE html>{% load static %}",
         "<input <?php if ($on): ?>checked<?php endif ?>>",
         "@model Shop.Cart\n<p>Cart</p>",
         "<p>@Html.Raw(Model.Body)</p>",

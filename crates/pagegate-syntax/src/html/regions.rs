@@ -63,6 +63,10 @@ impl Listener for Divider {
         if tag.is_end { Next::Markup } else { tags::content_of(&tag.name) }
     }
 
+    fn declaration(&mut self, range: Range<usize>) {
+        self.regions.extend(self.regions.last().map(|&(_, around)| (range.end, around)));
+    }
+
     fn comment(&mut self, range: Range<usize>) {
         let around = self.regions.last().map_or(Region::Text, |&(_, region)| region);
         self.regions.extend([(range.start, Region::Quoted), (range.end, around)]);
