@@ -9,8 +9,9 @@ pub(super) fn time<T>(work: impl FnOnce() -> T) -> Duration {
     start.elapsed()
 }
 
-/// The median of the times that each runner gives, after one round to warm up. They take turns,
-/// so that a change in the machine's load falls on all alike.
+/// The runners take turns, after one round to warm up. The first gets the median of its times, and
+/// each other the median of its ratios to the first, round by round. Their own medians could come
+/// from moments at which a shared machine ran at different speeds.
 pub(super) fn race<const N: usize>(
     budget: Duration,
     mut runners: [&mut dyn FnMut() -> Duration; N],
@@ -21,7 +22,12 @@ pub(super) fn race<const N: usize>(
     while rounds.len() < LEAST_ROUNDS || start.elapsed() < budget {
         rounds.push(round());
     }
-    std::array::from_fn(|runner| median(rounds.iter().map(|round| round[runner]).collect()))
+    let first = median(rounds.iter().map(|round| round[0]).collect());
+    std::array::from_fn(|runner| {
+        let scaled =
+            |round: &[Duration; N]| first.mul_f64(round[runner].div_duration_f64(round[0]));
+        median(rounds.iter().map(scaled).collect())
+    })
 }
 
 pub(super) fn median(mut times: Vec<Duration>) -> Duration {
@@ -42,5 +48,20 @@ pub(super) fn size(bytes: usize) -> String {
         format!("{:.0} KB", bytes as f64 / 1e3)
     } else {
         format!("{:.1} MB", bytes as f64 / 1e6)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_machine_that_slows_down_between_two_turns_leaves_the_ratio() {
+        let runner = |times: [u64; 4]| {
+            let mut times = times.into_iter().map(Duration::from_secs);
+            move || times.next().unwrap()
+        };
+        let (mut ours, mut peer) = (runner([9, 1, 1, 2]), runner([9, 10, 20, 20]));
+        assert_eq!(race(Duration::ZERO, [&mut ours, &mut peer]), [1, 10].map(Duration::from_secs));
     }
 }
