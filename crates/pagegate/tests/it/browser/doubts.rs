@@ -27,7 +27,18 @@ fn what_follows_a_script_that_is_out_of_reach_is_a_warning_and_what_precedes_it_
 
 #[test]
 #[ignore = "needs Chromium"]
-fn a_page_that_needs_the_network_a_device_or_a_person_is_not_blocked() {
+fn a_page_that_is_refused_a_device_is_not_blocked() {
+    // On a loaded machine, the refusal can come after a page has usually settled.
+    Project::new("settle = '5s'").expect(&[
+        (page("new Promise((go, stop) => navigator.geolocation.getCurrentPosition(go, stop));"), &[OPEN]),
+        (page("navigator.mediaDevices.getUserMedia({ video: true }).then((it) => it.getTracks());"), &[OPEN]),
+        (page("navigator.gpu.requestAdapter().then((it) => it.missing.limits);"), &[OPEN]),
+    ]);
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_page_that_needs_the_network_or_a_person_is_not_blocked() {
     let draws = "const image = new Image(); image.crossOrigin = ''; image.src = 'https://shop.example/a.png';
         const context = document.createElement('canvas').getContext('2d');
         onload = () => context.drawImage(image, 0, 0);";
@@ -59,14 +70,11 @@ fn a_page_that_needs_the_network_a_device_or_a_person_is_not_blocked() {
         (page(&format!("fetch('{AWAY}/a.mp3').then((it) => it.arrayBuffer()).then((it) => new AudioContext().decodeAudioData(it));")), &[]),
         (page(&format!("{draws} addEventListener('load', () => context.getImageData(0, 0, 1, 1).data.find((it) => it === 7).toFixed());")), &[OPEN]),
         (page("for (const it of ['rows.php', 'lost.php', '/api/rows.json']) fetch(it).then((it) => it.json());"), &[OPEN; 3]),
-        (page("new Promise((go, stop) => navigator.geolocation.getCurrentPosition(go, stop));"), &[OPEN]),
         (page("speechSynthesis.getVoices()[99].name;"), &[OPEN]),
         (page("document.body.requestFullscreen();"), &[]),
         (page(&format!("navigator.mediaDevices.getUserMedia({{ video: true }}); {THROWS}")), &["UNCAUGHT_ERROR"]),
         (page("new Worker('socket.js');"), &[OPEN]),
         (page("new Promise((_, reject) => { new WebSocket('wss://shop.example').onerror = reject; });"), &[OPEN]),
-        (page("navigator.mediaDevices.getUserMedia({ video: true }).then((it) => it.getTracks());"), &[OPEN]),
-        (page("navigator.gpu.requestAdapter().then((it) => it.missing.limits);"), &[OPEN]),
         (page("navigator.serviceWorker.register('worker.js'); crypto.randomUUID(); localStorage.a = 1;"), &[]),
         (page("prompt('Your name?').match(/\\w+/)[0].trim();"), &[OPEN]),
         (page(guesses), &[OPEN]),
