@@ -33,7 +33,10 @@ pub use fault::{Advice, Fault, FaultLabel};
 pub use file::{SourceFile, canonical_entry, is_code_file, is_page_file};
 pub use grammar::Grammar;
 pub use html::{Load, Markup, NamedElement, Region, Token, TokenKind, attribute, regions, tokens};
-pub use js::{ParseError, ParseErrorKind, check_code, parse_import_map, with_program, with_stack};
+pub use js::{
+    ParseError, ParseErrorKind, STEPS_TO_PARSE_A_BYTE, check_code, parse_import_map, with_program,
+    with_stack,
+};
 pub use judge::{Judgement, judge_script, markup_faults, name_clashes};
 pub use script::{Code, FileScript, Handler, Host, Script};
 pub use summary::{BabelSyntax, Export, Exports, Import, ImportedName, Summary};

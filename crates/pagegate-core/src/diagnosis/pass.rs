@@ -2,7 +2,7 @@
 
 use pagegate_model::Gatherer;
 use pagegate_repair::Proposal;
-use pagegate_syntax::Edit;
+use pagegate_syntax::{Edit, STEPS_TO_PARSE_A_BYTE};
 
 use super::Diagnosis;
 use crate::Settings;
@@ -12,8 +12,6 @@ use crate::consult::Consultant;
 /// The bytes that may be scanned and parsed in all: some tenths of a second's work, or a few
 /// checks of a page of any size. A bound by size gives the same list on every machine.
 const MOST_WORK: usize = 16 << 20;
-/// A short script may be costly to judge, and that counts too.
-const STEPS_FOR_A_BYTE: u64 = 15;
 const FEWEST_ROUNDS: usize = 3;
 /// Echoes count too, so that this ends whatever the edits do.
 const MOST_ROUNDS: usize = 200;
@@ -81,9 +79,10 @@ impl Pass<'_, '_> {
                 return;
             }
             checked = Checked::anew(self.gatherer, self.settings);
+            // A short script may be costly to judge, and that counts too.
             let judgements = checked.model.scripts.iter().filter_map(|it| it.judgement.as_ref());
             let steps: u64 = judgements.filter(|it| it.result.is_err()).map(|it| it.steps).sum();
-            work += (steps / STEPS_FOR_A_BYTE) as usize;
+            work += (steps / STEPS_TO_PARSE_A_BYTE) as usize;
         }
         diagnosis.is_cut_short = true;
     }

@@ -28,6 +28,7 @@ use pagegate_contract::Level;
 
 pub(crate) use complaint::{Complaint, Wanted, expectation};
 pub(crate) use cost::Budget;
+pub use cost::STEPS_TO_PARSE_A_BYTE;
 use dialect::Dialect;
 use dialect::Purpose;
 pub use import_map::parse_import_map;

@@ -4,7 +4,7 @@ use crate::js::{Cause, Rejection};
 /// The work that one script may take beyond being read once, in steps of a few nanoseconds. The
 /// memory of that work is not freed until the parse ends.
 const MAX_STEPS: u64 = 300_000_000;
-const STEPS_TO_PARSE_A_BYTE: u64 = 15;
+pub const STEPS_TO_PARSE_A_BYTE: u64 = 15;
 const STEPS_TO_BOUND_A_BYTE: u64 = 10;
 
 /// The work that a script has taken so far.

@@ -11,6 +11,7 @@ mod stack;
 mod walk;
 
 pub(crate) use budget::Budget;
+pub use budget::STEPS_TO_PARSE_A_BYTE;
 use budget::too_much_work;
 use oxc_span::SourceType;
 pub(super) use stack::on_stack;
