@@ -18,18 +18,19 @@ pub enum Region {
 
 /// The regions of `text`, each with its start, in order.
 pub fn regions(text: &str) -> Vec<(usize, Region)> {
-    let mut divider = Divider { regions: vec![(0, Region::Text)], quote: None };
+    let mut divider = Divider { text, regions: vec![(0, Region::Text)], quote: None };
     tags::read(text.as_bytes(), &mut divider);
     divider.regions
 }
 
-struct Divider {
+struct Divider<'a> {
+    text: &'a str,
     regions: Vec<(usize, Region)>,
     /// The name of the quoting element that is open, and how many of that name are.
     quote: Option<(Vec<u8>, usize)>,
 }
 
-impl Listener for Divider {
+impl Listener for Divider<'_> {
     fn tag(&mut self, tag: &Tag<'_>) -> Next {
         let own = match &*tag.name {
             _ if self.quote.is_some() => Region::Quoted,
@@ -64,12 +65,11 @@ impl Listener for Divider {
     }
 
     fn declaration(&mut self, range: Range<usize>) {
-        self.regions.extend(self.regions.last().map(|&(_, around)| (range.end, around)));
-    }
-
-    fn comment(&mut self, range: Range<usize>) {
         let around = self.regions.last().map_or(Region::Text, |&(_, region)| region);
-        self.regions.extend([(range.start, Region::Quoted), (range.end, around)]);
+        if self.text[range.clone()].starts_with("<!--") {
+            self.regions.push((range.start, Region::Quoted));
+        }
+        self.regions.push((range.end, around));
     }
 }
 

@@ -18,9 +18,6 @@ pub(super) trait Listener {
     /// A comment, a doctype or a processing instruction.
     fn declaration(&mut self, _range: Range<usize>) {}
 
-    /// A declaration that starts with `<!--`, before it is passed on as one.
-    fn comment(&mut self, _range: Range<usize>) {}
-
     /// Decoded characters, of the text or the attribute values that the cursor has not jumped over.
     fn characters(&mut self, _decoded: &[u8]) {}
 
@@ -254,9 +251,6 @@ impl Tags<'_> {
         };
         if is_closed {
             *self.unfinished = None;
-            if text.starts_with(b"<!--") {
-                self.listener.comment(self.token_start..self.at());
-            }
             self.listener.declaration(self.token_start..self.at());
         }
     }
